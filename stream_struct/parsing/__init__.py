@@ -1,0 +1,1 @@
+"""Text to values: push-style state machines on the standard library alone."""
