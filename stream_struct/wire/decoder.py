@@ -1,0 +1,79 @@
+"""The whole wire layer as one push object: chunks or events in, deltas and an ending out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Final
+
+from stream_struct.errors import InvalidJSONError, ProviderError, TruncatedError
+from stream_struct.wire import fields
+from stream_struct.wire.framing import EventDecoder, Framing
+from stream_struct.wire.payloads import Chunk, as_bytes
+from stream_struct.wire.signals import Delta, Stop
+from stream_struct.wire.transcript import Transcript
+
+_UNKNOWN_SHAPE: Final = (
+    "No event has the shape of OpenAI chat, OpenAI Responses, Anthropic, Gemini or Ollama. "
+    "For another shape, pass your own extractor to stream_partial_json_from."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One event and its deltas. The event is `None` for deltas that the stream's end implies."""
+
+    event: Any
+    deltas: list[Delta]
+
+
+class Decoder:
+    """Reads any provider's stream. A fault on the wire becomes its ending; only limits raise."""
+
+    def __init__(self) -> None:
+        self.transcript = Transcript()
+        self._events = EventDecoder()
+        self._broken = False
+        self._saw_event = False
+
+    @property
+    def framing(self) -> Framing | None:
+        """How the bytes are framed, once any have arrived."""
+        return self._events.framing
+
+    @property
+    def finished(self) -> bool:
+        """Whether further input is pointless: after `[DONE]` or an event that cannot be read."""
+        return self._events.done or self._broken
+
+    def feed(self, item: object) -> Iterator[Step]:
+        """Yield the events in a chunk, or the one event that `item` is."""
+        event = None if isinstance(item, Chunk) else fields.as_event(item)
+        if event is not None:
+            return self._read([("", event)])
+        return self._read(self._events.feed(as_bytes(item)))
+
+    def close(self) -> Iterator[Step]:
+        """Yield a last event that had no closing mark, and the arguments of calls that had none."""
+        yield from self._read(self._events.close())
+        if self._saw_event and self.transcript.dialect is None:
+            self.transcript.stop(Stop("error", _UNKNOWN_SHAPE))
+        if self._events.done:
+            self.transcript.stop(Stop("complete"))
+        if deltas := self.transcript.close():
+            yield Step(None, deltas)
+
+    def _read(self, events: Iterable[tuple[str, Any]]) -> Iterator[Step]:
+        if self._broken:
+            return
+        try:
+            for name, event in events:
+                self._saw_event = True
+                if name == "error" and not (isinstance(event, dict) and event.get("error")):
+                    self.transcript.stop(Stop("error", fields.error_message(event)))
+                if isinstance(event, Mapping):
+                    yield Step(event, list(self.transcript.read(event)))
+        except TruncatedError:
+            self.transcript.stop(Stop("truncated", "the stream ended in the middle of an event"))
+        except (InvalidJSONError, ProviderError) as error:
+            # A lost delta would make every later value wrong, so nothing more is read.
+            self._broken = True
+            self.transcript.stop(Stop("error", str(error)))

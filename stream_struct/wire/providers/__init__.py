@@ -1,0 +1,34 @@
+"""One module per provider, each with a class that recognises its events and reads them."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Final, Protocol
+
+from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.anthropic import Anthropic
+from stream_struct.wire.providers.gemini import Gemini
+from stream_struct.wire.providers.ollama import Ollama
+from stream_struct.wire.providers.openai_chat import OpenAIChat
+from stream_struct.wire.providers.openai_responses import OpenAIResponses
+from stream_struct.wire.signals import Dialect, Signal
+
+
+class Provider(Protocol):
+    """Reads the events of one stream, in order."""
+
+    dialect: ClassVar[Dialect]
+
+    @staticmethod
+    def recognises(event: Event) -> bool:
+        """Whether only this provider would send the event."""
+
+    def read(self, event: Event) -> Iterator[Signal]:
+        """Yield what the event says. Unknown events and fields say nothing."""
+
+
+PROVIDERS: Final[tuple[type[Provider], ...]] = (
+    OpenAIChat,
+    OpenAIResponses,
+    Anthropic,
+    Gemini,
+    Ollama,
+)

@@ -1,0 +1,107 @@
+"""Gemini `streamGenerateContent`. It has no terminal event, and numbers its calls by arrival."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Final
+
+from stream_struct.wire import fields
+from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.gemini_partial_args import ArgumentWriter
+from stream_struct.wire.signals import Delta, Dialect, Ending, Signal, Stop
+
+_KEYS: Final = ("candidates", "promptFeedback", "usageMetadata")
+# Every other reason, such as MALFORMED_FUNCTION_CALL or OTHER, says that something went wrong.
+_ENDINGS: Final[dict[str, Ending]] = {
+    "STOP": "complete",
+    "MAX_TOKENS": "truncated",
+    "CONTINUATION": "truncated",
+    "SAFETY": "refused",
+    "RECITATION": "refused",
+    "BLOCKLIST": "refused",
+    "PROHIBITED_CONTENT": "refused",
+    "SPII": "refused",
+    "MODEL_ARMOR": "refused",
+    "IMAGE_SAFETY": "refused",
+    "IMAGE_PROHIBITED_CONTENT": "refused",
+    "IMAGE_RECITATION": "refused",
+}
+_UNSPECIFIED: Final = "FINISH_REASON_UNSPECIFIED"
+# Vertex can send the enum's number in place of its name.
+_NUMBERED_REASONS: Final = {
+    0: _UNSPECIFIED,
+    1: "STOP",
+    2: "MAX_TOKENS",
+    3: "SAFETY",
+    4: "RECITATION",
+    5: "OTHER",
+    6: "BLOCKLIST",
+    7: "PROHIBITED_CONTENT",
+    8: "SPII",
+    9: "MALFORMED_FUNCTION_CALL",
+    10: "MODEL_ARMOR",
+}
+
+
+class Gemini:
+    """Reads `GenerateContentResponse` events."""
+
+    dialect: ClassVar[Dialect] = "gemini"
+
+    def __init__(self) -> None:
+        self._last_call: dict[int, int] = {}
+        self._open_call: dict[int, ArgumentWriter] = {}
+
+    @staticmethod
+    def recognises(event: Event) -> bool:
+        """Whether only this provider would send the event."""
+        error = event.get("error")
+        if isinstance(error, dict) and isinstance(error.get("status"), str) and "code" in error:
+            return True
+        return any(key in event for key in _KEYS)
+
+    def read(self, event: Event) -> Iterator[Signal]:
+        """Yield what the event says."""
+        feedback = fields.child(event, "promptFeedback")
+        if blocked := feedback.get("blockReason"):
+            detail = fields.text(feedback, "blockReasonMessage")
+            yield Stop("refused", detail or f"the prompt was blocked: {blocked}")
+        for candidate in fields.children(event, "candidates"):
+            choice = fields.number(candidate, "index") or 0
+            for part in fields.children(fields.child(candidate, "content"), "parts"):
+                if part.get("functionCall") is not None:
+                    yield from self._call(fields.child(part, "functionCall"), choice)
+                elif part.get("text") is not None:
+                    text = fields.text(part, "text")
+                    yield Delta("reasoning" if part.get("thought") else "text", text, choice)
+            yield from _stop(candidate, choice)
+
+    def _call(self, call: Event, choice: int) -> Iterator[Delta]:
+        name, entries = fields.text(call, "name"), fields.children(call, "partialArgs")
+        writer = self._open_call.pop(choice, None)
+        text = ""
+        if name or (writer is None and entries):
+            self._last_call[choice] = self._last_call.get(choice, -1) + 1
+            streamed = entries or call.get("willContinue")
+            writer = ArgumentWriter() if streamed else None
+            text = "" if streamed else fields.arguments(call, "args") or "{}"
+        elif writer is None:
+            return
+        if writer is not None:
+            text = "".join(writer.write(entry) for entry in entries)
+            if call.get("willContinue"):
+                self._open_call[choice] = writer
+            else:
+                text += writer.close()
+        number = self._last_call[choice]
+        call_id = fields.text(call, "id") or None
+        yield Delta("tool", text, choice, number, number, name or None, call_id)
+
+
+def _stop(candidate: Event, choice: int) -> Iterator[Stop]:
+    if isinstance(code := candidate.get("finishReason"), int):
+        reason = _NUMBERED_REASONS.get(code, str(code))
+    else:
+        reason = fields.text(candidate, "finishReason")
+    if reason and reason != _UNSPECIFIED:
+        detail = fields.text(candidate, "finishMessage")
+        message = f"finishReason is {reason}{f': {detail}' if detail else ''}"
+        yield Stop(_ENDINGS.get(reason, "error"), message, choice)

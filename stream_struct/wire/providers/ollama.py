@@ -1,0 +1,44 @@
+"""Ollama's own `/api/chat` and `/api/generate`. A tool call always arrives whole."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from stream_struct.wire import fields
+from stream_struct.wire.fields import Event
+from stream_struct.wire.signals import Delta, Dialect, Signal, Stop
+
+
+class Ollama:
+    """Reads Ollama's lines."""
+
+    dialect: ClassVar[Dialect] = "ollama"
+
+    def __init__(self) -> None:
+        self._calls = 0
+
+    @staticmethod
+    def recognises(event: Event) -> bool:
+        """Whether only this provider would send the event."""
+        return isinstance(event.get("done"), bool) and ("message" in event or "response" in event)
+
+    def read(self, event: Event) -> Iterator[Signal]:
+        """Yield what the event says."""
+        message = fields.child(event, "message")
+        yield Delta("reasoning", fields.text(message, "thinking") or fields.text(event, "thinking"))
+        yield Delta("text", fields.text(message, "content") or fields.text(event, "response"))
+        for call in fields.children(message, "tool_calls"):
+            function = fields.child(call, "function")
+            yield Delta(
+                "tool",
+                fields.arguments(function, "arguments") or "{}",
+                call=self._calls,
+                index=self._calls,
+                name=fields.text(function, "name") or None,
+                id=fields.text(call, "id") or None,
+            )
+            self._calls += 1
+        if event.get("done"):
+            reason = fields.text(event, "done_reason")
+            yield Stop(
+                "truncated" if reason == "length" else "complete", f"done_reason is {reason}"
+            )

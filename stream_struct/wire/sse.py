@@ -1,0 +1,79 @@
+"""Server-sent events, by the WHATWG rules, from bytes cut anywhere.
+
+Lines are split as bytes and decoded whole: CR and LF never occur inside a UTF-8 sequence, so a cut
+character needs no care, and U+2028 cannot be mistaken for a line end.
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+from stream_struct.wire.payloads import BOM, Payload, check_event_size
+
+BARE: Final = "\nbare"  # no real event name holds a newline
+"""The name given to a JSON object written between events, which is how Gemini reports errors."""
+
+_FIELDS: Final = (b"data", b"event", b"id", b"retry", b"")
+_FIELD_NAME_ALLOWANCE: Final = len(BOM + b"data: ")
+
+
+class EventStream:
+    """Turns the chunks or lines of an event stream into payloads."""
+
+    def __init__(self) -> None:
+        self._line = bytearray()
+        self._after_cr = False
+        self._first_line = True
+        self._name = ""
+        self._data = bytearray()  # each line with a newline after it, as the standard describes
+        self._bare = bytearray()
+
+    def feed(self, chunk: bytes) -> Iterator[Payload]:
+        """Yield the payloads that this chunk finishes."""
+        if not chunk:
+            return
+        if self._after_cr:
+            chunk = chunk.removeprefix(b"\n")
+        self._after_cr = chunk.endswith(b"\r")
+        for part in chunk.splitlines(keepends=True):
+            line = part.rstrip(b"\r\n")
+            self._line += line
+            check_event_size(len(self._data) + len(self._line) - _FIELD_NAME_ALLOWANCE)
+            if len(line) < len(part):
+                yield from self._end_line()
+
+    def close(self) -> Iterator[Payload]:
+        """Yield a last event that has no closing blank line, as saved bodies often lack it."""
+        if self._line:
+            yield from self._end_line()
+        yield from self._dispatch(delimited=False)
+
+    def _end_line(self) -> Iterator[Payload]:
+        line = bytes(self._line)
+        self._line.clear()
+        if self._first_line:
+            self._first_line = False
+            line = line.removeprefix(BOM)
+        if not line:
+            yield from self._dispatch(delimited=True)
+            return
+        field, _, value = line.partition(b":")
+        if field not in _FIELDS:
+            if self._bare or line.startswith(b"{"):
+                self._bare += line + b"\n"
+                check_event_size(len(self._bare))
+            return
+        if self._bare:
+            yield from self._dispatch(delimited=True)
+        if field == b"data":
+            self._data += value.removeprefix(b" ") + b"\n"
+            check_event_size(len(self._data) - 1)
+        elif field == b"event":
+            self._name = value.removeprefix(b" ").decode(errors="replace")
+
+    def _dispatch(self, *, delimited: bool) -> Iterator[Payload]:
+        name, data, bare = self._name, self._data, self._bare
+        self._name, self._data, self._bare = "", bytearray(), bytearray()
+        if data:
+            yield Payload(data[:-1].decode(errors="replace"), name, delimited)
+        if bare:
+            yield Payload(bare.decode(errors="replace"), BARE, delimited)
