@@ -1,0 +1,127 @@
+"""The recording format: a JSON Lines header, then each chunk with its arrival time.
+
+docs/recording-format.md specifies it. Every released version must keep opening.
+"""
+
+import base64
+import json
+import math
+from dataclasses import dataclass
+from typing import Any, Final
+
+from stream_struct.errors import SourceError
+
+FORMAT: Final = "stream_struct recording"
+VERSION: Final = 1
+
+
+@dataclass(frozen=True, slots=True)
+class TimedChunk:
+    """Bytes off the wire, `time` seconds after the request was sent."""
+
+    time: float
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """A response body as it arrived.
+
+    `origin` is `synthetic`, `captured` or `imported`. `timed` is false when the source had no
+    times and the chunks were given an even pace. `failure` says why a live request broke off, which
+    the bytes alone cannot show. `note` says how an imported file was read.
+    """
+
+    title: str
+    provider: str | None
+    origin: str
+    chunks: tuple[TimedChunk, ...]
+    schema: dict[str, Any] | None = None
+    timed: bool = True
+    model: str | None = None
+    server: str | None = None
+    note: str | None = None
+    failure: str | None = None
+
+
+_OPTIONAL: Final[dict[str, type]] = {
+    "timed": bool,
+    "model": str,
+    "server": str,
+    "note": str,
+    "failure": str,
+    "schema": dict,
+}
+
+
+def dump_recording(recording: Recording) -> bytes:
+    """Write a recording in the current version of the format."""
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": recording.title,
+        "provider": recording.provider,
+        "origin": recording.origin,
+    } | {key: value for key in _OPTIONAL if (value := getattr(recording, key)) is not None}
+    lines = [header, *map(_dump_chunk, recording.chunks)]
+    return "".join(json.dumps(line) + "\n" for line in lines).encode()
+
+
+def _dump_chunk(chunk: TimedChunk) -> dict[str, Any]:
+    time = round(chunk.time, 4)
+    try:
+        return {"time": time, "text": chunk.data.decode()}
+    except UnicodeDecodeError:  # the chunk was cut inside a character
+        return {"time": time, "base64": base64.b64encode(chunk.data).decode()}
+
+
+def is_header(value: object) -> bool:
+    """Whether a decoded first line is that of a recording."""
+    return isinstance(value, dict) and value.get("format") == FORMAT
+
+
+def parse_recording(text: str) -> Recording:
+    """Read a recording, or raise `SourceError` naming the line at fault."""
+    # Not splitlines(): U+2028 may stand unescaped inside a JSON string.
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    header = _parse_line(*lines[0]) if lines else {}
+    if not is_header(header):
+        raise SourceError(f'This is not a recording: its first line lacks "format": "{FORMAT}".')
+    if header.get("version") != VERSION:
+        raise SourceError(
+            f"This recording has format version {header.get('version')!r}, and this release reads "
+            f"version {VERSION}. Upgrade stream_struct to open it."
+        )
+    known = {"title": str, "provider": str, "origin": str} | _OPTIONAL
+    values = {key: header[key] for key in known if header.get(key) is not None}
+    for key, value in values.items():
+        if not isinstance(value, known[key]):
+            raise SourceError(f"The recording's header has the wrong type of value for {key!r}.")
+    defaults: dict[str, Any] = {"title": "Untitled", "provider": None, "origin": "imported"}
+    return Recording(chunks=tuple(_parse_chunk(*line) for line in lines[1:]), **defaults | values)
+
+
+def _parse_line(number: int, line: str) -> dict[str, Any]:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        reason = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
+        raise SourceError(f"Line {number} of the recording is not JSON: {reason}.") from None
+    if not isinstance(value, dict):
+        raise SourceError(f"Line {number} of the recording is not a JSON object.")
+    return value
+
+
+def _parse_chunk(number: int, line: str) -> TimedChunk:
+    entry = _parse_line(number, line)
+    try:
+        time = float(entry["time"])
+        text = entry.get("text")
+        data = base64.b64decode(entry["base64"], validate=True) if text is None else text.encode()
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        time, data = math.nan, b""
+    if not 0 <= time < math.inf:
+        raise SourceError(
+            f'Line {number} of the recording needs a "time" in seconds, and "text" or "base64".'
+        )
+    return TimedChunk(time, data)

@@ -1,0 +1,166 @@
+"""The public streaming functions. Each picks a stage and drives it; `aio` has their async twins."""
+
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, TypeVar
+
+from stream_struct.parsing.changes import Change
+from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.changes import Changes, Items
+from stream_struct.streaming.deltas import Deltas
+from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
+from stream_struct.streaming.extracted import Extracted
+from stream_struct.streaming.frames import Frames, built_frames
+from stream_struct.streaming.stage import drive
+from stream_struct.streaming.updates import Update, Updates
+from stream_struct.wire.extractors import Extractor
+from stream_struct.wire.payloads import Chunk
+
+_T = TypeVar("_T")
+Stream = Generator[_T, None, None]
+
+
+def stream_partial_json(
+    deltas: Iterable[str | None], *, policy: Policy = "growing", min_interval: float = 0
+) -> Stream[Any]:
+    """Yield a frame after each delta that changed the value.
+
+    Frames come at most every `min_interval` seconds, but the last one always comes.
+
+    >>> list(stream_partial_json(['{"dish": "So', 'up", "serves": 1', "2}"]))
+    [{'dish': 'So'}, {'dish': 'Soup'}, {'dish': 'Soup', 'serves': 12}]
+    """
+    return drive(Frames(policy, min_interval), deltas)
+
+
+def stream_partial_json_from(
+    events: Iterable[Any],
+    extractor: Extractor,
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+) -> Stream[Any]:
+    """Yield frames from a provider's events, which are dicts or an official SDK's objects.
+
+    >>> from stream_struct import openai_delta, replay
+    >>> *_, last = stream_partial_json_from(sse_json(replay("growth")), openai_delta)
+    >>> last["rating"]
+    4.5
+    """
+    return drive(Extracted(extractor, Frames(policy, min_interval)), events)
+
+
+def stream_partial(
+    deltas: Iterable[str | None],
+    builder: Callable[..., _T],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+) -> Stream[_T]:
+    """Yield typed frames.
+
+    A Pydantic model, dataclass or TypedDict is a schema: partial frames are unvalidated instances
+    with `None` for what has not arrived, and one last frame is validated. Any other callable is
+    given each plain frame.
+
+    >>> from dataclasses import dataclass
+    >>> @dataclass
+    ... class Dish:
+    ...     name: str
+    ...     serves: int = 2
+    >>> list(stream_partial(['{"name": "Soup', '"}'], Dish))
+    [Dish(name='Soup', serves=None), Dish(name='Soup', serves=2)]
+    """
+    return drive(built_frames(builder, policy, min_interval), deltas)
+
+
+def stream_partial_from(
+    events: Iterable[Any],
+    extractor: Extractor,
+    builder: Callable[..., _T],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+) -> Stream[_T]:
+    """Yield typed frames from a provider's events.
+
+    >>> from stream_struct import openai_delta, replay
+    >>> events = sse_json(replay("growth"))
+    >>> max(stream_partial_from(events, openai_delta, lambda frame: len(frame)))
+    8
+    """
+    return drive(Extracted(extractor, built_frames(builder, policy, min_interval)), events)
+
+
+def stream_changes(deltas: Iterable[str | None]) -> Stream[Change]:
+    """Yield each step of the parser. A value completes once, and before its parent.
+
+    >>> [(change.kind, change.path, change.value) for change in stream_changes(['[7, "a', 'b"]'])]
+    ... # doctest: +NORMALIZE_WHITESPACE
+    [('opened', '', []), ('completed', '/0', 7), ('opened', '/1', ''), ('appended', '/1', 'a'),
+     ('appended', '/1', 'b'), ('completed', '/1', 'ab'), ('completed', '', [7, 'ab'])]
+    """
+    return drive(Changes(), deltas)
+
+
+def stream_items(deltas: Iterable[str | None], pattern: str) -> Stream[Any]:
+    """Yield each value at a JSON Pointer, once, when it is final; `*` matches one index or key.
+
+    >>> list(stream_items(['{"rows": [{"id": 1}, {"i', 'd": 2}]}'], "/rows/*"))
+    [{'id': 1}, {'id': 2}]
+    """
+    return drive(Items(pattern), deltas)
+
+
+def stream_deltas(events: Iterable[Any], *, channel: str | int | None = None) -> Stream[str]:
+    """Yield the deltas of the first channel that holds a document, from any provider.
+
+    `events` may also be chunks of bytes. `channel` picks a tool call instead, by its name or by its
+    place among the stream's calls, counted from 0.
+
+    >>> from stream_struct import replay
+    >>> len("".join(stream_deltas(replay("growth"))))
+    150
+    """
+    return drive(Deltas(channel), events)
+
+
+def read_stream(
+    chunks: Iterable[Any], *, policy: Policy = "growing", min_interval: float = 0
+) -> Stream[Update]:
+    """Yield the state of every channel, from any provider's bytes or events.
+
+    Failures are reported, not raised: check the `ending` of the last update.
+
+    >>> from stream_struct import replay
+    >>> *_, last = read_stream(replay("growth"))
+    >>> last.ending, last.channels[0].value["rating"]
+    ('complete', 4.5)
+    """
+    return drive(Updates(policy, min_interval), chunks)
+
+
+def sse_data(chunks: Iterable[Chunk]) -> Stream[str]:
+    r"""Yield the data of each server-sent event, from bytes cut anywhere, up to `[DONE]`.
+
+    >>> list(sse_data([b": ping\n\ndata: o", b"ne\ndata: two\n\ndata: [DONE]\n\n"]))
+    ['one\ntwo']
+    """
+    return drive(SseData(), chunks)
+
+
+def sse_data_from_lines(lines: Iterable[Chunk]) -> Stream[str]:
+    """Like `sse_data`, for input that is already split into lines.
+
+    >>> list(sse_data_from_lines(["event: note", "data: one", ""]))
+    ['one']
+    """
+    return drive(SseDataFromLines(), lines)
+
+
+def sse_json(chunks: Iterable[Chunk]) -> Stream[Any]:
+    r"""Yield each server-sent event as decoded JSON, and Gemini's bare error object too.
+
+    >>> list(sse_json([b'data: {"n"', b": 1}\n\n"]))
+    [{'n': 1}]
+    """
+    return drive(SseJson(), chunks)

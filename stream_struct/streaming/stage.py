@@ -1,0 +1,65 @@
+"""The shape that every streaming function shares, so that sync and async differ only in a loop."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable
+from typing import Any, Generic, TypeVar
+
+T_co = TypeVar("T_co", covariant=True)
+_T = TypeVar("_T")
+
+
+class Stage(ABC, Generic[T_co]):
+    """Takes items one at a time and returns what each makes ready."""
+
+    finished = False
+    """Set when the rest of the input must not be read, as after `[DONE]`."""
+
+    @abstractmethod
+    def feed(self, item: Any) -> Iterable[T_co]:
+        """Consume one item."""
+
+    @abstractmethod
+    def close(self) -> Iterable[T_co]:
+        """End the input."""
+
+    def abort(self, error: Exception) -> Iterable[T_co]:  # noqa: ARG002
+        """Return what is still owed before `error` is raised, whether by the stage or its input."""
+        return ()
+
+
+def drive(stage: Stage[_T], source: Iterable[Any]) -> Generator[_T, None, None]:
+    """Run a stage over an iterable. A source that is a generator is closed afterwards."""
+    items = iter(source)
+    feed = stage.feed
+    try:
+        for item in items:
+            if ready := feed(item):
+                yield from ready
+                if stage.finished:
+                    break
+        yield from stage.close()
+    except Exception as error:
+        yield from stage.abort(error)
+        raise
+    finally:
+        if isinstance(items, Generator):
+            items.close()
+
+
+class Pacer:
+    """Lets something through at most once in `min_interval` seconds, starting at once."""
+
+    def __init__(self, min_interval: float) -> None:
+        if not min_interval >= 0:
+            raise ValueError(f"min_interval must be 0 or more seconds, not {min_interval!r}")
+        self._interval = min_interval
+        self._next = float("-inf")
+
+    def is_due(self) -> bool:
+        """Return whether the interval has passed, and if so start the next one."""
+        now = time.monotonic()
+        if now < self._next:
+            return False
+        self._next = now + self._interval
+        return True
