@@ -86,7 +86,7 @@ def stream_partial_from(
     >>> from stream_struct import openai_delta, replay
     >>> events = sse_json(replay("growth"))
     >>> max(stream_partial_from(events, openai_delta, lambda frame: len(frame)))
-    8
+    7
     """
     return drive(Extracted(extractor, built_frames(builder, policy, min_interval)), events)
 

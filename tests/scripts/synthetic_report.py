@@ -7,7 +7,7 @@ HUTS = [
     "Ibex Col", "Lower Falls", "Snowbridge", "Juniper Flat", "Raven Spur", "Far Moraine",
     "Gentian Meadow", "Echo Basin", "Slate Pass", "High Sheiling", "Otter Ford", "Last Light",
     "Copper Gully", "Hare Ridge", "Mirror Lake", "North Portal", "Tall Pines", "Cloud Step",
-    "Fox Hollow", "Glacier Foot",
+    "Fox Hollow", "Glacier Foot", "Stone Circle", "Eagle Notch", "Whitewater", "Dawn Terrace",
 ]  # fmt: skip
 SEASONS = [
     "{hut} opened {days} days late, once the snow had left the approach.",
