@@ -75,9 +75,7 @@ class Document(Machine):
     @property
     def needs_the_end(self) -> bool:
         """Whether the text is a bare value, which only the end of the input can confirm."""
-        return self._bare is not NOTHING or (
-            self._arguments and self._depth == 0 and self._carry[-1:].isdigit()
-        )
+        return self._bare is not NOTHING or self._ends_in_root_number
 
     def accept_bare_value(self) -> None:
         """Take the text as whole: a bare literal, or a number with a blank after it, is final."""
@@ -95,7 +93,7 @@ class Document(Machine):
     def _finish_bare_value(self) -> None:
         value, self._bare = self._bare, NOTHING
         self.start, end = self._bare_span
-        self._finish_scalar(value, end - self._offset)
+        self._finish_scalar(value, end)
 
     # Before the document
 
@@ -126,7 +124,8 @@ class Document(Machine):
             self._refuse_number(token)
         word, literal = LITERALS.get(token[:1], (None, None))
         number = to_number(token) if token[-1:].isdigit() else NOTHING
-        self._consider(literal if token == word else number)
+        alone = scan_blanks(text, end).end() == len(text)
+        self._consider((literal if token == word else number) if alone else NOTHING)
         self._bare_span = (self._offset + pos, self._offset + end)
         if end == len(text):
             return self._hold(text, pos)
@@ -211,7 +210,7 @@ class Document(Machine):
 
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        self.end = self._offset + end
+        self.end = end
         if not self._arguments:
             self._step = Document._trailer
 
