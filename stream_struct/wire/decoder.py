@@ -11,6 +11,7 @@ from stream_struct.wire.payloads import Chunk, as_bytes
 from stream_struct.wire.signals import Delta, Stop
 from stream_struct.wire.transcript import Transcript
 
+_UNNAMED: Final = ("", "message")  # an event with a name of its own may be anything, and is skipped
 _UNKNOWN_SHAPE: Final = (
     "No event has the shape of OpenAI chat, OpenAI Responses, Anthropic, Gemini or Ollama. "
     "For another shape, pass your own extractor to stream_partial_json_from."
@@ -67,10 +68,10 @@ class Decoder:
         try:
             for name, event in events:
                 self._saw_event = True
-                if name == "error" and not (isinstance(event, dict) and event.get("error")):
-                    self.transcript.stop(Stop("error", fields.error_message(event)))
                 if isinstance(event, Mapping):
                     yield Step(event, list(self.transcript.read(event)))
+                elif event is not None and name in _UNNAMED:
+                    raise fields.wrong_shape("data", "an object", event)
         except TruncatedError:
             self.transcript.stop(Stop("truncated", "the stream ended in the middle of an event"))
         except (InvalidJSONError, ProviderError) as error:

@@ -34,6 +34,8 @@ def text(event: Event, key: str) -> str:
 
 def number(event: Event, key: str) -> int | None:
     """Return an integer field."""
+    if isinstance(value := event.get(key), bool):
+        raise wrong_shape(key, "an integer", value)
     return get(event, key, int, "an integer")
 
 
@@ -57,6 +59,8 @@ def json_text(value: object) -> str:
         return json.dumps(value, ensure_ascii=False)
     except RecursionError:
         raise LimitError("An event nests too deeply.") from None
+    except (TypeError, ValueError) as error:  # only an event that was not read from bytes
+        raise ProviderError(f"An event holds something that is not JSON: {error}.") from None
 
 
 def arguments(event: Event, key: str) -> str:
@@ -67,6 +71,11 @@ def arguments(event: Event, key: str) -> str:
     return value if isinstance(value, str) else json_text(value)
 
 
+def reports_error(event: Event) -> bool:
+    """Whether the event is an error, in any provider's form."""
+    return bool(event.get("error")) or "error" in (event.get("type"), event.get("object"))
+
+
 def error_message(error: object) -> str:
     """Return the provider's own words from an `error` field, with its code."""
     if not isinstance(error, Mapping):
@@ -75,7 +84,8 @@ def error_message(error: object) -> str:
     message = error.get("message")
     if not isinstance(message, str) or not message:
         return json_text(dict(error))
-    return f"{message} ({code})" if code and code != "error" else message
+    has_code = isinstance(code, str | int) and code not in ("", "error")
+    return f"{message} ({code})" if has_code else message
 
 
 def wrong_shape(key: str, description: str, value: object) -> ProviderError:

@@ -1,14 +1,18 @@
 """Bytes to decoded events, in whichever framing the body turns out to use."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
-from stream_struct.errors import InvalidJSONError
+from stream_struct.errors import InvalidJSONError, TruncatedError
+from stream_struct.wire.fields import reports_error
 from stream_struct.wire.json_sequence import JsonSequence
 from stream_struct.wire.payloads import BOM, DONE, Payload
 from stream_struct.wire.sse import BARE, EventStream
 
 Framing = Literal["sse", "json-lines", "json-array"]
+
+# Proxies fill these with a time or a word, which need not be JSON.
+_KEEP_ALIVES: Final = ("ping", "heartbeat", "keepalive", "keep-alive")
 
 
 class EventDecoder:
@@ -17,17 +21,14 @@ class EventDecoder:
     def __init__(self, framing: Framing | None = None) -> None:
         self.framing = framing
         self.done = False  # whether `[DONE]` has arrived
-        self._head = b""
+        self._head: bytes | None = b""  # the first bytes, while they may yet be a BOM
         self._sse = EventStream()
         self._json = JsonSequence()
 
     def feed(self, chunk: bytes) -> Iterator[tuple[str, Any]]:
         """Yield the name and value of each event that this chunk finishes."""
         if self.framing is None:
-            self._head += chunk
-            if BOM.startswith(self._head):
-                return
-            chunk, self._head = self._head.removeprefix(BOM).lstrip(), b""
+            chunk = self._after_bom(chunk).lstrip()
             if not chunk:
                 return
             self.framing = _sniff(chunk)
@@ -41,26 +42,56 @@ class EventDecoder:
     def _splitter(self) -> EventStream | JsonSequence:
         return self._sse if self.framing == "sse" else self._json
 
+    def _after_bom(self, chunk: bytes) -> bytes:
+        if self._head is None:
+            return chunk
+        head = self._head + chunk
+        self._head = head if BOM.startswith(head) else None
+        return head.removeprefix(BOM) if self._head is None else b""
+
     def _decode(self, payloads: Iterable[Payload]) -> Iterator[tuple[str, Any]]:
         if self.done:
             return
         for payload in payloads:
-            text = payload.text.strip()
-            if text == DONE:
+            if payload.text.strip() == DONE:
                 self.done = True
                 return
-            if not text:
-                continue
-            try:
-                value = payload.decode()
-            except InvalidJSONError:
-                if payload.name == "error":
-                    yield payload.name, {"error": text}
-                elif payload.name not in (BARE, "ping"):
-                    raise
-            else:
-                if payload.name != BARE or "error" in value:
-                    yield payload.name, value
+            for value in _values(payload):
+                yield payload.name, value
+
+
+def _values(payload: Payload) -> Iterator[Any]:
+    """Yield the payload's value, unless it is one to skip."""
+    if payload.name == "error":
+        yield _as_error(payload)
+    elif payload.name == BARE:
+        yield from _bare_error(payload)
+    elif payload.text.strip():
+        try:
+            yield payload.decode()
+        except InvalidJSONError:
+            if payload.name not in _KEEP_ALIVES:
+                raise
+
+
+def _as_error(payload: Payload) -> Any:
+    """Make an `event: error` say so in its value, since `sse_json` passes on no names."""
+    try:
+        value = payload.decode()
+    except (InvalidJSONError, TruncatedError):
+        value = None
+    if isinstance(value, dict) and reports_error(value):
+        return value
+    return {"error": value or payload.text.strip() or "an error event with no details"}
+
+
+def _bare_error(payload: Payload) -> Iterator[Any]:
+    try:
+        value = payload.decode()
+    except InvalidJSONError:
+        value = {"error": payload.text.strip()} if '"error"' in payload.text else {}
+    if reports_error(value):
+        yield value
 
 
 def _sniff(head: bytes) -> Framing:

@@ -52,7 +52,7 @@ def _could_continue(text: str) -> bool:
 def as_bytes(chunk: object) -> bytes:
     """Return a chunk as bytes; say what to pass instead if it is no chunk."""
     if isinstance(chunk, str):
-        return chunk.encode(errors="replace")
+        return chunk.encode(errors="surrogatepass")  # read back as U+FFFD, like any invalid UTF-8
     if not isinstance(chunk, bytes | bytearray | memoryview):
         raise TypeError(
             f"Expected a chunk of bytes, not {type(chunk).__name__}. Wrap a whole body in a list."

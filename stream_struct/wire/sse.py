@@ -63,7 +63,7 @@ class EventStream:
                 check_event_size(len(self._bare))
             return
         if self._bare:
-            yield from self._dispatch(delimited=True)
+            yield self._take_bare(delimited=True)
         if field == b"data":
             self._data += value.removeprefix(b" ") + b"\n"
             check_event_size(len(self._data) - 1)
@@ -71,9 +71,13 @@ class EventStream:
             self._name = value.removeprefix(b" ").decode(errors="replace")
 
     def _dispatch(self, *, delimited: bool) -> Iterator[Payload]:
-        name, data, bare = self._name, self._data, self._bare
-        self._name, self._data, self._bare = "", bytearray(), bytearray()
+        name, data = self._name, self._data
+        self._name, self._data = "", bytearray()
         if data:
             yield Payload(data[:-1].decode(errors="replace"), name, delimited)
-        if bare:
-            yield Payload(bare.decode(errors="replace"), BARE, delimited)
+        if self._bare:
+            yield self._take_bare(delimited=delimited)
+
+    def _take_bare(self, *, delimited: bool) -> Payload:
+        bare, self._bare = self._bare, bytearray()
+        return Payload(bare.decode(errors="replace"), BARE, delimited)

@@ -14,9 +14,10 @@ class Transcript:
 
     def __init__(self) -> None:
         self._provider: Provider | None = None
+        self._settled = False  # whether the provider has read anything, which fixes the choice
         self._messages: dict[Ending, str] = {}  # the first reason given for each ending
         self._refusal: list[str] = []
-        self._running: set[int] = set()  # choices with no stop reason yet
+        self._running: set[int | None] = set()  # choices with no stop reason yet
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta] = {}
         self._filled_calls: set[ChannelKey] = set()
@@ -29,23 +30,24 @@ class Transcript:
 
     def read(self, event: Event) -> Iterator[Delta]:
         """Yield an event's deltas. Raise `ProviderError` if it has the wrong shape."""
-        if self._provider is None:
-            self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), None)
-        if event.get("error") or event.get("type") == "error" or event.get("object") == "error":
+        if not self._settled:
+            self._recognise(event)
+        if fields.reports_error(event):
             self.stop(Stop("error", fields.error_message(event.get("error") or event)))
         if self._provider is not None:
             for signal in self._provider.read(event):
+                self._settled = True
                 yield from self._follow(signal)
 
     def stop(self, stop: Stop) -> None:
         """Note a reason for stopping."""
         self._messages.setdefault(stop.ending, stop.message)
         self._stopped.add(stop.choice)
-        self._running -= {stop.choice}
+        self._running.discard(stop.choice)
 
     def close(self) -> list[Delta]:
         """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
-        cut = () if self.ending == "complete" else self._last_calls.values()
+        cut = () if self.ending == "complete" else set(self._last_calls.values())
         return [
             Delta("tool", "{}", call.choice, call.call, call.index)
             for key, call in self._blank_calls.items()
@@ -88,6 +90,12 @@ class Transcript:
             raise ProviderError(f"The stream failed: {self.message}")
         if self.ending == "refused":
             raise RefusalError(f"The provider refused to answer: {self.message}")
+
+    def _recognise(self, event: Event) -> None:
+        """Choose the provider. A proxy's `ping` looks like Anthropic's, so a choice may change."""
+        chosen = self._provider
+        if chosen is None or not (chosen.recognises(event) or fields.reports_error(event)):
+            self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), chosen)
 
     def _follow(self, signal: Signal) -> Iterator[Delta]:
         if isinstance(signal, Stop):

@@ -38,6 +38,12 @@ _NUMBERED_REASONS: Final = {
     8: "SPII",
     9: "MALFORMED_FUNCTION_CALL",
     10: "MODEL_ARMOR",
+    11: "IMAGE_SAFETY",
+    12: "IMAGE_PROHIBITED_CONTENT",
+    13: "IMAGE_RECITATION",
+    14: "IMAGE_OTHER",
+    15: "UNEXPECTED_TOOL_CALL",
+    16: "NO_IMAGE",
 }
 
 
@@ -77,15 +83,14 @@ class Gemini:
     def _call(self, call: Event, choice: int) -> Iterator[Delta]:
         name, entries = fields.text(call, "name"), fields.children(call, "partialArgs")
         writer = self._open_call.pop(choice, None)
-        text = ""
-        if name or (writer is None and entries):
+        if name or (writer is None and (entries or call.get("args"))):
             self._last_call[choice] = self._last_call.get(choice, -1) + 1
-            streamed = entries or call.get("willContinue")
-            writer = ArgumentWriter() if streamed else None
-            text = "" if streamed else fields.arguments(call, "args") or "{}"
-        elif writer is None:
+            writer = ArgumentWriter()
+        if writer is None:
             return
-        if writer is not None:
+        if call.get("args") and not entries:
+            text = fields.arguments(call, "args")
+        else:
             text = "".join(writer.write(entry) for entry in entries)
             if call.get("willContinue"):
                 self._open_call[choice] = writer
@@ -97,7 +102,7 @@ class Gemini:
 
 
 def _stop(candidate: Event, choice: int) -> Iterator[Stop]:
-    if isinstance(code := candidate.get("finishReason"), int):
+    if type(code := candidate.get("finishReason")) is int:
         reason = _NUMBERED_REASONS.get(code, str(code))
     else:
         reason = fields.text(candidate, "finishReason")

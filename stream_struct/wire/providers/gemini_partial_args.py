@@ -31,15 +31,15 @@ class ArgumentWriter:
         """Return the text that an entry adds."""
         source = fields.text(entry, "jsonPath")
         path = _parse_path(source)
-        is_string = entry.get("stringValue") is not None
+        value = _value(entry)
         text = ""
-        if not (self._in_string and path == self._path):
-            text = self._end_string() + self._move(path, source) + ('"' if is_string else "")
-            self._in_string = is_string
-        if not self._in_string:
-            value = entry.get("numberValue")
-            return text + fields.json_text(entry.get("boolValue") if value is None else value)
-        text += fields.json_text(fields.text(entry, "stringValue"))[1:-1]
+        if not (self._in_string and path == self._path and isinstance(value, str | None)):
+            text = self._end_string() + self._move(path, source)
+            if not isinstance(value, str):
+                return text + fields.json_text(value)
+            text += '"'
+            self._in_string = True
+        text += fields.json_text(value or "")[1:-1]
         return text if entry.get("willContinue") else text + self._end_string()
 
     def close(self) -> str:
@@ -72,6 +72,15 @@ class ArgumentWriter:
                 text += f"{fields.json_text(step)}: "
         self._path = path
         return text
+
+
+def _value(entry: Event) -> str | float | bool | None:
+    number = entry.get("numberValue")
+    if number is not None and type(number) not in (int, float):
+        raise fields.wrong_shape("numberValue", "a number", number)
+    string = fields.get(entry, "stringValue", str, "a string")
+    flag = fields.get(entry, "boolValue", bool, "true or false")
+    return next((value for value in (string, number, flag) if value is not None), None)
 
 
 def _closers(path: Path) -> str:

@@ -1,6 +1,8 @@
 """OpenAI chat completions, and the many vendors that imitate it loosely."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from stream_struct.errors import ProviderError
@@ -8,13 +10,21 @@ from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.signals import Delta, Dialect, Ending, Refusal, Signal, Stop
 
+_CHUNK: Final = "chat.completion.chunk"
 # Vendors invent their own words for a normal stop, so any other reason counts as one.
 _ENDINGS: Final[dict[str, Ending]] = {
     "length": "truncated",
+    "max_tokens": "truncated",
     "model_length": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "abort": "truncated",
     "content_filter": "refused",
+    "refusal": "refused",
+    "sensitive": "refused",
     "error": "error",
+    "network_error": "error",
     "insufficient_system_resource": "error",
+    "function_call_filter": "error",
 }
 
 
@@ -24,20 +34,22 @@ class OpenAIChat:
     dialect: ClassVar[Dialect] = "openai-chat"
 
     def __init__(self) -> None:
-        self._calls: dict[int, _Calls] = {}
+        self._calls: defaultdict[int, _Calls] = defaultdict(_Calls)
         self._streamed = False
 
     @staticmethod
     def recognises(event: Event) -> bool:
         """Whether only this provider would send the event."""
-        return "choices" in event or event.get("object") == "chat.completion.chunk"
+        return "choices" in event or event.get("object") == _CHUNK
 
     def read(self, event: Event) -> Iterator[Signal]:
         """Yield what the event says."""
+        if error := fields.child(event, "x_groq").get("error"):
+            yield Stop("error", fields.error_message(error))
         for choice in fields.children(event, "choices"):
             number = fields.number(choice, "index") or 0
             self._streamed |= choice.get("delta") is not None
-            if choice.get("message") and not self._streamed:
+            if choice.get("message") and not self._streamed and event.get("object") != _CHUNK:
                 raise ProviderError('This is a whole answer, not a stream. Send "stream": true.')
             yield from self._read_delta(fields.child(choice, "delta"), number)
             if isinstance(completion := choice.get("text"), str) and not self._streamed:
@@ -45,7 +57,9 @@ class OpenAIChat:
             if choice.get("error"):
                 yield Stop("error", fields.error_message(choice["error"]), number)
             if reason := fields.text(choice, "finish_reason"):
-                yield Stop(_ENDINGS.get(reason, "complete"), f"finish_reason is {reason}", number)
+                # Gemini's imitation adds its own reason, as in "content_filter: RECITATION".
+                ending = _ENDINGS.get(reason.partition(":")[0].lower(), "complete")
+                yield Stop(ending, f"finish_reason is {reason}", number)
 
     def _read_delta(self, delta: Event, choice: int) -> Iterator[Signal]:
         if reasoning := _reasoning(delta):
@@ -60,44 +74,62 @@ class OpenAIChat:
         if legacy := fields.child(delta, "function_call"):
             fragments = [*fragments, {"index": 0, "function": legacy}]
         for fragment in fragments:
-            yield self._calls.setdefault(choice, _Calls()).read(fragment, choice)
+            yield from self._calls[choice].read(fragment, choice)
+
+
+@dataclass(slots=True)
+class _Call:
+    number: int
+    index: int | None
+    name: str | None = None
 
 
 class _Calls:
-    """Decides which call of one choice a fragment belongs to."""
+    """Decides which call of one choice a fragment belongs to.
+
+    Vendors omit the index, the id or the name, repeat them on every fragment, or give every call
+    the same one, so none of the three can be trusted alone.
+    """
 
     def __init__(self) -> None:
         self._count = 0
-        self._by_id: dict[str, int] = {}
-        self._latest: dict[int | None, int] = {}  # by the provider's index; None is the last call
-        self._named: set[int] = set()
+        self._by_id: dict[str | None, _Call] = {}
+        self._latest: dict[int | None, _Call] = {}  # by the provider's index; None is the last call
 
-    def read(self, fragment: Event, choice: int) -> Delta:
+    def read(self, fragment: Event, choice: int) -> Iterator[Delta]:
         function = fields.child(fragment, "function")
         index = fields.number(fragment, "index")
         call_id = fields.text(fragment, "id") or None
         name = fields.text(function, "name") or None
         text = fields.arguments(function, "arguments")
 
-        call = self._latest.get(index)
-        if call_id in self._by_id and index is None:
-            call = self._by_id[call_id]
-        elif name and call in self._named:
-            # A second name is a repeat, unless a new id or a new document comes with it: some
-            # vendors give every call the same index, or none.
-            unlabelled = call_id is None and index is None and text.startswith("{")
-            if unlabelled or (call_id is not None and call_id not in self._by_id):
-                call = None
-        if call is None:
-            call = self._count
+        call = self._by_id.get(call_id)
+        if call is None or index not in (None, call.index):
+            call = self._latest.get(index)
+        if call is None and not (call_id or name or text):
+            return  # a placeholder, which some vendors put beside ordinary text
+        if call is None or (name and self._begins_another(call, name, call_id, index, text)):
+            call = _Call(self._count, index)
             self._count += 1
 
+        call.name = call.name or name
         self._latest[index] = self._latest[None] = call
         if call_id:
-            self._by_id.setdefault(call_id, call)
-        if name:
-            self._named.add(call)
-        return Delta("tool", text, choice, call, call if index is None else index, name, call_id)
+            self._by_id[call_id] = call
+        number = call.number
+        yield Delta("tool", text, choice, number, number if index is None else index, name, call_id)
+
+    def _begins_another(
+        self, call: _Call, name: str, call_id: str | None, index: int | None, text: str
+    ) -> bool:
+        """Whether a fragment that has a name is a new call, rather than a repeat of the name."""
+        if call.name is None:
+            return False
+        if call_id and call_id not in self._by_id:
+            return True
+        if name != call.name:
+            return index is None or text.startswith("{")
+        return index is None and call_id is None and text.startswith("{")
 
 
 def _reasoning(delta: Event) -> str:
@@ -114,6 +146,8 @@ def _content_parts(parts: list[Event], choice: int) -> Iterator[Delta]:
     for part in parts:
         if part.get("type") == "text":
             yield Delta("text", fields.text(part, "text"), choice)
+        elif isinstance(part.get("thinking"), str):
+            yield Delta("reasoning", part["thinking"], choice)
         elif part.get("type") == "thinking":
             for thought in fields.children(part, "thinking"):
                 yield Delta("reasoning", fields.text(thought, "text"), choice)

@@ -1,4 +1,8 @@
-"""OpenAI Responses. Items are told apart by `output_index`, since proxies rewrite `item_id`."""
+"""OpenAI Responses. Items are told apart by `output_index`, since proxies rewrite `item_id`.
+
+Content comes as deltas, then whole in a `done` event, in its item and in the last event. A server
+may leave out any of these, so each later form supplies only what has not yet arrived.
+"""
 
 from collections.abc import Iterator
 from typing import ClassVar, Final
@@ -16,8 +20,8 @@ class OpenAIResponses:
     dialect: ClassVar[Dialect] = "openai-responses"
 
     def __init__(self) -> None:
-        self._arguments: dict[int, int] = {}  # how many characters each call has received
-        self._with_text: set[int] = set()
+        self._arguments: dict[int, list[str]] = {}  # what each call has received, in order
+        self._text_parts: dict[int, set[int]] = {}  # the content indexes with text, of each item
         self._refused = False
         self._index = 0
 
@@ -26,7 +30,7 @@ class OpenAIResponses:
         """Whether only this provider would send the event."""
         kind = event.get("type")
         if kind == "error":
-            return "sequence_number" in event
+            return "sequence_number" in event or "message" in event
         return isinstance(kind, str) and kind.startswith("response.")
 
     def read(self, event: Event) -> Iterator[Signal]:
@@ -38,54 +42,86 @@ class OpenAIResponses:
             self._index += 1
         match kind:
             case "output_text.delta":
-                self._with_text.add(self._index)
-                yield Delta("text", fields.text(event, "delta"))
-            case "output_text.done":
-                yield from self._whole_text(fields.text(event, "text"))
+                yield from self._text(fields.text(event, "delta"), _part(event))
+            case "output_text.done" if _part(event) not in self._text_parts.get(self._index, ()):
+                yield from self._text(fields.text(event, "text"), _part(event))
             case "reasoning_text.delta" | "reasoning_summary_text.delta":
                 yield Delta("reasoning", fields.text(event, "delta"))
             case "refusal.delta":
-                self._refused = True
-                yield Refusal(fields.text(event, "delta"))
+                yield from self._refusal(fields.text(event, "delta"))
             case "refusal.done" if not self._refused:
                 yield Refusal(fields.text(event, "refusal"))
+                self._refused = True
             case "function_call_arguments.delta" | "mcp_call_arguments.delta":
                 yield self._call({}, fields.text(event, "delta"))
-            case "function_call_arguments.done":
+            case "function_call_arguments.done" | "mcp_call_arguments.done":
                 yield self._rest_of_call(event)
-            case "output_item.added" | "output_item.done":
-                yield from self._item(fields.child(event, "item"), done=kind.endswith("done"))
+            case "output_item.added":
+                if (item := fields.child(event, "item")).get("type") in _CALL_ITEMS:
+                    yield self._call(item, "")
+            case "output_item.done":
+                yield from self._whole_item(fields.child(event, "item"))
             case "completed" | "incomplete" | "failed":
-                yield _stop(kind, fields.child(event, "response"))
+                response = fields.child(event, "response")
+                yield from self._whole_output(fields.children(response, "output"))
+                yield _stop(kind, response)
 
-    def _item(self, item: Event, *, done: bool) -> Iterator[Signal]:
+    def _whole_output(self, items: list[Event]) -> Iterator[Signal]:
+        """Read the last event's items. Some may be left out, so a place is no `output_index`."""
+        streamed_calls = iter(list(self._arguments))
+        streamed_text = bool(self._text_parts)
+        first_free = max([-1, *self._arguments, *self._text_parts]) + 1
+        for unused, item in enumerate(items, first_free):
+            if item.get("type") in _CALL_ITEMS:
+                self._index = next(streamed_calls, unused)
+                if (delta := self._rest_of_call(item)).text or self._index == unused:
+                    yield delta
+            elif not streamed_text:
+                self._index = unused
+                yield from self._whole_item(item)
+
+    def _whole_item(self, item: Event) -> Iterator[Signal]:
         if item.get("type") in _CALL_ITEMS:
-            yield self._rest_of_call(item) if done else self._call(item, "")
-        elif done and item.get("type") == "message":
+            yield self._rest_of_call(item)
+        elif item.get("type") == "message":
             parts = fields.children(item, "content")
-            yield from self._whole_text("".join(fields.text(part, "text") for part in parts))
+            if self._index not in self._text_parts:
+                yield from self._text("".join(fields.text(part, "text") for part in parts), 0)
+            if not self._refused:
+                yield from self._refusal("".join(fields.text(part, "refusal") for part in parts))
 
-    def _whole_text(self, text: str) -> Iterator[Delta]:
-        if text and self._index not in self._with_text:
-            self._with_text.add(self._index)
+    def _text(self, text: str, part: int) -> Iterator[Delta]:
+        if text:
+            self._text_parts.setdefault(self._index, set()).add(part)
             yield Delta("text", text)
 
+    def _refusal(self, text: str) -> Iterator[Refusal]:
+        if text:
+            self._refused = True
+            yield Refusal(text)
+
     def _rest_of_call(self, item: Event) -> Delta:
-        """Return what the whole arguments add to the deltas; some servers send no deltas."""
-        received = self._arguments.get(self._index, 0)
-        return self._call(item, fields.arguments(item, "arguments")[received:])
+        """Return what the whole arguments add. If a proxy has respaced them, the deltas stand."""
+        received = "".join(self._arguments.get(self._index, ()))
+        whole = fields.arguments(item, "arguments")
+        return self._call(item, whole[len(received) :] if whole.startswith(received) else "")
 
     def _call(self, item: Event, text: str) -> Delta:
         index = self._index
-        self._arguments[index] = self._arguments.get(index, 0) + len(text)
+        self._arguments.setdefault(index, []).append(text)
         name, call_id = fields.text(item, "name"), fields.text(item, "call_id")
         return Delta("tool", text, call=index, index=index, name=name or None, id=call_id or None)
 
 
+def _part(event: Event) -> int:
+    return fields.number(event, "content_index") or 0
+
+
 def _stop(kind: str, response: Event) -> Stop:
-    if kind == "failed" or response.get("error"):
+    status = response.get("status")
+    if "failed" in (kind, status) or response.get("error"):
         return Stop("error", fields.error_message(response.get("error") or "The response failed."))
-    if kind == "completed" and response.get("status") != "incomplete":
+    if kind == "completed" and status not in ("incomplete", "cancelled"):
         return Stop("complete")
     reason = fields.text(fields.child(response, "incomplete_details"), "reason")
     ending: Ending = "refused" if reason == "content_filter" else "truncated"
