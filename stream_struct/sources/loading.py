@@ -1,14 +1,50 @@
-"""Open what the user names: a bundled recording or a file."""
+"""Open what the user names, uploads or pastes, as recordings."""
 
 import os
 from pathlib import Path
+from typing import Final
 
+from stream_struct.errors import SourceError
 from stream_struct.sources.bundled import bundled_names, load_bundled
-from stream_struct.sources.recording import Recording, parse_recording
+from stream_struct.sources.compression import gunzip
+from stream_struct.sources.files import read_bytes
+from stream_struct.sources.importers import import_text
+from stream_struct.sources.importers.text import decode_text
+from stream_struct.sources.limits import check_size
+from stream_struct.sources.recording import Recording
+
+STANDARD_INPUT: Final = "-"
 
 
-def open_recordings(source: str | os.PathLike[str]) -> list[Recording]:
-    """Return the streams in a bundled recording or a file."""
-    if isinstance(source, str) and source in bundled_names():
+def open_recordings(
+    source: str | os.PathLike[str], *, pointer: str | None = None
+) -> list[Recording]:
+    """Return the streams in a bundled recording, a file or standard input (`-`).
+
+    >>> [recording.provider for recording in open_recordings("growth")]
+    ['openai-chat']
+    """
+    if source == STANDARD_INPUT:
+        return import_recordings(read_bytes(None), "standard input", pointer=pointer)
+    names = bundled_names()
+    if isinstance(source, str) and source in names:
         return [load_bundled(source)]
-    return [parse_recording(Path(source).read_text(encoding="utf-8-sig"))]
+    if not os.path.lexists(source):
+        raise SourceError(
+            f"There is no file or bundled recording called {os.fspath(source)!r}. "
+            f"The bundled ones are {', '.join(names)}."
+        )
+    path = Path(source)
+    return import_recordings(read_bytes(path), path.name, pointer=pointer)
+
+
+def import_recordings(data: bytes, name: str, *, pointer: str | None = None) -> list[Recording]:
+    """Return the streams in a file's content, at least one, or raise the reason there is none.
+
+    `pointer` is the JSON Pointer of the delta in each event, for a stream of an unknown shape.
+
+    >>> import_recordings(b'{"title": "Lem', "pasted")[0].note
+    'Read as plain model output, cut into deltas of 4 characters.'
+    """
+    check_size(len(data), "The file")
+    return import_text(decode_text(gunzip(data)), name, pointer or None)

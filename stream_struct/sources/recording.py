@@ -6,10 +6,11 @@ docs/recording-format.md specifies it. Every released version must keep opening.
 import base64
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
-from stream_struct.errors import SourceError
+from stream_struct.errors import SourceError, StreamStructError, TruncatedError
+from stream_struct.wire.payloads import Payload
 
 FORMAT: Final = "stream_struct recording"
 VERSION: Final = 1
@@ -43,6 +44,10 @@ class Recording:
     note: str | None = None
     failure: str | None = None
 
+    def with_note(self, note: str) -> "Recording":
+        """Return a copy whose note also says this."""
+        return replace(self, note=f"{self.note} {note}" if self.note else note)
+
 
 _OPTIONAL: Final[dict[str, type]] = {
     "timed": bool,
@@ -75,17 +80,19 @@ def _dump_chunk(chunk: TimedChunk) -> dict[str, Any]:
         return {"time": time, "base64": base64.b64encode(chunk.data).decode()}
 
 
-def is_header(value: object) -> bool:
-    """Whether a decoded first line is that of a recording."""
+def _is_header(value: object) -> bool:
     return isinstance(value, dict) and value.get("format") == FORMAT
 
 
 def parse_recording(text: str) -> Recording:
-    """Read a recording, or raise `SourceError` naming the line at fault."""
+    """Read a recording, or raise `SourceError` naming the line at fault.
+
+    A last line that was cut short is left out, and the note says so.
+    """
     # Not splitlines(): U+2028 may stand unescaped inside a JSON string.
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     header = _parse_line(*lines[0]) if lines else {}
-    if not is_header(header):
+    if not _is_header(header):
         raise SourceError(f'This is not a recording: its first line lacks "format": "{FORMAT}".')
     if header.get("version") != VERSION:
         raise SourceError(
@@ -98,7 +105,29 @@ def parse_recording(text: str) -> Recording:
         if not isinstance(value, known[key]):
             raise SourceError(f"The recording's header has the wrong type of value for {key!r}.")
     defaults: dict[str, Any] = {"title": "Untitled", "provider": None, "origin": "imported"}
-    return Recording(chunks=tuple(_parse_chunk(*line) for line in lines[1:]), **defaults | values)
+    cut = lines.pop() if _is_cut(lines[-1][1]) else None
+    recording = Recording(chunks=_parse_chunks(lines[1:]), **defaults | values)
+    return (
+        recording.with_note(f"Line {cut[0]} was cut short and is left out.") if cut else recording
+    )
+
+
+def _is_cut(line: str) -> bool:
+    try:
+        Payload(line, delimited=False).decode()
+    except StreamStructError as error:
+        return isinstance(error, TruncatedError)
+    return False
+
+
+def _parse_chunks(lines: list[tuple[int, str]]) -> tuple[TimedChunk, ...]:
+    chunks: list[TimedChunk] = []
+    for number, line in lines:
+        chunk = _parse_chunk(number, line)
+        if chunks and chunk.time < chunks[-1].time:
+            raise SourceError(f"Line {number} of the recording is timed before the line above it.")
+        chunks.append(chunk)
+    return tuple(chunks)
 
 
 def _parse_line(number: int, line: str) -> dict[str, Any]:

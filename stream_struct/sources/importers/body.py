@@ -1,0 +1,47 @@
+"""Work out what a response body or a bare file is: events, logged deltas or plain model output."""
+
+import re
+from itertools import islice
+from typing import Final
+
+from stream_struct.errors import SourceError
+from stream_struct.sources.answers import is_html
+from stream_struct.sources.importers.event_stream import import_event_stream, is_event_stream
+from stream_struct.sources.importers.json_events import import_json_values
+from stream_struct.sources.importers.json_values import JsonValues
+from stream_struct.sources.importers.model_text import import_plain
+from stream_struct.sources.importers.pointer import check_pointer
+from stream_struct.sources.importers.shapes import SAMPLE, first_dialect
+from stream_struct.sources.recording import Recording
+
+_BRACKET_LINE: Final = re.compile(r"^(?:\{|\[\s*+\{)", re.MULTILINE)
+
+
+def import_body(text: str, title: str, pointer: str | None) -> Recording:
+    """Return the one stream that the text is, or raise the reason that it is none."""
+    if pointer:
+        check_pointer(pointer)
+    if is_html(text):
+        raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
+    if is_event_stream(text):
+        return import_event_stream(text, title, pointer)
+    text = text.strip("\n")
+    if recording := import_json_values(text.strip(), title, pointer):
+        return recording
+    start = _start_of_events(text)
+    if start and (recording := import_json_values(text[start:].strip(), title, pointer)):
+        skipped = text.count("\n", 0, start)
+        return recording.with_note(f"Lines that are no part of an event: {skipped:,}.")
+    return import_plain(text, title)
+
+
+def is_stream(text: str) -> bool:
+    """Whether a body that is not labelled as a stream is one all the same."""
+    values = (value for value, _ in JsonValues(text.strip()))
+    return is_event_stream(text) or first_dialect(islice(values, SAMPLE)) is not None
+
+
+def _start_of_events(text: str) -> int | None:
+    """Find a provider's events below other lines, such as the command that fetched them."""
+    first = _BRACKET_LINE.search(text)
+    return first.start() if first and is_stream(text[first.start() :]) else None

@@ -1,0 +1,72 @@
+"""Keep keys out of whatever a server sends back, since some echo them."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Final
+from urllib.parse import quote, unquote
+
+MASK: Final = "[redacted]"
+
+# Local servers take placeholders such as "x" or "EMPTY". Masking those would mangle the stream.
+_SHORTEST_SECRET: Final = 8
+_PUBLIC_PARAMETERS: Final = ("alt", "api-version")
+
+
+class Redactor:
+    """Masks secrets in messages, and in a body whose chunks may cut one in two."""
+
+    def __init__(self, secrets: Iterable[str]) -> None:
+        spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
+        ordered = sorted(spellings, key=len, reverse=True)  # one secret may hold another
+        self._long = [each.encode() for each in ordered if len(each) >= _SHORTEST_SECRET]
+        self._short = [each for each in ordered if len(each) < _SHORTEST_SECRET]
+        self._held = b""
+
+    def label(self, text: str) -> str:
+        """Mask a title or a name."""
+        for secret in self._long:
+            text = text.replace(secret.decode(), MASK)
+        return text
+
+    def text(self, text: str) -> str:
+        """Mask a server's message. Here even a short secret goes, where it stands as a word."""
+        text = self.label(text)
+        for word in self._short:
+            text = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", MASK, text)
+        return text
+
+    def feed(self, chunk: bytes) -> bytes:
+        """Mask a chunk, holding back an end that may be the start of a secret."""
+        data = self._held + chunk
+        for secret in self._long:
+            data = data.replace(secret, MASK.encode())
+        safe = min((_unfinished(secret, data) for secret in self._long), default=len(data))
+        self._held = data[safe:]
+        return data[:safe]
+
+    def close(self) -> bytes:
+        """Return what was held back, masked if it is enough of a secret to matter."""
+        held, self._held = self._held, b""
+        return held if len(held) < _SHORTEST_SECRET else MASK.encode()
+
+
+def query_secrets(query: str) -> list[str]:
+    """Return the values in a URL's query that may be credentials."""
+    pairs = (pair.partition("=") for pair in query.split("&"))
+    values = [value or name for name, _, value in pairs if name not in _PUBLIC_PARAMETERS]
+    return [*values, *map(unquote, values)]
+
+
+def _spellings(secret: str) -> set[str]:
+    plain = secret.encode(errors="replace").decode()
+    in_json = json.dumps(plain)[1:-1]
+    return {plain, in_json, in_json.replace("/", r"\/"), quote(plain, safe="")}
+
+
+def _unfinished(secret: bytes, data: bytes) -> int:
+    """Return where a start of the secret runs into the end of the data, or else that end."""
+    start = data.find(secret[:1], max(0, len(data) - len(secret) + 1))
+    while start >= 0 and not secret.startswith(data[start:]):
+        start = data.find(secret[:1], start + 1)
+    return len(data) if start < 0 else start
