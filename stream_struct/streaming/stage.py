@@ -57,9 +57,9 @@ class Pacer:
         self._next = float("-inf")
 
     def is_due(self) -> bool:
-        """Return whether the interval has passed, and if so start the next one."""
-        now = time.monotonic()
-        if now < self._next:
-            return False
-        self._next = now + self._interval
-        return True
+        """Return whether the interval has passed."""
+        return time.monotonic() >= self._next
+
+    def restart(self) -> None:
+        """Start the next interval, because something went through."""
+        self._next = time.monotonic() + self._interval

@@ -74,6 +74,7 @@ class Updates(Stage[Update]):
             for delta in step.deltas:
                 self._new_text.setdefault(delta.key, []).append(delta.text)
             if self._new_text and self._pacer.is_due():
+                self._pacer.restart()
                 yield self._update()
 
     def _update(self, ending: Ending | None = None, message: str | None = None) -> Update:

@@ -1,0 +1,237 @@
+"""Build typed values from the parser's open containers, each finished part once.
+
+A draft returns the very same object until something visible changes, so its parent, and at last
+the builder, can tell by identity that there is nothing new.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, repeat
+from operator import is_not
+from typing import Any
+
+from stream_struct.parsing.machine import NOTHING, Level
+
+Path = tuple[str | int, ...]
+
+
+class Draft(ABC):
+    """The typed counterpart of one of the parser's containers."""
+
+    @abstractmethod
+    def show(self, levels: list[Level], leaf: Any) -> Any:
+        """Return the typed value. `levels` starts at this container, or is empty once it closed."""
+
+
+class Shape:
+    """What a type shows of a JSON value. This one shows nothing before the validated frame."""
+
+    def scalar(self, value: Any, *, finished: bool) -> Any:  # noqa: ARG002
+        """Return a string, number or boolean as this type, or `NOTHING` to withhold it."""
+        return NOTHING
+
+    def draft(self, source: Any, *, finished: bool) -> Draft | None:  # noqa: ARG002
+        """Start on an object or array, or return `None` to withhold it for now."""
+        return None
+
+    def admits(self, value: Any) -> bool:  # noqa: ARG002
+        """Whether a value, finished or not, may yet turn out to be of this type."""
+        return True
+
+    def misses_keys(self, value: Any) -> bool:  # noqa: ARG002
+        """Whether an admitted value lacks a key that this type requires."""
+        return False
+
+
+class Place:
+    """Where a container's members arrive, one after another. It remembers the open one."""
+
+    def __init__(self) -> None:
+        self._shape: Shape | None = None
+        self._source: Any = NOTHING
+        self._draft: Draft | None = None
+        self._built: Any = NOTHING
+
+    def open(self, shape: Shape, levels: list[Level], leaf: Any) -> Any:
+        """Return what is shown of the open member, or `NOTHING`."""
+        if levels:
+            return self._container(shape, levels[0][0], levels, leaf)
+        return NOTHING if leaf is NOTHING else self._scalar(shape, leaf, finished=False)
+
+    def finished(self, shape: Shape, value: Any) -> Any:
+        """Return a finished member, with `None` in place of one that is withheld."""
+        if value is None:
+            return None
+        if isinstance(value, dict | list):
+            built = self._container(shape, value, [], NOTHING)
+        else:
+            built = self._scalar(shape, value, finished=True)
+        self._shape = None  # the next member may begin as this one ended, and go on
+        return None if built is NOTHING else built
+
+    def is_inside(self, levels: list[Level]) -> bool:
+        """Whether the same member is still open, so that no other can have finished."""
+        return bool(levels) and levels[0][0] is self._source
+
+    def _container(self, shape: Shape, source: Any, levels: list[Level], leaf: Any) -> Any:
+        if self._draft is None or source is not self._source or shape is not self._shape:
+            self._shape, self._source = shape, source
+            self._draft = shape.draft(source, finished=not levels)
+        return NOTHING if self._draft is None else self._draft.show(levels, leaf)
+
+    def _scalar(self, shape: Shape, value: Any, *, finished: bool) -> Any:
+        same = shape is self._shape and type(value) is type(self._source) and value == self._source
+        if not same or self._built is NOTHING:
+            self._shape, self._source = shape, value
+            self._built = shape.scalar(value, finished=finished)
+        return self._built
+
+
+class ArrayDraft(Draft):
+    """Gives `make` a new list whenever the elements change."""
+
+    def __init__(
+        self,
+        source: list[Any],
+        shape_at: Callable[[int], Shape],
+        make: Callable[[list[Any]], Any],
+        *,
+        shows_open: bool = True,
+    ) -> None:
+        self._source = source
+        self._shape_at = shape_at
+        self._make = make
+        self._shows_open = shows_open
+        self._place = Place()
+        self._finished: list[Any] = []
+        self._size = -1
+        self._last: Any = NOTHING
+        self._frame: Any = NOTHING
+
+    def show(self, levels: list[Level], leaf: Any) -> Any:
+        """Return the finished elements and the open one."""
+        items = self._finished
+        for index in range(len(items), len(self._source)):
+            items.append(self._place.finished(self._shape_at(index), self._source[index]))
+        opened = NOTHING
+        if self._shows_open:
+            opened = self._place.open(self._shape_at(len(items)), levels[1:], leaf)
+        tail = [] if opened is NOTHING else [opened]
+        size, last = len(items) + len(tail), (tail or items or [NOTHING])[-1]
+        if size != self._size or last is not self._last:
+            self._size, self._last = size, last
+            self._frame = self._make(items + tail)
+        return self._frame
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The way from a key of the JSON object to a `slot`, which is a field's name or a dict's key.
+
+    `inner` leads on into the key's value. `preferred` holds the paths that win over this one.
+    """
+
+    slot: Any
+    shape: Shape
+    inner: Path = ()
+    preferred: tuple[Path, ...] = ()
+
+
+class ObjectDraft(Draft):
+    """Gives `make` a new dict whenever the slots change. Those in `blank` start as `None`."""
+
+    def __init__(
+        self,
+        source: dict[str, Any],
+        routes: Callable[[str], Sequence[Route]],
+        make: Callable[[dict[Any, Any]], Any],
+        blank: Iterable[str] = (),
+    ) -> None:
+        self._source = source
+        self._routes = routes
+        self._make = make
+        self._place = Place()
+        self._seen: list[Any] = []
+        self._finished: dict[Any, Any] = dict.fromkeys(blank)
+        self._opened: dict[Any, Any] = {}
+        self._shown = self._finished.copy()
+        self._frame: Any = NOTHING
+
+    def show(self, levels: list[Level], leaf: Any) -> Any:
+        """Return the finished members and the open one."""
+        inner = levels[1:]
+        touched = [] if self._place.is_inside(inner) else self._catch_up()
+        opened = self._open(levels[0][1], inner, leaf) if inner or leaf is not NOTHING else {}
+        for slot in (*self._opened, *touched, *opened):
+            value = opened[slot] if slot in opened else self._finished.get(slot, NOTHING)
+            if value is not self._shown.get(slot, NOTHING):
+                self._frame = NOTHING
+                self._shown[slot] = value
+                if value is NOTHING:
+                    del self._shown[slot]
+        self._opened = opened
+        if self._frame is NOTHING:
+            self._frame = self._make(self._shown.copy())
+        return self._frame
+
+    def _catch_up(self) -> list[Any]:
+        """Build the members that have finished since the last call, and return their slots."""
+        source = self._source
+        # A repeated key changes a value in the middle, so counting the members would not do.
+        is_new = map(is_not, source.values(), chain(self._seen, repeat(NOTHING)))
+        slots = []
+        if keys := list(compress(source, is_new)):
+            self._seen = list(source.values())
+        for key in keys:
+            for route in self._routes(key):
+                value = dig(source[key], route.inner)
+                if value is not NOTHING and not self._is_overruled(route):
+                    self._finished[route.slot] = self._place.finished(route.shape, value)
+                    slots.append(route.slot)
+        return slots
+
+    def _open(self, key: Any, levels: list[Level], leaf: Any) -> dict[Any, Any]:
+        for route in self._routes(key):
+            if not route.inner and not self._is_overruled(route):
+                value = self._place.open(route.shape, levels, leaf)
+                return {} if value is NOTHING else {route.slot: value}
+        return {}
+
+    def _is_overruled(self, route: Route) -> bool:
+        return bool(route.preferred) and holds_any(self._source, route.preferred)
+
+
+class WrappedDraft(Draft):
+    """Gives `make` the value of another draft whenever that changes."""
+
+    def __init__(self, inner: Draft, make: Callable[[Any], Any]) -> None:
+        self._inner = inner
+        self._make = make
+        self._value: Any = NOTHING
+        self._frame: Any = NOTHING
+
+    def show(self, levels: list[Level], leaf: Any) -> Any:
+        """Return the inner value, wrapped."""
+        value = self._inner.show(levels, leaf)
+        if value is not self._value:
+            self._value, self._frame = value, self._make(value)
+        return self._frame
+
+
+def dig(value: Any, path: Path) -> Any:
+    """Return what lies at a path of keys and indexes, or `NOTHING`."""
+    for step in path:
+        if isinstance(step, str):
+            found = isinstance(value, dict) and step in value
+        else:
+            found = isinstance(value, list) and -len(value) <= step < len(value)
+        if not found:
+            return NOTHING
+        value = value[step]
+    return value
+
+
+def holds_any(value: Any, paths: Iterable[Path]) -> bool:
+    """Whether something lies at any of the paths."""
+    return any(dig(value, path) is not NOTHING for path in paths)

@@ -1,0 +1,63 @@
+"""Validate the finished document, and say where it does not fit."""
+
+import json
+from typing import Any
+
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from stream_struct.errors import SchemaError
+from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.machine import NOTHING
+from stream_struct.streaming.typed.drafts import dig
+from stream_struct.streaming.typed.stand_ins import with_stand_ins
+
+
+def adapter_for(schema: Any) -> TypeAdapter[Any]:
+    """Return a ready validator, or raise Pydantic's reason why the schema can have none."""
+    try:
+        return _built_adapter(schema)
+    except PydanticUserError as error:
+        if error.code != "typed-dict-version":
+            raise
+    return _built_adapter(with_stand_ins(schema, {}))
+
+
+def _built_adapter(schema: Any) -> TypeAdapter[Any]:
+    adapter = TypeAdapter(schema)
+    adapter.rebuild()  # or an undefined name would go unnoticed until the document had ended
+    return adapter
+
+
+def validate(adapter: TypeAdapter[Any], value: Any, schema: Any) -> Any:
+    """Return the value as the schema's type, or raise `SchemaError` for the first misfit."""
+    try:
+        # As JSON, strict mode takes a string for a date, and no validator can alter a frame.
+        return adapter.validate_json(json.dumps(value))
+    except ValidationError as error:
+        first, *others = error.errors(include_url=False)
+        path = _pointer(first, value)
+        name = schema.__name__ if isinstance(schema, type) else schema
+        more = f" Its __cause__ lists {len(others)} more." if others else ""
+        raise SchemaError(
+            f"The document does not fit {name} at {path or 'the top level'}: "
+            f"{first['msg'].rstrip('.')}. The document is in .partial.{more}",
+            partial=value,
+            path=path,
+        ) from error
+
+
+def _pointer(error: ErrorDetails, document: Any) -> str:
+    """Follow a location, in which the names of union members look just like keys.
+
+    Every step is both taken and skipped, and the deepest place that holds the input wins.
+    """
+    steps, missing = error["loc"], ""
+    if error["type"] == "missing":
+        steps, missing = steps[:-1], pointer_step(steps[-1])
+    places = {"": document}
+    for step in steps:
+        for path, parent in list(places.items()):
+            if (value := dig(parent, (step,))) is not NOTHING:
+                places[path + pointer_step(step)] = value
+    return max(places, key=lambda path: (places[path] == error["input"], path.count("/"))) + missing
