@@ -6,6 +6,7 @@ the builder, can tell by identity that there is nothing new.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress, repeat
 from operator import is_not
@@ -96,13 +97,10 @@ class ArrayDraft(Draft):
         source: list[Any],
         shape_at: Callable[[int], Shape],
         make: Callable[[list[Any]], Any],
-        *,
-        shows_open: bool = True,
     ) -> None:
         self._source = source
         self._shape_at = shape_at
         self._make = make
-        self._shows_open = shows_open
         self._place = Place()
         self._finished: list[Any] = []
         self._size = -1
@@ -114,14 +112,35 @@ class ArrayDraft(Draft):
         items = self._finished
         for index in range(len(items), len(self._source)):
             items.append(self._place.finished(self._shape_at(index), self._source[index]))
-        opened = NOTHING
-        if self._shows_open:
-            opened = self._place.open(self._shape_at(len(items)), levels[1:], leaf)
+        opened = self._place.open(self._shape_at(len(items)), levels[1:], leaf)
         tail = [] if opened is NOTHING else [opened]
         size, last = len(items) + len(tail), (tail or items or [NOTHING])[-1]
         if size != self._size or last is not self._last:
             self._size, self._last = size, last
             self._frame = self._make(items + tail)
+        return self._frame
+
+
+class SetDraft(Draft):
+    """Shows finished elements only, since one that grew would leave the set and enter anew."""
+
+    def __init__(self, source: list[Any], shape: Shape, make: Callable[[set[Any]], Any]) -> None:
+        self._source = source
+        self._shape = shape
+        self._make = make
+        self._count = 0
+        self._members: set[Any] = set()
+        self._frame = make(self._members)
+
+    def show(self, levels: list[Level], leaf: Any) -> Any:  # noqa: ARG002
+        """Return the finished elements."""
+        for value in self._source[self._count :]:
+            if (member := Place().finished(self._shape, value)) is not None:
+                with suppress(TypeError):  # validation will report what cannot be hashed
+                    self._members.add(member)
+        self._count = len(self._source)
+        if len(self._members) != len(self._frame):
+            self._frame = self._make(self._members)
         return self._frame
 
 

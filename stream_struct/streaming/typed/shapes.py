@@ -21,6 +21,7 @@ from stream_struct.streaming.typed.drafts import (
     Draft,
     ObjectDraft,
     Route,
+    SetDraft,
     Shape,
     WrappedDraft,
     holds_any,
@@ -35,15 +36,6 @@ def _itself(members: Any) -> Any:
     return members
 
 
-def _set_of(items: list[Any]) -> set[Any]:
-    """Leave out what is withheld, and what cannot be hashed, which validation will report."""
-    members = set()
-    for item in items:
-        with suppress(TypeError):
-            members.add(item)
-    return members - {None}
-
-
 _SEQUENCES: Final[dict[Any, Callable[[list[Any]], Any]]] = {
     list: _itself,
     abc.Sequence: _itself,
@@ -51,11 +43,11 @@ _SEQUENCES: Final[dict[Any, Callable[[list[Any]], Any]]] = {
     tuple: tuple,
     deque: deque,
 }
-_SETS: Final[dict[Any, Callable[[list[Any]], Any]]] = {
-    set: _set_of,
-    abc.MutableSet: _set_of,
-    frozenset: lambda items: frozenset(_set_of(items)),
-    abc.Set: lambda items: frozenset(_set_of(items)),
+_SETS: Final[dict[Any, Callable[[set[Any]], Any]]] = {
+    set: set,
+    abc.MutableSet: set,
+    frozenset: frozenset,
+    abc.Set: frozenset,
 }
 _MAPPINGS: Final[dict[Any, Callable[[dict[Any, Any]], Any]]] = {
     dict: _itself,
@@ -157,8 +149,8 @@ class _Array(Shape):
     def draft(self, source: Any, *, finished: bool) -> Draft | None:  # noqa: ARG002
         if not self.admits(source):
             return None
-        if self._cls in _SETS:  # an element that grew would leave the set and enter as another
-            return ArrayDraft(source, self._shape_at, _SETS[self._cls], shows_open=False)
+        if self._cls in _SETS:
+            return SetDraft(source, self._items[0], _SETS[self._cls])
         make = self._padded if self._fixed else _SEQUENCES[self._cls]
         return ArrayDraft(source, self._shape_at, make)
 
