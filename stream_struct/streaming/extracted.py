@@ -1,9 +1,9 @@
 """Events to frames through an extractor, with the provider modules supplying errors and ending."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, Final
 
-from stream_struct.errors import NoDocumentError, TruncatedError
+from stream_struct.errors import NoDocumentError, ProviderError, TruncatedError
 from stream_struct.streaming.frames import Frames
 from stream_struct.streaming.stage import Stage
 from stream_struct.wire.extractors import (
@@ -36,7 +36,7 @@ class Extracted(Stage[Any]):
     def feed(self, item: Any) -> Iterator[Any]:
         """Consume an event."""
         deltas = list(self._transcript.read(as_event(item) or {}))
-        self._channels.update(delta.key for delta in deltas)
+        self._channels.update(delta.key for delta in deltas if delta.choice == 0)
         text = self._extractor(item)
         if text is not None:
             if self._document.position == 0:
@@ -53,14 +53,27 @@ class Extracted(Stage[Any]):
         self._transcript.raise_failure()
         if not self._document.started or self._document.needs_the_end:
             self._check_missing_document()
-        yield from self._frames.close()
+        try:
+            yield from self._frames.close()
+        except TruncatedError as error:
+            if self._transcript.dialect is None or self._transcript.message is None:
+                raise
+            raise TruncatedError(f"{error} {self._transcript.message}") from None
 
-    def abort(self, error: Exception) -> Iterable[Any]:
-        """Return the frame that is owed."""
-        return self._frames.abort(error)
+    def abort(self, error: Exception) -> Iterator[Any]:
+        """Yield the frame that is owed. A refusal outranks a body that ended inside an event."""
+        yield from self._frames.abort(error)
+        if isinstance(error, TruncatedError):
+            try:
+                self._transcript.raise_failure()
+            except ProviderError as failure:
+                failure.partial = error.partial
+                raise
 
     def _note_channel(self, text: str, deltas: list[Delta]) -> None:
-        source = next((delta for delta in deltas if delta.text == text), None)
+        # An extractor joins the parts of an event, so the first part tells the channel.
+        firsts = (d for d in deltas if d.text == text or (d.text and text.startswith(d.text)))
+        source = next(firsts, None)
         if source is not None and (text or self._picked is None):
             self._picked = source.key
             if text and source.kind == "tool":
