@@ -48,3 +48,10 @@ def import_recordings(data: bytes, name: str, *, pointer: str | None = None) -> 
     """
     check_size(len(data), "The file")
     return import_text(decode_text(gunzip(data)), name, pointer or None)
+
+
+def first_of(recordings: list[Recording]) -> Recording:
+    """Return a file's first stream, for a command that takes one, noting if there are more."""
+    if len(recordings) == 1:
+        return recordings[0]
+    return recordings[0].with_note(f"The file holds {len(recordings)} streams; this is the first.")

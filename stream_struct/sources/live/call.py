@@ -16,7 +16,7 @@ import httpx
 
 from stream_struct.errors import SourceError
 from stream_struct.sources.live.request import LiveRequest, check_request
-from stream_struct.sources.live.services import SERVICES, Service
+from stream_struct.sources.live.services import Service, find_service
 from stream_struct.sources.redaction import query_secrets
 
 _KEY: Final = re.compile(r"[!-~]*")
@@ -38,11 +38,7 @@ class Call:
 
 def prepare(request: LiveRequest, *, public: bool) -> Call:
     """Return the call to make, or raise `SourceError` saying what is missing or not allowed."""
-    service = SERVICES.get(request.provider)
-    if service is None:
-        raise SourceError(
-            f"{request.provider!r} is no provider. Choose from {', '.join(SERVICES)}."
-        )
+    service = find_service(request.provider)
     check_request(request)
     typed_url = (request.base_url or "").strip()
     base = _base_url(service, typed_url, public=public)

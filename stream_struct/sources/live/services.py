@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Final
 
+from stream_struct.errors import SourceError
 from stream_struct.sources.live import bodies
 from stream_struct.sources.live.request import LiveRequest
 from stream_struct.wire.signals import Dialect
@@ -81,3 +82,10 @@ SERVICES: Final[dict[str, Service]] = {
         body=bodies.openai_compatible,
     ),
 }
+
+
+def find_service(provider: str) -> Service:
+    """Return the service of that name, or raise an error that lists them."""
+    if provider not in SERVICES:
+        raise SourceError(f"{provider!r} is no provider. Choose from {', '.join(SERVICES)}.")
+    return SERVICES[provider]

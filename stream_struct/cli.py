@@ -1,0 +1,190 @@
+"""The `stream-struct` command. Each subcommand imports what it needs, so `--help` starts fast."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+import click
+
+from stream_struct.errors import StreamStructError
+from stream_struct.sources.terminal import ProgressLine, printable
+
+if TYPE_CHECKING:
+    from stream_struct.sources.inspection import Inspection
+
+_INCOMPLETE: Final = 1
+_UNUSABLE: Final = 2
+
+_pointer_option: Final = click.option(
+    "--pointer", metavar="P", help="JSON Pointer of the delta, for events of an unknown shape."
+)
+
+
+class _Commands(click.Group):
+    """Runs `app` when no command is named, and turns every error into one line."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in (*self.commands, *ctx.help_option_names, "--version")
+        with _errors_in_one_line():
+            return super().parse_args(ctx, args if named else ["app", *args])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _errors_in_one_line():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _errors_in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except (StreamStructError, click.UsageError) as error:
+        message = error.format_message() if isinstance(error, click.UsageError) else str(error)
+        _say(f"Error: {' '.join(message.split())}", err=True)
+        sys.exit(_UNUSABLE)
+
+
+def _say(text: str, *, err: bool = False) -> None:
+    click.echo(printable(text, (sys.stderr if err else sys.stdout).encoding), err=err)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stream-struct")
+def main() -> None:
+    """Watch a model's JSON fill a form as it streams.
+
+    With no command it starts the app, as in `stream-struct [FILE] [--port N] [--host ADDR]
+    [--public] [--no-browser] [--pointer P]`.
+
+    A FILE or RECORDING is a path, the name of a bundled recording, or - for standard input.
+    """
+
+
+@main.command()
+@click.argument("file", required=False)
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="Port to listen on.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, metavar="ADDR", help="Address to listen on."
+)
+@click.option("--public", is_flag=True, help="Use no key from the environment and no typed URL.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@_pointer_option
+def app(
+    file: str | None,
+    port: int | None,
+    host: str,
+    public: bool,
+    no_browser: bool,
+    pointer: str | None,
+) -> None:
+    """Start the app, on FILE if given (the default command)."""
+    from stream_struct.sources.loading import open_recordings
+
+    if pointer and file is None:
+        raise click.UsageError("--pointer needs a FILE to point into.")
+    recordings = [] if file is None else open_recordings(file, pointer=pointer)
+
+    from stream_struct.ui.launch import launch
+
+    launch(recordings, port=port, host=host, public=public, browser=not no_browser)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
+@_pointer_option
+def inspect(file: str, in_json: bool, pointer: str | None) -> None:
+    """Print the provider, documents and ending of a stream.
+
+    Exits with 0 if the stream is complete, 1 for any other ending, and 2 if it cannot be read.
+    """
+    from stream_struct.sources.inspection import as_json, as_text, inspect_recording
+    from stream_struct.sources.loading import first_of, open_recordings
+
+    inspection = inspect_recording(first_of(open_recordings(file, pointer=pointer)))
+    _say(as_json(inspection) if in_json else "\n".join(as_text(inspection)))
+    sys.exit(_exit_code(inspection))
+
+
+@main.command()
+@click.option(
+    "--provider",
+    metavar="NAME",
+    help="openai-chat (the default), openai-responses, anthropic, gemini, or openai-compatible "
+    "(the default with --base-url).",
+)
+@click.option("--model", help="By default, a small model of the provider's.")
+@click.option("--prompt", help="What to ask.")
+@click.option(
+    "--schema", type=click.Path(path_type=Path), help="File with the answer's JSON Schema."
+)
+@click.option(
+    "--preset", metavar="NAME", help="Prompt and schema: recipe, planets, ticket or story."
+)
+@click.option("--tool", is_flag=True, help="Force a tool call instead of structured text.")
+@click.option(
+    "--base-url", metavar="URL", help="Another server. It gets no key but that of --key-env."
+)
+@click.option("--key-env", metavar="NAME", help="Environment variable that holds the key.")
+@click.option("--max-tokens", type=click.IntRange(1), default=4096, show_default=True, metavar="N")
+@click.option("--title", help="By default, the start of the prompt.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="File to write."
+)
+def record(output: Path, title: str | None, **options: Any) -> None:
+    """Make a live request and save it with its timing.
+
+    Ctrl-C stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if it was
+    saved with another ending, and 2 if nothing was saved.
+    """
+    from stream_struct.sources.inspection import describe_ending, inspect_recording
+    from stream_struct.sources.live import recorder
+
+    request = recorder.request_from_options(**options)
+    with closing(ProgressLine(sys.stderr)) as progress:
+        recording = recorder.record(request, output, title, progress.show)
+    inspection = inspect_recording(recording)
+    chunks = recording.chunks
+    _say(f"Saved {len(chunks):,} chunks, over {chunks[-1].time:.1f} s, to {output}.", err=True)
+    _say(describe_ending(inspection), err=True)
+    sys.exit(_exit_code(inspection))
+
+
+@main.command()
+@click.argument("recording")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8600,
+    show_default=True,
+    metavar="N",
+    help="0 takes a free port.",
+)
+@click.option(
+    "--speed", type=float, default=1.0, metavar="X", help="2 is twice as fast; inf never waits."
+)
+@click.option("--chunk-size", type=click.IntRange(1), metavar="BYTES", help="Cut the chunks again.")
+@click.option(
+    "--stall-after", type=click.IntRange(0), metavar="BYTES", help="Then send nothing more."
+)
+@click.option(
+    "--drop-after", type=click.IntRange(0), metavar="BYTES", help="Then drop the connection."
+)
+@_pointer_option
+def serve(recording: str, port: int, pointer: str | None, **delivery: Any) -> None:
+    """Replay a recording over HTTP on loopback, as its provider would."""
+    from stream_struct.sources.loading import first_of, open_recordings
+    from stream_struct.sources.server import Delivery, LoopbackServer, replay_app
+
+    chosen = first_of(open_recordings(recording, pointer=pointer))
+    server = LoopbackServer(replay_app(chosen, Delivery(**delivery)), port)
+    if chosen.note:
+        _say(chosen.note, err=True)
+    with suppress(KeyboardInterrupt):
+        _say(f"Serving {chosen.title!r} at {server.url} on every path. Ctrl-C stops it.")
+        server.serve_until_stopped()
+
+
+def _exit_code(inspection: "Inspection") -> int:
+    return 0 if inspection.ending == "complete" else _INCOMPLETE
