@@ -17,6 +17,8 @@ _NOT_SCHEMAS: Final = ("default", "metadata")  # these hold the user's own data
 @lru_cache(maxsize=256)
 def lenient_serializer(cls: type[BaseModel]) -> SchemaSerializer | None:
     """Return a serializer for a model's partial frames, or `None` if its own will do."""
+    if not cls.__pydantic_complete__:  # it names a class that only the model around it knows
+        return None
     schema = _lenient(cls.__pydantic_core_schema__)
     if schema == cls.__pydantic_core_schema__:
         return None

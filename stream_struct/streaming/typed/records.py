@@ -3,9 +3,11 @@
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NotRequired, Required
 
 from pydantic import AliasChoices, AliasGenerator, AliasPath, BaseModel, ConfigDict, RootModel
+from pydantic.dataclasses import is_pydantic_dataclass, rebuild_dataclass
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 from typing_extensions import is_typeddict
@@ -36,15 +38,21 @@ def config_of(cls: type, outer: ConfigDict) -> ConfigDict:
     """Return a class's settings. One that has none takes those of the class that holds it."""
     if issubclass(cls, BaseModel):
         return cls.model_config
+    if is_typeddict(cls):  # it inherits nothing from its bases, but Pydantic looks there
+        for base in reversed(getattr(cls, "__orig_bases__", ())):
+            if is_typeddict(origin_of(base)):
+                outer = config_of(origin_of(base), outer)
     return getattr(cls, "__pydantic_config__", outer)
 
 
 def fields_of(annotation: Any, config: ConfigDict) -> Iterator[Field]:
     """Yield the fields that input can fill."""
     cls = origin_of(annotation)
-    if issubclass(cls, BaseModel):
-        cls.model_rebuild(raise_errors=False)  # resolves forward references, if any are left
-    if "__pydantic_fields__" in vars(cls):
+    if issubclass(cls, BaseModel) or is_pydantic_dataclass(cls):
+        rebuild = (
+            cls.model_rebuild if issubclass(cls, BaseModel) else partial(rebuild_dataclass, cls)
+        )
+        rebuild(raise_errors=False)  # resolves forward references, if any are left
         for name, info in cls.__pydantic_fields__.items():
             if issubclass(cls, BaseModel) or not (info.init is False or info.init_var):
                 paths = _paths(name, info.validation_alias, config)

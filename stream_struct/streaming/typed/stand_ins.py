@@ -40,7 +40,7 @@ def _typed_dict(annotation: Any, made: dict[Any, type]) -> type:
     # It is noted before its fields are read, because they may refer back to it.
     made[annotation] = stand_in = create(cls.__name__, {})
     for name, value in vars(cls).items():
-        if name not in ("__dict__", "__weakref__", "__orig_bases__", "__parameters__"):
+        if name not in ("__dict__", "__weakref__", "__parameters__"):
             setattr(stand_in, name, value)
     stand_in.__annotations__ = _hints(annotation, made)
     return made[annotation]

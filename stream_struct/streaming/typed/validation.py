@@ -31,17 +31,21 @@ def _built_adapter(schema: Any) -> TypeAdapter[Any]:
 
 def validate(adapter: TypeAdapter[Any], value: Any, schema: Any) -> Any:
     """Return the value as the schema's type, or raise `SchemaError` for the first misfit."""
+    text = json.dumps(value)
     try:
         # As JSON, strict mode takes a string for a date, and no validator can alter a frame.
-        return adapter.validate_json(json.dumps(value))
+        return adapter.validate_json(text)
     except ValidationError as error:
         first, *others = error.errors(include_url=False)
         path = _pointer(first, value)
+        reason = first["msg"].rstrip(".")
+        if first["type"] == "json_invalid" and first["input"] == text:
+            reason = "A string holds half a surrogate pair, which Pydantic cannot read"
         name = schema.__name__ if isinstance(schema, type) else schema
         more = f" Its __cause__ lists {len(others)} more." if others else ""
         raise SchemaError(
             f"The document does not fit {name} at {path or 'the top level'}: "
-            f"{first['msg'].rstrip('.')}. The document is in .partial.{more}",
+            f"{reason}. The document is in .partial.{more}",
             partial=value,
             path=path,
         ) from error
@@ -52,12 +56,16 @@ def _pointer(error: ErrorDetails, document: Any) -> str:
 
     Every step is both taken and skipped, and the deepest place that holds the input wins.
     """
-    steps, missing = error["loc"], ""
-    if error["type"] == "missing":
-        steps, missing = steps[:-1], pointer_step(steps[-1])
+    missing = error["type"] == "missing"  # then the input is the container that lacks the last step
     places = {"": document}
-    for step in steps:
+    for step in error["loc"][:-1] if missing else error["loc"]:
         for path, parent in list(places.items()):
             if (value := dig(parent, (step,))) is not NOTHING:
                 places[path + pointer_step(step)] = value
-    return max(places, key=lambda path: (places[path] == error["input"], path.count("/"))) + missing
+    best = max(places, key=lambda path: (places[path] == error["input"], path.count("/")))
+    if not missing:
+        return best
+    last = error["loc"][-1]
+    # An index is no member of an object: it ends an `AliasPath`, and the object is what lacks it.
+    ends_alias = isinstance(last, int) and isinstance(places[best], dict)
+    return best if ends_alias else best + pointer_step(last)

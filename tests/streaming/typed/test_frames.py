@@ -358,6 +358,18 @@ def test_a_plain_dataclass_takes_aliases_from_its_fields_and_from_the_model_that
     assert partial.full_name == final.full_name == Name("a", "b", "c")
 
 
+def test_a_typed_dict_inherits_its_settings():
+    @pydantic.with_config(ConfigDict(alias_generator=to_camel))
+    class Base(TypedDict):
+        pass
+
+    class Leg(Base):
+        last_stop: Stop
+
+    *_, partial, final = frames_of('{"lastStop": {"place": "a"}}', Leg)
+    assert partial == final == {"last_stop": {"place": "a"}}
+
+
 def test_extra_keys_are_kept_where_the_model_allows_them():
     class Open(BaseModel, extra="allow", frozen=True):
         name: str
@@ -485,6 +497,37 @@ class Entry(BaseModel):
 def test_models_may_refer_to_each_other():
     frame = shown('{"entries": [{"folder": {"entries": [{"name": "a', Folder)
     assert frame.entries[0].folder.entries[0].name == "a"
+
+
+@pydantic.dataclasses.dataclass
+class Shelf:
+    books: "list[Book]"
+
+
+@pydantic.dataclasses.dataclass
+class Book:
+    title: str
+
+
+def test_a_dataclass_may_refer_to_a_later_one():
+    assert shown('[{"books": [{"title": "a', list[Shelf])[0].books == [Book("a")]
+
+
+def test_a_name_that_only_the_outer_model_knows_waits_for_the_validated_frame():
+    def define():
+        class Early(BaseModel):
+            late: "Late"
+
+        class Late(BaseModel):
+            n: int
+
+        class Outer(BaseModel):
+            early: Early
+
+        return Outer
+
+    *_, partial, final = frames_of('{"early": {"late": {"n": 1}}}', define())
+    assert (partial.early.late, final.early.late.n) == (None, 1)
 
 
 def test_a_recursive_model_works_at_the_nesting_limit():

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Annotated, Literal
 
 import pytest
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import AliasPath, BaseModel, Field, ValidationError, model_validator
 from pydantic.errors import PydanticUndefinedAnnotation
 
 from stream_struct import SchemaError, TruncatedError, stream_partial
@@ -59,9 +59,22 @@ def test_a_misfit_is_reported_at_its_json_pointer(document, path):
     assert all(isinstance(frame, Post) for frame in frames)
 
 
+def test_a_missing_index_is_reported_at_its_array_or_at_the_object_with_the_alias():
+    class Entry(BaseModel):
+        first: str = Field(validation_alias=AliasPath("names", 0))
+
+    assert run(stream_partial(["[[1]]"], list[tuple[int, int]]))[1].path == "/0/1"
+    assert run(stream_partial(['[{"names": []}]'], list[Entry]))[1].path == "/0"
+
+
 def test_the_message_counts_further_misfits():
     with pytest.raises(SchemaError, match="lists 2 more"):
         list(stream_partial(['["a", "b", "c"]'], list[int]))
+
+
+def test_half_a_surrogate_pair_is_named_as_the_misfit():
+    with pytest.raises(SchemaError, match="half a surrogate pair"):
+        list(stream_partial(['["\\ud83d"]'], list[str]))
 
 
 def test_an_unfinished_document_is_never_validated():
