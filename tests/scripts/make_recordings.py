@@ -62,12 +62,12 @@ def invoice():
         "customer": "Harbour Bakery",
         "total": 420,
         "lines": [
-            {"item": "Rye flour, 25 kg", "quantity": 12, "price": 28.75},
-            {"item": "Sea salt, 5 kg", "quantity": 10, "price": 7.5},
+            {"goods": "Rye flour, 25 kg", "quantity": 12, "price": 28.75},
+            {"goods": "Sea salt, 5 kg", "quantity": 10, "price": 7.5},
         ],
         "paid": False,
     }
-    line = record(item=STRING, quantity=INTEGER, price=NUMBER)
+    line = record(goods=STRING, quantity=INTEGER, price=NUMBER)
     schema = record(customer=STRING, total=NUMBER, lines=array(line), paid=BOOLEAN)
     events = wire.openai_responses(deltas(bill), tool="create_invoice")
     return synthetic("An invoice, full of numbers", "openai-responses", events, schema)
