@@ -1,6 +1,7 @@
 """Where things are, and what a test does when something it needs is absent."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,12 @@ def unavailable(reason):
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+def chromium():
+    """Return the path of a Chromium or Chrome, named by BROWSER_PATH or found on PATH."""
+    names = [os.environ.get("BROWSER_PATH", ""), "chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        unavailable("no Chromium on PATH; install one, or set BROWSER_PATH")
+    return path

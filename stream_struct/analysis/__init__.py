@@ -1,0 +1,1 @@
+"""What is measured: the timeline of a stream, growth, scores, cost, and the figures."""

@@ -1,0 +1,81 @@
+import pytest
+
+from stream_struct.analysis.schema import FormSchema
+from stream_struct.analysis.timeline import Timeline
+from tests.analysis.streams import channel_of, recording_of
+from tests.sources.servers import replaying
+
+PERSON = {
+    "properties": {
+        "name": {"title": "Full name", "type": "string", "minLength": 3},
+        "role": {"$ref": "#/$defs/Role"},
+        "boss": {"anyOf": [{"$ref": "#"}, {"type": "null"}]},
+        "age": {"type": ["integer", "null"]},
+    },
+    "required": ["name"],
+    "$defs": {"Role": {"title": "RoleEnum", "enum": ["cook", 2]}},
+}
+
+
+def problems(deltas, schema=PERSON, **options):
+    nodes = channel_of(deltas, schema=schema, **options).trace.nodes
+    return {node.path: node.problem for node in nodes if node.problem}
+
+
+def test_shapes_follow_references_nullables_and_recursion():
+    shapes = FormSchema(PERSON).shapes
+    shape = {key: shapes[number] for key, number in shapes[0].properties}
+    assert list(shape) == ["name", "role", "boss", "age"]
+    assert (shape["name"].title, shape["role"].title) == ("Full name", None)
+    assert shape["role"].options == ["cook", "2"]
+    assert (shape["boss"].type, shape["boss"].properties) == ("object", shapes[0].properties)
+    assert shape["age"].type == "number"
+
+
+def test_a_failure_inside_a_nullable_group_marks_the_field_itself():
+    assert problems(['{"name": "Ann", "boss": {"name": "Bo"}}']) == {
+        "/boss/name": "'Bo' is too short"
+    }
+
+
+def test_a_missing_field_marks_its_group():
+    assert problems(['{"age": 3}']) == {"": "'name' is a required property"}
+
+
+def test_a_field_is_marked_once_final_and_never_before():
+    recording = recording_of(['{"role": "coo', 'ks"', ', "name": "A'], schema=PERSON)
+    timeline, marked = Timeline(PERSON), []
+    for chunk in recording.chunks[1:4]:
+        timeline.feed([chunk])
+        marked.append([node.path for node in timeline.channel().trace.nodes if node.problem])
+    assert marked == [[], ["/role"], ["/role"]]
+
+
+def test_a_remote_reference_is_not_fetched_and_the_rest_is_still_checked():
+    with replaying("growth") as server:
+        schema = {"properties": {"a": {"$ref": f"{server.url}/a.json"}, "b": {"type": "string"}}}
+        assert list(problems(['{"a": 1, "b": 2}'], schema)) == ["/b"]
+        assert "is not fetched" in FormSchema(schema).notes[0]
+    assert server.requests == []
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": "strng"},
+        {"properties": []},
+        {"$ref": "#"},
+        {"$ref": "#/$defs/missing"},
+        {"$schema": [], "type": "object"},
+        {"$ref": "#/required/x", "required": ["a"]},
+        {"$ref": "#/default", "default": {"properties": 3, "type": 7}},
+        {"$ref": "#/title", "title": "t"},
+        {"properties": {"a": {"$ref": "http://["}}},
+    ],
+)
+def test_a_broken_schema_is_noted_and_the_stream_still_plays(schema):
+    timeline = Timeline(schema)
+    timeline.feed(recording_of(['{"a": 1}']).chunks)
+    timeline.close()
+    assert timeline.schema.notes
+    assert timeline.ending == "complete"
