@@ -1,0 +1,5 @@
+"""Run with `streamlit run app.py`."""
+
+from stream_struct.ui.page import page
+
+page()

@@ -1,0 +1,42 @@
+"""The page's custom components, and messages that keep a model's text literal."""
+
+import re
+from collections.abc import Callable
+from typing import Final
+
+import streamlit as st
+from streamlit.components.v2 import component
+
+from stream_struct.ui.assets import player_css, player_file, player_js, plotly_js
+
+# Plotly's layout breaks inside a shadow root, so no component isolates its styles.
+player: Final = component(
+    "stream_struct_player",
+    js=player_js("component.js") + "export default start;\n",
+    css=player_css(),
+    isolate_styles=False,
+)
+plotly: Final = component(
+    "stream_struct_plotly",
+    js=f"(function () {{\n{plotly_js()}\n}}).call(window);\nexport default function () {{}}\n",
+    isolate_styles=False,
+)
+feed: Final = component("stream_struct_feed", js=player_file("feed.js"), isolate_styles=False)
+downloads: Final = component(
+    "stream_struct_downloads",
+    html="""
+        <div class="ss-downloads">
+            <img alt="The growth figure">
+            <button value="svg">Download SVG</button> <button value="png">Download PNG</button>
+        </div>
+    """,
+    js=player_file("downloads.js"),
+    isolate_styles=False,
+)
+
+
+def alert(text: str, show: Callable[[str], object] = st.error) -> None:
+    """Show a message. A code span is the one place where Streamlit's Markdown changes nothing."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    line = " ".join(text.encode(errors="replace").decode().split())
+    show(f"{fence} {line} {fence}")

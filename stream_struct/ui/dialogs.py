@@ -1,0 +1,104 @@
+"""The dialogs that the player opens: what parsing costs, and what can be taken away."""
+
+import streamlit as st
+
+from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, cost_chart
+from stream_struct.analysis.cost import Cost, measure_cost
+from stream_struct.analysis.figure import growth_figure
+from stream_struct.analysis.growth import measure_growth
+from stream_struct.analysis.timeline import ChannelHistory
+from stream_struct.sources.recording import dump_recording
+from stream_struct.ui import components
+from stream_struct.ui.export import export_html
+from stream_struct.ui.lessons import LESSONS
+from stream_struct.ui.scene import Cue, Playable
+from stream_struct.ui.snippet import SAVED_RECORDING, snippet
+
+_ANIMATION_FRAME_SECONDS = 1 / 60
+_NOTICEABLE_SECONDS = 0.1
+
+
+@st.dialog("What parsing this stream costs", width="large")
+def cost_dialog(playable: Playable, cue: Cue) -> None:
+    """Measure both techniques on the channel on screen."""
+    channel = _channel_with_document(playable, cue)
+    if channel is None:
+        st.info("This channel holds no JSON to time.")
+        return
+    progress = st.progress(0.0, "Timing both techniques, for up to 3 seconds…")
+    cost = measure_cost(channel, progress.progress)
+    progress.empty()
+    st.markdown(describe_cost(cost))
+    palette = DARK if st.context.theme.type == "dark" else LIGHT
+    st.plotly_chart(cost_chart(cost, palette), theme=None, config=CONFIG)
+    sampled = cost.repair.estimated or cost.incremental.estimated
+    st.caption(
+        "CPU time on the server, just now: `json.loads(repair_json(buffer))` against `Parser.feed` "
+        "and `.value`. "
+        + (
+            "Timing every delta would take too long, so a dashed line is estimated from a sample."
+            if sampled
+            else "Every delta was timed."
+        )
+    )
+
+
+def describe_cost(cost: Cost) -> str:
+    """Say what the measurement means."""
+    repair, incremental = cost.repair.seconds[-1], cost.incremental.seconds[-1]
+    totals = (
+        f"Over {cost.deltas:,} deltas, repairing and re-parsing took **{repair * 1000:,.1f} ms** "
+        f"and the incremental parser **{incremental * 1000:,.1f} ms**."
+    )
+    if repair < _NOTICEABLE_SECONDS and cost.repair.slowest_delta < _ANIMATION_FRAME_SECONDS:
+        return f"{totals} On an answer this small, **neither matters**."
+    return (
+        f"{totals} Re-parsing reads the whole buffer on each delta, so its cost is **quadratic**."
+    )
+
+
+@st.dialog("Take it away", width="large")
+def take_away_dialog(playable: Playable, cue: Cue) -> None:
+    """Offer the figure, the player, the recording and a program."""
+    policy = cue.settings.get("policy", "eager")
+    channel = _channel_with_document(playable, cue)
+    figure, files = st.columns(2, gap="large")
+    with figure:
+        st.markdown("**The figure**")
+        if channel is None:
+            st.info("This channel holds no JSON to measure.")
+        else:
+            drawing = growth_figure(measure_growth(channel), policy)
+            components.downloads(data={"figure": drawing, "name": "growth"})
+    with files:
+        st.markdown("**The player**, as one file that works offline, or the raw recording")
+        with st.container(horizontal=True):
+            st.download_button(
+                "Download player",
+                lambda: export_html(playable, cue),
+                "stream-struct-player.html",
+                "text/html",
+                on_click="ignore",
+            )
+            recording_download(playable)
+        st.markdown("**Use this in your code**")
+        link = playable.link or {}
+        name = LESSONS[int(link["lesson"]) - 1].recording if "lesson" in link else None
+        number = cue.settings.get("channel", 0)
+        st.code(snippet(link.get("recording", name), playable.timeline.dialect, policy, number))
+
+
+def recording_download(playable: Playable) -> None:
+    """Offer the stream as a recording."""
+    st.download_button(
+        "Download recording",
+        lambda: dump_recording(playable.recording),
+        SAVED_RECORDING,
+        "application/jsonl",
+        on_click="ignore",
+    )
+
+
+def _channel_with_document(playable: Playable, cue: Cue) -> ChannelHistory | None:
+    chosen = (c for c in playable.timeline.channels if c.number == cue.settings.get("channel"))
+    return next((channel for channel in chosen if channel.trace.valid), None)

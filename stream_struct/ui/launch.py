@@ -1,0 +1,62 @@
+"""Start the app from the command line."""
+
+import gc
+import os
+import socket
+from pathlib import Path
+from typing import Any, Final
+
+from streamlit.web import bootstrap
+
+from stream_struct.analysis.timeline import build_timeline
+from stream_struct.errors import SourceError
+from stream_struct.sources.recording import Recording
+from stream_struct.ui.access import PUBLIC_VARIABLE
+
+OPTIONS: Final[dict[str, Any]] = {
+    "browser.gatherUsageStats": False,
+    "client.toolbarMode": "viewer",
+    "runner.postScriptGC": False,  # a full collection after each live tick takes most of a core
+    "server.address": "127.0.0.1",
+    "server.fileWatcherType": "none",
+    "server.maxUploadSize": 64,
+    "server.showEmailPrompt": False,
+    "theme.dark.backgroundColor": "#0d1017",
+    "theme.dark.primaryColor": "#9b7ff5",
+    "theme.dark.secondaryBackgroundColor": "#1b202b",
+    "theme.light.primaryColor": "#6d3fd9",
+    "theme.light.secondaryBackgroundColor": "#f3f4f9",
+}
+"""Streamlit's options. `.streamlit/config.toml` repeats them for `streamlit run app.py`."""
+
+opened: list[Recording] = []
+"""The streams of the file named on the command line. The page runs in this same process."""
+
+
+def launch(
+    recordings: list[Recording], *, port: int | None, host: str, public: bool, browser: bool
+) -> None:
+    """Serve the app until interrupted."""
+    if len(recordings) == 1:
+        build_timeline(recordings[0])  # a stream too large to play is refused before a page opens
+    _check_address(host, port)
+    opened[:] = recordings
+    if public:
+        os.environ[PUBLIC_VARIABLE] = "1"
+    options = OPTIONS | {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": not browser,
+    }
+    flags = {name.replace(".", "_"): value for name, value in options.items()}
+    bootstrap.load_config_options(flags)
+    gc.freeze()  # what is imported by now need never be scanned again
+    bootstrap.run(str(Path(__file__).with_name("script") / "app.py"), False, [], flags)
+
+
+def _check_address(host: str, port: int | None) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port or 0), family=family).close()
+    except OSError as error:
+        raise SourceError(f"Cannot listen on {host}: {error.strerror}.") from None

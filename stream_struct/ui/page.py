@@ -1,0 +1,104 @@
+"""The page: a source in the sidebar, the player beside it, and the dialogs that it opens."""
+
+from importlib.resources import files
+from typing import Final, get_args
+
+import streamlit as st
+
+from stream_struct.errors import StreamStructError
+from stream_struct.ui import catalogue, components
+from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
+from stream_struct.ui.links import parse_link
+from stream_struct.ui.live_panel import current_run, forward, live_panel
+from stream_struct.ui.own_files import own_file_picker
+from stream_struct.ui.scene import Cue, Playable, Scene, build_scene
+from stream_struct.ui.visit import Source, Visit, current_visit
+
+_STYLE: Final = (files("stream_struct.ui") / "page.css").read_text(encoding="utf-8")
+_HIDE_SIDEBAR: Final = (
+    '[data-testid="stSidebar"], [data-testid="stHeader"] { display: none !important; }'
+)
+_DIALOGS: Final = {"cost": cost_dialog, "take-away": take_away_dialog}
+_INVITATIONS: Final = {
+    "Your file": (
+        "**Upload or paste a stream in the sidebar.** It can be a recording, a body saved by "
+        "`curl -N`, JSON Lines of events, a HAR file from a browser's network tab, a vcrpy "
+        "cassette, logged deltas or plain model output."
+    ),
+    "Live": (
+        "**Choose a provider in the sidebar and press Send.** No key? Run `stream-struct serve "
+        "growth` and give its address as an OpenAI-compatible URL."
+    ),
+}
+
+
+def page() -> None:
+    """Draw the app for one run of the script."""
+    st.set_page_config("stream_struct", layout="wide", initial_sidebar_state=300)
+    visit = current_visit()
+    st.html(f"<style>{_STYLE}{_HIDE_SIDEBAR if visit.present else ''}</style>")
+    # The player keeps its state only while it stays in the same container.
+    messages, stage, unseen = st.container(), st.container(), st.container(key="unseen")
+
+    with messages:
+        for problem in visit.problems:
+            components.alert(problem, st.warning)
+    try:
+        with st.sidebar:
+            chosen = _sidebar(visit)
+    except StreamStructError as error:
+        components.alert(str(error), messages.error)
+    else:
+        if chosen is None:
+            messages.info(_INVITATIONS[visit.source])
+        else:
+            with stage:
+                _play(visit, *chosen)
+
+    with unseen:
+        components.plotly(key="plotly")  # after the player, so that the form paints first
+        if (run := current_run()) and not run.finished:
+            if visit.source != "Live":
+                run.stop()
+            forward(run)
+
+
+def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
+    st.header("stream_struct", anchor=False)
+    st.session_state["source"] = visit.source
+    st.segmented_control(
+        "Source",
+        get_args(Source),
+        required=True,
+        key="source",
+        on_change=lambda: visit.move(source=st.session_state["source"]),
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    if visit.source == "Lessons":
+        catalogue.lesson_picker(visit)
+        return catalogue.lesson_scene(visit.lesson, visit.cue)
+    playable: Playable | None
+    if visit.source == "Recordings":
+        catalogue.recording_picker(visit)
+        playable = catalogue.bundled(visit.recording)
+    else:
+        playable = own_file_picker() if visit.source == "Your file" else live_panel()
+    return (playable, build_scene(playable, visit.cue)) if playable else None
+
+
+def _play(visit: Visit, playable: Playable, scene: Scene) -> None:
+    def turn_lesson() -> None:
+        if number := parse_link({"lesson": str(st.session_state["player"]["lesson"])}).lesson:
+            visit.move(source="Lessons", lesson=number)
+
+    wanted = scene["cue"]["settings"].get("channel")
+    if wanted and wanted >= len(playable.timeline.channels) and playable.patch:
+        st.warning(f"The link's channel={wanted} is ignored: this stream has no such channel.")
+    result = components.player(
+        key="player", data=scene, on_lesson_change=turn_lesson, on_dialog_change=lambda: None
+    )
+    if request := result.get("dialog"):
+        # The player describes its moment as a link does, so it is checked in the same way.
+        link = parse_link(request)
+        _DIALOGS[request["dialog"]](playable, Cue(link.at, link.settings))

@@ -1,0 +1,176 @@
+/** @file The growth chart. Plotly draws it when the data changes; the cursor is only a transform. */
+
+import { changeDetector, el, formatCount, setText } from "./dom.js";
+import { lastUpTo } from "./search.js";
+
+/** @import { Controls, Moment, Step, View, Way } from "./types.js" */
+
+const MOST_POINTS = 1000;
+const MOST_NOTCHES = 300;
+const LIVE_REDRAW_MILLISECONDS = 250;
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} invalidate Asks for another frame.
+ * @returns {View & {dispose: () => void}}
+ */
+export function createChart(controls, invalidate) {
+  const plot = el("div", "plot");
+  const dot = el("div", "dot");
+  const cursor = el("div", "cursor", dot);
+  const track = el("div", "track", cursor);
+  const frame = el("div", "plot-frame", plot, track);
+  frame.role = "img";
+  const [partial, loads] = [el("span", "key partial"), el("span", "key loads")];
+  const notchKey = el("span", "key notch");
+  const note = el("p", "footnote");
+  const head = el("div", "card-head", el("h2", "card-title", "Growth"), partial, loads);
+  const element = el("section", "card chart", head, frame, el("div", "chart-foot", notchKey, note));
+  element.ariaLabel = "Growth chart";
+
+  const dataChanged = changeDetector();
+  /** @type {Moment | null} */
+  let shown = null;
+  let [width, height, drawnAt] = [0, 0, -Infinity];
+  /** The axes as last drawn, in data units and in pixels. */
+  let axes = { x: 1, low: 0, high: 1, width: 0, height: 0 };
+
+  const observer = new ResizeObserver(() => {
+    [width, height] = [frame.clientWidth, frame.clientHeight];
+    invalidate();
+  });
+  observer.observe(frame);
+  frame.addEventListener("pointerdown", (event) => {
+    if (!shown || event.button !== 0) return;
+    const share = (event.clientX - track.getBoundingClientRect().left) / axes.width;
+    const length = Math.max(0, Math.min(Math.round(share * axes.x), shown.channel.trace.length));
+    controls.seek(shown.channel.positionOf(length));
+  });
+
+  /** @param {Moment} moment */
+  function drawLines({ channel: { trace }, settings, theme, timeline }) {
+    const { data, layout, config } = theme.charts[settings.policy];
+    const notches = trace.steps.eager.filter((step, i, all) => i > 0 && step[1] < all[i - 1][1]);
+    const marked = thin(notches, MOST_NOTCHES);
+    const top = trace.steps.eager.reduce((most, [, count]) => Math.max(most, count), 1);
+    const { l, r, t, b } = layout.margin;
+    // A live chart has room to grow into, so that its scale changes only now and then.
+    const x = timeline.status.ending
+      ? Math.max(trace.length, 1)
+      : 100 * 2 ** Math.ceil(Math.log2(trace.length / 80 + 1));
+    axes = {
+      x: x * 1.008,
+      low: -top * 0.04,
+      high: top * 1.06,
+      width: width - l - r,
+      height: height - t - b,
+    };
+    track.style.inset = `${t}px ${r}px ${b}px ${l}px`;
+    setText(notchKey, notches.length ? describeNotches(notches) : "");
+
+    const traces = data.map((line) => {
+      const way = /** @type {Way} */ (line.name);
+      const steps =
+        line.uid === "notches"
+          ? marked
+          : outline(trace.steps[way], way === "eager" ? marked : [], trace.length);
+      const marker = line.marker && {
+        ...line.marker,
+        size: marked.length > 12 ? 6 : line.marker.size,
+      };
+      return {
+        ...line,
+        ...(marker && { marker }),
+        x: steps.map(([at]) => at),
+        y: steps.map(([, n]) => n),
+      };
+    });
+    const sized = {
+      ...layout,
+      width,
+      height,
+      font: { ...layout.font, family: getComputedStyle(frame).fontFamily },
+      xaxis: { ...layout.xaxis, range: [0, axes.x], dtick: x < 10 ? 1 : undefined },
+      yaxis: { ...layout.yaxis, range: [axes.low, axes.high], dtick: top < 6 ? 1 : undefined },
+    };
+    window.Plotly.react(plot, traces, sized, config);
+  }
+
+  return {
+    element,
+    dispose() {
+      observer.disconnect();
+      window.Plotly?.purge(plot);
+    },
+    draw(moment) {
+      const {
+        channel: { trace },
+        settings: { policy },
+        timeline,
+        length,
+        scene,
+      } = moment;
+      shown = moment;
+      const of = `of ${formatCount(trace.length)}`;
+      setText(partial, `partial: ${formatCount(trace.accepted[policy])} ${of}`);
+      setText(loads, `json.loads: ${formatCount(trace.accepted["json.loads"])} ${of} prefixes`);
+      setText(
+        note,
+        trace.length > scene.sampling.everyPrefixUpTo
+          ? scene.sampling.note
+          : "Faint lines: the other policies. Click to seek.",
+      );
+      frame.ariaLabel = `Fields on screen against characters received. ${partial.textContent}; ${loads.textContent}.`;
+
+      const tooSoon =
+        !timeline.status.ending && performance.now() - drawnAt < LIVE_REDRAW_MILLISECONDS;
+      if (!window.Plotly || tooSoon) {
+        setTimeout(invalidate, LIVE_REDRAW_MILLISECONDS);
+      } else if (
+        width &&
+        dataChanged(trace, timeline.version, policy, moment.theme, width, height)
+      ) {
+        drawLines(moment);
+        drawnAt = performance.now();
+      }
+      const count = lastUpTo(trace.steps[policy], ([at]) => at, length)?.[1] ?? 0;
+      cursor.hidden = !axes.width;
+      cursor.style.transform = `translateX(${Math.min(1, length / axes.x) * axes.width}px)`;
+      dot.style.transform = `translateY(${Math.max(0, (axes.high - count) / (axes.high - axes.low)) * axes.height}px)`;
+    },
+  };
+}
+
+/**
+ * Return the points of a line from zero to the end, thinned but with the marked notches kept.
+ * @param {Step[]} steps
+ * @param {Step[]} notches
+ * @param {number} length
+ * @returns {Step[]}
+ */
+function outline(steps, notches, length) {
+  const kept = new Set([...thin(steps, MOST_POINTS), ...notches]);
+  const marked = new Set(notches);
+  const points = steps.filter(
+    (step, i) => kept.has(step) || marked.has(steps[i - 1]) || marked.has(steps[i + 1]),
+  );
+  return [[0, 0], ...points, [length, steps.at(-1)?.[1] ?? 0]];
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {number} most
+ */
+function thin(steps, most) {
+  const stride = Math.ceil(steps.length / most);
+  return steps.filter((_, index) => index % stride === 0 || index === steps.length - 1);
+}
+
+/** @param {Step[]} notches */
+function describeNotches(notches) {
+  const which =
+    notches.length === 1
+      ? `notch at ${formatCount(notches[0][0])}`
+      : `${formatCount(notches.length)} notches`;
+  return `${which}: eager takes a field back`;
+}

@@ -1,0 +1,54 @@
+/** @file Moves the position while playing: evenly, at the recorded times, or with a live stream. */
+
+/** @import { Timeline } from "./timeline.js" */
+/** @import { Settings } from "./types.js" */
+
+// Slow enough to read a short answer, yet no stream takes longer than a minute at normal speed.
+const SLOWEST_CHARACTERS_PER_SECOND = 14;
+const LONGEST_PLAY_SECONDS = 60;
+// After a hidden tab or a busy moment, play goes on from where it was.
+const LONGEST_TICK_SECONDS = 0.1;
+
+export class Clock {
+  constructor() {
+    this.position = 0;
+    this.playing = false;
+    /** Whether the position keeps to the newest character of a live stream. */
+    this.following = false;
+    this.fraction = 0;
+    /** @type {number | null} Seconds into the recording, or `null` to find them from the position. */
+    this.time = null;
+  }
+
+  /** @param {number} position */
+  seek(position) {
+    this.position = position;
+    this.following = false;
+    this.fraction = 0;
+    this.time = null;
+  }
+
+  /**
+   * @param {number} elapsed Seconds since the last tick.
+   * @param {Timeline} timeline
+   * @param {Settings} settings
+   */
+  tick(elapsed, timeline, settings) {
+    const seconds = Math.min(elapsed, LONGEST_TICK_SECONDS) * settings.speed;
+    if (this.following) {
+      this.position = timeline.size;
+    } else if (settings.pace === "recorded") {
+      this.time = (this.time ?? timeline.deltaAt(this.position)?.time ?? 0) + seconds;
+      this.position = Math.max(this.position, timeline.positionAtTime(this.time));
+    } else {
+      const rate = Math.max(SLOWEST_CHARACTERS_PER_SECOND, timeline.size / LONGEST_PLAY_SECONDS);
+      const exact = this.fraction + seconds * rate;
+      this.position = Math.min(timeline.size, this.position + Math.floor(exact));
+      this.fraction = exact % 1;
+      this.time = null;
+    }
+    if (this.position === timeline.size) {
+      this.playing = this.following = timeline.status.ending === null;
+    }
+  }
+}

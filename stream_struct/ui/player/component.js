@@ -1,0 +1,54 @@
+/** @file The player as a Streamlit component. */
+
+import { createPlayer } from "./player.js";
+
+/** @import { Scene } from "./types.js" */
+
+/** @type {WeakMap<Element, {player: ReturnType<typeof createPlayer>, unmount: () => void}>} */
+const mounted = new WeakMap();
+
+/** @param {HTMLElement} parent */
+function isDark(parent) {
+  const probe = parent.appendChild(document.createElement("i"));
+  probe.style.color = "var(--st-background-color)";
+  const [red, green, blue] = getComputedStyle(probe)
+    .color.split(/[^\d.]+/)
+    .slice(1)
+    .map(Number);
+  probe.remove();
+  return red + green + blue < 3 * 128;
+}
+
+/**
+ * @param {HTMLElement} parent
+ * @param {(name: string, value: unknown) => void} ask
+ */
+function mount(parent, ask) {
+  const player = createPlayer(parent, ask);
+  /** @param {Event} event */
+  const onPatches = (event) => {
+    const { id, first, patches, onGap } = /** @type {CustomEvent} */ (event).detail;
+    const due = player.extend(id, first, patches);
+    if (due < first + patches.length) onGap(due);
+  };
+  window.addEventListener("stream-struct-patches", onPatches);
+  const unmount = () => {
+    window.removeEventListener("stream-struct-patches", onPatches);
+    mounted.delete(parent);
+    player.dispose();
+  };
+  const entry = { player, unmount };
+  mounted.set(parent, entry);
+  return entry;
+}
+
+/**
+ * Streamlit calls this again on each change of data or theme.
+ * @param {{data: Scene, parentElement: HTMLElement,
+ *   setTriggerValue: (name: string, value: unknown) => void}} component
+ */
+export default function render({ data, parentElement, setTriggerValue }) {
+  const { player, unmount } = mounted.get(parentElement) ?? mount(parentElement, setTriggerValue);
+  player.show(data, isDark(parentElement));
+  return unmount;
+}

@@ -1,0 +1,14 @@
+/** @file A component that saves the figure as an image. The browser draws it, so a host needs no Chrome. */
+
+/** @param {{data: {figure: any, name: string}, parentElement: HTMLElement}} component */
+export default function render({ data: { figure, name }, parentElement }) {
+  const { width, height } = figure.layout;
+  for (const button of parentElement.querySelectorAll("button")) {
+    const format = button.value;
+    const options = { format, width, height, filename: name, scale: format === "png" ? 2 : 1 };
+    button.onclick = () => window.Plotly.downloadImage(structuredClone(figure), options);
+  }
+  window.Plotly?.toImage(structuredClone(figure), { format: "svg", width, height }).then(
+    (/** @type {string} */ url) => parentElement.querySelector("img")?.setAttribute("src", url),
+  );
+}

@@ -1,0 +1,201 @@
+/** @file What a form holds at one moment: the schema's shapes and the trace's values, as a tree. */
+
+import { countUpTo } from "./search.js";
+
+/** @import { TraceNode } from "./trace.js" */
+/** @import { Moment, NodeType, Shape, Way } from "./types.js" */
+
+/** @typedef {"waiting" | "absent" | "arriving" | "held" | "taken back" | "cut off" | "final"} Status */
+
+/**
+ * @typedef {object} Row
+ * @property {string} path
+ * @property {string} label
+ * @property {NodeType} type
+ * @property {Status} status
+ * @property {string} text
+ * @property {string | null} takenBack
+ * @property {string | null} problem
+ * @property {Shape | null} shape
+ * @property {Row[] | null} children `null` for a field.
+ * @property {boolean} chips
+ * @property {boolean} current Whether this is the value at the cursor.
+ * @property {boolean} ghost Whether it only shows the shape of a list item that may never come.
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {string} path
+ * @property {string} key
+ * @property {boolean} inList
+ * @property {Shape | null} shape
+ */
+
+// References can make a small schema stand for an enormous form.
+const MOST_WAITING_ROWS = 300;
+
+/**
+ * @param {Moment} moment
+ * @param {Way} way
+ * @param {{first: number, last: number}} window The ids of the values to draw.
+ * @returns {Row | null}
+ */
+export function buildRows({ timeline, channel, length, ended, offset }, way, window) {
+  const { trace } = channel;
+  const waits = way === "json.loads";
+  const policy = waits ? "stable" : way;
+  const latest = waits ? undefined : trace.latest(length);
+  const stopped = ended || offset > (channel.fault?.offset ?? Infinity);
+  let waitingRows = 0;
+
+  /**
+   * Of a repeated key's values, pick the last that is shown, or else the first.
+   * @param {TraceNode} node
+   */
+  function onShow(node) {
+    while (node.replaces && node.textAt(length, policy) === null) node = node.replaces;
+    return node;
+  }
+
+  /**
+   * @param {TraceNode} node
+   * @param {Place} place
+   * @returns {Row}
+   */
+  function valueRow(node, place) {
+    const text = node.textAt(length, policy);
+    const takenBack = way === "eager" ? node.takenBackAt(length) : null;
+    /** @type {Status} */
+    let status = "arriving";
+    if (text !== null && length >= node.end) status = "final";
+    else if (stopped) status = "cut off";
+    else if (text === null) status = takenBack ? "taken back" : "held";
+    return {
+      ...emptyRow(place, node.type, status),
+      text: text ?? "",
+      takenBack: takenBack ?? (node.replaces?.isField ? node.replaces.text : null),
+      problem: status === "final" ? node.problem : null,
+      children: node.isField ? null : childRows(node, place),
+      chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),
+      current: node === latest,
+    };
+  }
+
+  /**
+   * @param {TraceNode} node
+   * @param {Place} place
+   */
+  function childRows(node, place) {
+    const { children, members } = node;
+    const from = Math.max(0, countUpTo(children, ({ id }) => id, window.first) - 1);
+    const to = countUpTo(children, ({ id }) => id, window.last);
+    /** @type {Map<string, Row>} */
+    const begun = new Map();
+    for (const child of children.slice(from, to)) {
+      if (members && onShow(members.get(child.key) ?? child) !== child) continue;
+      begun.set(child.key, valueRow(child, childPlace(place, child.key, !members)));
+    }
+    const status = length >= node.end || stopped ? "absent" : "waiting";
+    if (!members) {
+      const unstarted = status === "waiting" && !begun.size;
+      return unstarted ? ghostRows(place, []) : [...begun.values()];
+    }
+    const known = (place.shape?.properties ?? []).flatMap(([key]) => {
+      const row = begun.get(key);
+      begun.delete(key);
+      if (row) return [row];
+      if ((members.get(key)?.begin ?? Infinity) <= length) return []; // it is outside the window
+      return waitingRow(childPlace(place, key, false), status, []) ?? [];
+    });
+    return [...known, ...begun.values()];
+  }
+
+  /**
+   * @param {Place} place
+   * @param {Status} status
+   * @param {Shape[]} enclosing Stops a recursive schema.
+   * @returns {Row | null}
+   */
+  function waitingRow(place, status, enclosing) {
+    const { shape } = place;
+    if (!shape || enclosing.includes(shape) || ++waitingRows > MOST_WAITING_ROWS) return null;
+    const row = emptyRow(place, shape.type ?? "string", status);
+    const inner = [...enclosing, shape];
+    if (shape.type === "array") {
+      row.children = status === "waiting" ? ghostRows(place, inner) : [];
+      row.chips = !holdsGroups(shape);
+    } else if (shape.type === "object") {
+      row.children = shape.properties.flatMap(
+        ([key]) => waitingRow(childPlace(place, key, false), status, inner) ?? [],
+      );
+    }
+    return row;
+  }
+
+  /**
+   * Keep room for a list's first card, so that the form does not shift when it comes.
+   * @param {Place} place
+   * @param {Shape[]} enclosing
+   */
+  function ghostRows(place, enclosing) {
+    const row =
+      holdsGroups(place.shape) && waitingRow(childPlace(place, "0", true), "waiting", enclosing);
+    return row ? [asGhost(row)] : [];
+  }
+
+  /** @param {Shape | null} shape */
+  function holdsGroups(shape) {
+    const type = timeline.shapes[shape?.items ?? -1]?.type;
+    return type === "object" || type === "array";
+  }
+
+  /**
+   * @param {Place} parent
+   * @param {string} key
+   * @param {boolean} inList
+   * @returns {Place}
+   */
+  function childPlace({ path, shape }, key, inList) {
+    const number = inList ? shape?.items : shape?.properties.find(([name]) => name === key)?.[1];
+    const step = key.replaceAll("~", "~0").replaceAll("/", "~1");
+    return { path: `${path}/${step}`, key, inList, shape: timeline.shapes[number ?? -1] ?? null };
+  }
+
+  const root = trace.nodes.at(0);
+  const place = { path: "", key: "value", inList: false, shape: timeline.shapes.at(0) ?? null };
+  const visibleFrom = waits ? (trace.accepted[way] ? root?.end : undefined) : root?.begin;
+  if (root && length >= (visibleFrom ?? Infinity)) return valueRow(root, place);
+  return waitingRow(place, stopped ? "absent" : "waiting", []);
+}
+
+/**
+ * @param {Place} place
+ * @param {NodeType} type
+ * @param {Status} status
+ * @returns {Row}
+ */
+function emptyRow({ path, key, inList, shape }, type, status) {
+  const label = inList ? `${Number(key) + 1}` : (shape?.title ?? readable(key));
+  const blank = { text: "", takenBack: null, problem: null, children: null };
+  return { path, label, type, status, shape, ...blank, chips: false, current: false, ghost: false };
+}
+
+/**
+ * @param {Row} row
+ * @returns {Row}
+ */
+function asGhost(row) {
+  return { ...row, ghost: true, children: row.children?.map(asGhost) ?? null };
+}
+
+/**
+ * Turn `wind_speed` or `windSpeed` into "Wind speed". Any other kind of key is shown as it is.
+ * @param {string} key
+ */
+function readable(key) {
+  if (!/^[a-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*$/.test(key)) return key || "(empty key)";
+  const words = key
+    .replace(/[_-]/g, " ")
+    .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (c) => ` ${c.toLowerCase()}`);
+  return words[0].toUpperCase() + words.slice(1);
+}

@@ -1,0 +1,47 @@
+/** @file The middle of the player: the form beside the chart, or four forms side by side. */
+
+import { createChart } from "./chart.js";
+import { createCompare } from "./compare.js";
+import { el, setChildren, setText } from "./dom.js";
+import { createEnding } from "./ending.js";
+import { createForm } from "./form.js";
+import { PROMISES } from "./transport.js";
+
+/** @import { Controls, View } from "./types.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} invalidate
+ * @returns {View & {dispose: () => void}}
+ */
+export function createStage(controls, invalidate) {
+  const form = createForm(false);
+  const chart = createChart(controls, invalidate);
+  const compare = createCompare(controls);
+  const ending = createEnding();
+  const [title, promise] = [el("h2", "card-title accent"), el("span", "footnote promise")];
+  const card = el("section", "card", el("div", "card-head", title, promise), form.element);
+  const single = el("div", "stage single", card, chart.element);
+  const foot = el("div", "foot");
+  const element = el("div", "middle");
+
+  return {
+    element,
+    dispose: chart.dispose,
+    draw(moment) {
+      const { policy, view } = moment.settings;
+      const comparing = view === "compare";
+      setChildren(element, [comparing ? compare.element : single, foot]);
+      setChildren(foot, [ending.element, comparing ? compare.counting : ending.timing]);
+      ending.draw(moment);
+      if (comparing) {
+        compare.draw(moment);
+        return;
+      }
+      setText(title, policy);
+      setText(promise, PROMISES[policy]);
+      chart.draw(moment);
+      form.draw(moment, policy);
+    },
+  };
+}

@@ -1,0 +1,101 @@
+/** @file Play, step, scrub, speed and policy. */
+
+import { button, changeDetector, el, formatCount, icon, segments, select, setText } from "./dom.js";
+import { POLICIES } from "./trace.js";
+
+/** @import { Controls, Policy, View } from "./types.js" */
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+
+/** @type {Record<Policy, string>} */
+export const PROMISES = {
+  eager: "shows all that parses now, and may take it back",
+  growing: "lets strings grow, holds numbers, and never takes anything back",
+  stable: "shows only what is final",
+};
+
+/**
+ * @param {Controls} controls
+ * @returns {View}
+ */
+export function createTransport(controls) {
+  const play = button("Play", controls.toggle, "play");
+  play.classList.add("ss-play");
+  const range = el("input", "range");
+  Object.assign(range, { type: "range", min: "0", step: "1", ariaLabel: "Position" });
+  range.addEventListener("input", () => controls.seek(range.valueAsNumber));
+  const counter = el("span", "counter");
+  const unit = select(
+    "Step by",
+    [
+      ["character", "character"],
+      ["delta", "delta"],
+    ],
+    (step) => controls.choose({ step }),
+  );
+  const speed = select(
+    "Speed",
+    SPEEDS.map((value) => [`${value}`, `${value}×`]),
+    (value) => controls.choose({ speed: Number(value) }),
+  );
+  const pace = select(
+    "Pace",
+    [
+      ["even", "even pace"],
+      ["recorded", "as recorded"],
+    ],
+    (value) => controls.choose({ pace: value }),
+  );
+  const policy = segments(
+    "Policy",
+    { eager: "eager", growing: "growing", stable: "stable" },
+    (value) => controls.choose({ policy: value }),
+  );
+  policy.element.classList.add("ss-policies");
+  for (const [index, name] of POLICIES.entries()) policy.buttons[index].title = PROMISES[name];
+
+  const element = el(
+    "div",
+    "transport",
+    el("div", "cluster", play, button("Restart", controls.restart, "restart")),
+    el(
+      "div",
+      "cluster",
+      button("Step back", () => controls.step(-1), "back"),
+      unit,
+      button("Step forward", () => controls.step(1), "forward"),
+    ),
+    el("div", "cluster scrubber", range, counter),
+    el("div", "cluster", speed, pace),
+    policy.element,
+  );
+  const playChanged = changeDetector();
+  const settingsChanged = changeDetector();
+
+  return {
+    element,
+    draw({ position, timeline, playing, settings, scene }) {
+      if (playChanged(playing)) {
+        play.ariaLabel = play.title = playing ? "Pause" : "Play";
+        play.replaceChildren(icon(playing ? "pause" : "play"));
+      }
+      if (settingsChanged(settings, scene)) {
+        const value = `${settings.speed}`;
+        if (![...speed.options].some((option) => option.value === value)) {
+          speed.add(new Option(`${value}×`, value));
+        }
+        speed.value = value;
+        unit.value = settings.step;
+        pace.value = settings.pace;
+        pace.disabled = !scene.about.timed;
+        policy.show(settings.policy);
+      }
+      const size = formatCount(timeline.size);
+      range.max = `${timeline.size}`;
+      range.value = `${position}`;
+      range.style.setProperty("--ss-done", `${(100 * position) / (timeline.size || 1)}%`);
+      counter.style.minWidth = `${2 * size.length + 2}ch`;
+      setText(counter, `${formatCount(position)} / ${size}`);
+    },
+  };
+}

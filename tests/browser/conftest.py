@@ -1,0 +1,62 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from stream_struct.ui.export import export_html
+from stream_struct.ui.scene import Cue, prepare
+from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
+from tests.support import chromium
+
+expect.set_options(timeout=30_000)
+
+
+# Per module, since Playwright keeps an event loop running that other tests must not find.
+@pytest.fixture(scope="module")
+def browser():
+    path = chromium()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture(scope="session")
+def app():
+    chromium()
+    with running_app() as url:
+        yield url
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a URL. The test fails if the page throws, shows a traceback or asks another host."""
+    pages, faults = [], []
+
+    def open_page(url, size=(1366, 768), ready=POSITION, **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        page = browser.new_context(viewport=viewport, **options).new_page()
+        own = (url.split("?")[0], "blob:", "data:")
+        page.on(
+            "request", lambda request: request.url.startswith(own) or faults.append(request.url)
+        )
+        page.on("pageerror", lambda error: faults.append(error))
+        pages.append(page)
+        page.goto(url)
+        page.wait_for_selector(ready)
+        return page
+
+    yield open_page
+    for page in pages:
+        if not page.is_closed():
+            faults += page.get_by_test_id("stException").all_text_contents()
+        page.context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def offline(visit, tmp_path):
+    """Open a recording in an exported player, which is the app's JavaScript with no server."""
+
+    def open_export(recording, at=0, **settings):
+        path = tmp_path / "player.html"
+        path.write_bytes(export_html(prepare(recording), Cue(at, settings)))
+        return visit(path.as_uri(), offline=True)
+
+    return open_export

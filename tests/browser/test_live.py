@@ -1,0 +1,135 @@
+import pytest
+from playwright.sync_api import expect
+from starlette.responses import JSONResponse
+
+from tests.browser.driving import (
+    choose_source,
+    download,
+    field,
+    final_fields,
+    position,
+    press,
+    running_app,
+    seek_to_end,
+    type_into,
+    value,
+)
+from tests.sources.servers import replaying, serving
+
+KEY = "sk-test-0123456789abcdef"
+COMPATIBLE = "OpenAI-compatible URL"
+
+
+def open_live(page, url=None):
+    choose_source(page, "Live")
+    if url:
+        page.get_by_role("combobox", name="Provider").click()
+        page.get_by_role("option", name=COMPATIBLE).click()
+        type_into(page, "Base URL", url)
+    return page
+
+
+def test_go_live_save_upload_and_get_the_same_form(app, visit, tmp_path):
+    with replaying("growth", speed=1, chunk_size=97) as server:
+        page = open_live(visit(app), server.url)
+        press(page, "Send")
+        expect(value(page, "/title")).to_have_text("Lemon linguine")
+        expect(page.locator("[data-ending=complete]")).to_be_visible()
+    live = final_fields(page)
+    assert len(live) == 8
+    expect(page.locator(".ss-timing")).to_contain_text("whole answer after")
+    path = download(page, "Download recording", tmp_path)
+
+    other = visit(app)
+    choose_source(other, "Your file")
+    other.locator("input[type=file]").set_input_files(path)
+    expect(other.get_by_text("captured", exact=True)).to_be_visible()
+    seek_to_end(other)
+    assert final_fields(other) == live
+
+
+def test_the_form_grows_while_bytes_arrive_and_stop_keeps_them(app, visit, tmp_path):
+    with replaying("growth", stall_after=3000) as server:
+        page = open_live(visit(app), server.url)
+        type_into(page, "API key", KEY)
+        press(page, "Send")
+        expect(value(page, "/serves")).to_have_text("2")
+        expect(page.locator("[data-ending=pending]")).to_contain_text("Live")
+        expect(page.locator(".ss-plot .trace").first).to_be_attached()
+        assert not server.closed.is_set()
+        press(page, "Stop")
+        expect(page.locator(".ss-ending")).to_contain_text("stopped")
+        assert server.closed.wait(20)
+    assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+    expect(field(page, "/title")).to_have_attribute("data-state", "final")
+    saved = download(page, "Download recording", tmp_path).read_text("utf-8")
+    assert "Lemon" in saved
+    assert KEY not in saved
+
+
+def test_the_player_recovers_from_dropped_ticks(app, visit):
+    with replaying("growth", speed=1, stall_after=3000) as server:
+        page = open_live(visit(app), server.url)
+        page.evaluate("""() => {
+          const send = window.dispatchEvent.bind(window);
+          let dropped = 0;
+          window.dispatchEvent = (event) =>
+            (event.detail?.patches?.length && ++dropped < 3) || send(event);
+        }""")
+        press(page, "Send")
+        expect(page.get_by_label("Buffer")).to_contain_text(
+            '{"title": "Lemon linguine", "serves": 2'
+        )
+        assert position(page) < 150
+        press(page, "Stop")
+
+
+@pytest.mark.parametrize(
+    "leave", [lambda page: page.close(), lambda page: choose_source(page, "Lessons")]
+)
+def test_leaving_closes_the_connection(app, visit, leave):
+    with replaying("growth", stall_after=3000) as server:
+        page = open_live(visit(app), server.url)
+        press(page, "Send")
+        expect(value(page, "/serves")).to_have_text("2")
+        leave(page)
+        assert server.closed.wait(20)
+
+
+def test_a_refused_key_is_reported_in_the_providers_words_without_the_key(app, visit):
+    refusal = JSONResponse({"error": {"message": f"**Bad** <b>key</b> {KEY}"}}, 401)
+    with serving(refusal) as server:
+        page = open_live(visit(app), server.url)
+        type_into(page, "API key", KEY)
+        press(page, "Send")
+        expect(page.locator("[data-ending=error]")).to_contain_text("**Bad** <b>key</b>")
+    assert KEY not in page.locator("body").inner_text()
+
+
+def test_a_key_from_the_environment_is_used_but_never_reaches_the_browser(browser):
+    with replaying("growth") as server:
+        environment = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": server.url}
+        with running_app(environment=environment) as url, browser.new_page() as page:
+            frames = []
+            page.on(
+                "websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(data))
+            )
+            page.goto(url)
+            press(open_live(page), "Send")
+            expect(page.get_by_text("captured", exact=True)).to_be_visible()
+    assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+    assert any(b"captured" in frame for frame in frames)
+    assert not any(KEY.encode() in frame for frame in frames)
+
+
+def test_a_public_app_lends_neither_its_key_nor_its_network(visit):
+    with replaying("growth") as server:
+        environment = {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": server.url}
+        with running_app("--public", environment=environment) as url:
+            page = open_live(visit(url))
+            press(page, "Send")
+            expect(page.get_by_test_id("stAlertContentError")).to_contain_text("key")
+            page.get_by_role("combobox", name="Provider").click()
+            expect(page.get_by_role("option")).to_have_count(4)
+            expect(page.get_by_role("option", name=COMPATIBLE)).to_have_count(0)
+    assert server.requests == []
