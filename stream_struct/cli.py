@@ -128,11 +128,12 @@ def inspect(file: str, in_json: bool, pointer: str | None) -> None:
 )
 @click.option("--key-env", metavar="NAME", help="Environment variable that holds the key.")
 @click.option("--max-tokens", type=click.IntRange(1), default=4096, show_default=True, metavar="N")
-@click.option("--title", help="By default, the start of the prompt.")
+@click.option("--title", help="For the header. By default, the start of the prompt.")
+@click.option("--server-name", help="For the header. By default, the server's host.")
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), required=True, help="File to write."
 )
-def record(output: Path, title: str | None, **options: Any) -> None:
+def record(output: Path, title: str | None, server_name: str | None, **options: Any) -> None:
     """Make a live request and save it with its timing.
 
     Ctrl-C stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if it was
@@ -143,7 +144,7 @@ def record(output: Path, title: str | None, **options: Any) -> None:
 
     request = recorder.request_from_options(**options)
     with closing(ProgressLine(sys.stderr)) as progress:
-        recording = recorder.record(request, output, title, progress.show)
+        recording = recorder.record(request, output, progress.show, title=title, server=server_name)
     inspection = inspect_recording(recording)
     chunks = recording.chunks
     _say(f"Saved {len(chunks):,} chunks, over {chunks[-1].time:.1f} s, to {output}.", err=True)

@@ -94,9 +94,11 @@ def parse_recording(text: str) -> Recording:
     header = _parse_line(*lines[0]) if lines else {}
     if not _is_header(header):
         raise SourceError(f'This is not a recording: its first line lacks "format": "{FORMAT}".')
-    if header.get("version") != VERSION:
+    if not isinstance(header.get("version"), int | float):
+        raise SourceError("The recording's header needs a number for 'version'.")
+    if header["version"] != VERSION:
         raise SourceError(
-            f"This recording has format version {header.get('version')!r}, and this release reads "
+            f"This recording has format version {header['version']}, and this release reads "
             f"version {VERSION}. Upgrade stream_struct to open it."
         )
     known = {"title": str, "provider": str, "origin": str} | _OPTIONAL

@@ -1,4 +1,4 @@
-"""Work out what a response body or a bare file is: events, logged deltas or plain model output."""
+"""Work out what a response body or a bare file is: SSE, JSON events or logged deltas."""
 
 import re
 from itertools import islice
@@ -9,7 +9,6 @@ from stream_struct.sources.answers import is_html
 from stream_struct.sources.importers.event_stream import import_event_stream, is_event_stream
 from stream_struct.sources.importers.json_events import import_json_values
 from stream_struct.sources.importers.json_values import JsonValues
-from stream_struct.sources.importers.model_text import import_plain
 from stream_struct.sources.importers.pointer import check_pointer
 from stream_struct.sources.importers.shapes import SAMPLE, first_dialect
 from stream_struct.sources.recording import Recording
@@ -17,27 +16,26 @@ from stream_struct.sources.recording import Recording
 _BRACKET_LINE: Final = re.compile(r"^(?:\{|\[\s*+\{)", re.MULTILINE)
 
 
-def import_body(text: str, title: str, pointer: str | None) -> Recording:
-    """Return the one stream that the text is, or raise the reason that it is none."""
+def import_stream(text: str, title: str, pointer: str | None) -> Recording | None:
+    """Return the text's events or deltas, or `None` if it can only be a model's plain output."""
     if pointer:
         check_pointer(pointer)
     if is_html(text):
         raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
     if is_event_stream(text):
         return import_event_stream(text, title, pointer)
-    text = text.strip("\n")
-    if recording := import_json_values(text.strip(), title, pointer):
+    if recording := import_json_values(text, title, pointer):
         return recording
     start = _start_of_events(text)
-    if start and (recording := import_json_values(text[start:].strip(), title, pointer)):
+    if start and (recording := import_json_values(text[start:], title, pointer)):
         skipped = text.count("\n", 0, start)
         return recording.with_note(f"Lines that are no part of an event: {skipped:,}.")
-    return import_plain(text, title)
+    return None
 
 
 def is_stream(text: str) -> bool:
     """Whether a body that is not labelled as a stream is one all the same."""
-    values = (value for value, _ in JsonValues(text.strip()))
+    values = (value for value, _ in JsonValues(text))
     return is_event_stream(text) or first_dialect(islice(values, SAMPLE)) is not None
 
 

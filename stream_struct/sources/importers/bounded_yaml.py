@@ -39,7 +39,7 @@ def _check_cost(text: str) -> None:
     for event in yaml.parse(text, _LOADER):
         if isinstance(event, yaml.ScalarEvent):
             if len(event.value) > MAX_NUMBER_LENGTH and _NUMBER.fullmatch(event.value):
-                raise LimitError(f"A number is longer than {MAX_NUMBER_LENGTH:,} characters.")
+                raise LimitError(f"A number is longer than the limit of {MAX_NUMBER_LENGTH:,}.")
             anchored[event.anchor] = _NODE_SIZE + len(event.value)
             size += anchored[event.anchor]
         elif isinstance(event, yaml.AliasEvent):

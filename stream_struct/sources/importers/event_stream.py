@@ -37,7 +37,7 @@ def import_event_stream(text: str, title: str, pointer: str | None) -> Recording
     events = collect_events(saved)
     recording = _import_json_events(events, title, pointer)
     if recording is None:
-        return _import_bare_deltas(text, title)
+        return _import_other_events(text, events, title, pointer)
     if saved.stray_lines:
         return recording.with_note(f"Lines that are no part of an event: {saved.stray_lines:,}.")
     return recording
@@ -49,13 +49,27 @@ def _import_json_events(events: list[str], title: str, pointer: str | None) -> R
         if found := follow_pointer(_values(events[:count]), title, pointer, failure):
             return found
     dialect = first_dialect(_values(events))
-    sample = list(islice(_values(events), SAMPLE))
-    if dialect or (sample and is_error(sample[0])):
+    if dialect or is_error(next(_values(events), None)):
         recording = from_events(events, title, dialect)
         return recording.with_note(f"No event has a string at {pointer}.") if pointer else recording
+    return None
+
+
+def _import_other_events(
+    text: str, events: list[str], title: str, pointer: str | None
+) -> Recording:
+    """Read a stream whose data is the delta itself, or else say what is needed to read it."""
+    sample = list(islice(_values(events), SAMPLE))
+    opens_with_objects = sum(isinstance(decode(data_of(each)), dict) for each in events[:2]) == 2
+    deltas = [] if opens_with_objects else _bare_deltas(text)
+    if join_into_document(deltas):
+        return from_deltas(deltas, title).with_note("Read the data of each event as one delta.")
     if any(isinstance(value, dict | list) and value for value in sample):
         raise ask_for_pointer(sample, pointer)
-    return None
+    raise SourceError(
+        "The file looks like an event stream, but no event in it is a whole JSON object, and "
+        f"their data does not join into a document. It begins {''.join(deltas)[:60]!r}."
+    )
 
 
 def _values(events: Sequence[str]) -> Iterator[Any]:
@@ -81,17 +95,9 @@ def _count_readable(events: list[str]) -> tuple[int, str | None]:
     return len(events), None
 
 
-def _import_bare_deltas(text: str, title: str) -> Recording:
-    """Read a stream whose data is the delta itself, as it is or as a JSON string."""
-    stream = EventStream()
-    payloads = collect_events(stream.feed(text.rstrip("\n").encode(errors="replace") + b"\n\n"))
-    deltas = [payload.text for payload in payloads if payload.text != DONE]
+def _bare_deltas(text: str) -> list[str]:
+    """Return each event's data by the standard's own rules, decoded if all are JSON strings."""
+    body = text.rstrip("\n").encode() + b"\n\n"
+    deltas = [each.text for each in collect_events(EventStream().feed(body)) if each.text != DONE]
     decoded = [decode(delta) for delta in deltas]
-    if all(isinstance(delta, str) for delta in decoded):
-        deltas = decoded
-    if not join_into_document(deltas):
-        raise SourceError(
-            "The file looks like an event stream, but no event in it is a whole JSON object, and "
-            f"their data does not join into a document. It begins {''.join(deltas)[:60]!r}."
-        )
-    return from_deltas(deltas, title).with_note("Read the data of each event as one delta.")
+    return decoded if all(isinstance(delta, str) for delta in decoded) else deltas

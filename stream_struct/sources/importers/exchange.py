@@ -8,8 +8,9 @@ from urllib.parse import SplitResult, urlsplit
 from stream_struct.errors import SourceError
 from stream_struct.sources.answers import describe_status, is_whole_answer
 from stream_struct.sources.compression import gunzip
-from stream_struct.sources.importers.body import import_body, is_stream
+from stream_struct.sources.importers.body import import_stream, is_stream
 from stream_struct.sources.importers.json_values import decode
+from stream_struct.sources.importers.model_text import import_plain
 from stream_struct.sources.importers.request_schema import request_schema
 from stream_struct.sources.importers.text import decode_text
 from stream_struct.sources.importers.untimed import from_events
@@ -89,7 +90,8 @@ def _import(exchange: Exchange, body: bytes, title: str, pointer: str | None) ->
         failure = describe_status(exchange.status, body.decode(errors="replace"), redactor.text)
         recording = replace(from_events([], title, None), failure=failure)
     elif body.strip():
-        recording = import_body(decode_text(body), title, pointer)
+        text = decode_text(body)
+        recording = import_stream(text, title, pointer) or import_plain(text, title)
     else:
         raise SourceError("The response's body was not saved. Save it again once it has ended.")
     model = exchange.request.get("model") if isinstance(exchange.request, dict) else None

@@ -10,11 +10,12 @@ _SEPARATORS: Final = re.compile(r"[\s,]*")
 
 
 class JsonValues:
-    """Iterates over a stripped text's values, each with its own text, as far as they are whole."""
+    """Iterates over a text's values, each with its own text, as far as they are whole."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.in_array = text.startswith("[")
+        self._text = text.strip()
+        self._first_line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+        self.in_array = self._text.startswith("[")
         self._end = 0
 
     def __iter__(self) -> Iterator[tuple[Any, str]]:
@@ -43,7 +44,8 @@ class JsonValues:
     @property
     def rest_line(self) -> int:
         """The number of the line on which the rest begins."""
-        return self._text.count("\n", 0, len(self._text) - len(self.rest.lstrip())) + 1
+        start = len(self._text) - len(self.rest.lstrip())
+        return self._first_line + self._text.count("\n", 0, start)
 
 
 def decode(text: str) -> Any:

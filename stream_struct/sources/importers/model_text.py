@@ -18,6 +18,7 @@ _BLOCK: Final = 4096  # characters; the search stops at the block in which a doc
 
 def import_plain(text: str, title: str) -> Recording:
     """Return the text cut into even deltas, if a document starts anywhere in it."""
+    text = text.strip("\n")  # an editor's last newline would land inside a cut string
     if not holds_document(text):
         raise SourceError(
             "The file holds no JSON and no stream. It should be a recording, an event stream, "

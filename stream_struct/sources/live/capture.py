@@ -56,6 +56,7 @@ class Capture:
     def start(self) -> None:
         """Send the request, and return at once."""
         self.touch()
+        self.status = f"connecting to {self._header.server}"
         self._thread.start()
 
     def stop(self) -> None:

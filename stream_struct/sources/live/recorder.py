@@ -52,11 +52,17 @@ def request_from_options(
 
 
 def record(
-    request: LiveRequest, path: Path, title: str | None, progress: Callable[[str, str], None]
+    request: LiveRequest,
+    path: Path,
+    progress: Callable[[str, str], None],
+    *,
+    title: str | None,
+    server: str | None,
 ) -> Recording:
     """Make the request and save what arrives, even after Ctrl-C. If nothing does, raise why.
 
-    `progress` is called now and then with the status and how much has arrived.
+    `progress` is called now and then with the status and how much has arrived. `title` and
+    `server` replace those in the header.
     """
     check_writable(path)
     capture = Capture(request, public=False)
@@ -70,7 +76,9 @@ def record(
     recording = capture.recording()
     if not recording.chunks:
         raise SourceError(f"{recording.failure} Nothing was saved.")
-    recording = replace(recording, title=title or recording.title)
+    recording = replace(
+        recording, title=title or recording.title, server=server or recording.server
+    )
     write_atomically(path, dump_recording(recording))
     return recording
 
