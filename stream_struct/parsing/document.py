@@ -23,7 +23,7 @@ _END_THINK: Final = "</think>"
 # A bracket still undecided after this many blanks and brackets is a start. That bounds re-reading.
 _LOOKAHEAD: Final = 256
 
-_B: Final = f"[{BLANKS}]*"
+_B: Final = f"[{BLANKS}]*+"
 _START: Final = re.compile(rf'(?:\[{_B})?\{{{_B}"')
 _MAYBE_START: Final = re.compile(rf"(?:\[{_B})?(?:\{{{_B})?")
 _LINE_START: Final = re.compile(

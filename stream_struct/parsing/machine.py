@@ -39,8 +39,8 @@ class Machine(Tree):
     """Reads one JSON value a delta at a time. Once it has raised, it must be fed no more."""
 
     __slots__ = (
-        "_carry", "_in_key", "_keys", "_line", "_line_start", "_offset", "_scan_string", "_step",
-        "error",
+        "_carry", "_counted", "_in_key", "_keys", "_line", "_line_start", "_offset",
+        "_scan_string", "_step", "error",
     )  # fmt: skip
 
     def __init__(self, policy: Policy, *, strict: bool, log_changes: bool = False) -> None:
@@ -48,6 +48,7 @@ class Machine(Tree):
         self._keys: dict[str, str] = {}  # so that records share their key strings
         self._carry = ""
         self._offset = 0  # of the first character of the carry
+        self._counted = 0  # the offset up to which lines have been counted
         self._line = 1
         self._line_start = 0
         super().__init__(policy, log_changes=log_changes)
@@ -78,7 +79,7 @@ class Machine(Tree):
         if self._carry:
             end -= len(self._carry)
         if "\n" in text:
-            self._line, self._line_start = self._locate(text, end)
+            self._count_lines(text, end)
         self._offset += end
         return self.changed
 
@@ -312,8 +313,8 @@ class Machine(Tree):
 
     def _invalid(self, text: str, pos: int, expected: str, found: str) -> InvalidJSONError:
         offset = self._offset + pos
-        line, line_start = self._locate(text, pos)
-        column = offset - line_start + 1
+        self._count_lines(text, pos)
+        line, column = self._line, offset - self._line_start + 1
         path = self._fault_path()
         return InvalidJSONError(
             f"Invalid JSON at line {line}, column {column} (offset {offset}"
@@ -331,12 +332,13 @@ class Machine(Tree):
         self.error = error
         raise error
 
-    def _locate(self, text: str, pos: int) -> tuple[int, int]:
-        """Return the number of the line that holds `pos`, and the offset where it starts."""
-        newline = text.rfind("\n", 0, pos)
-        if newline < 0:
-            return self._line, self._line_start
-        return self._line + text.count("\n", 0, pos), self._offset + newline + 1
+    def _count_lines(self, text: str, pos: int) -> None:
+        """Move the line and its start on to `pos`. No stretch is counted twice."""
+        start = max(0, self._counted - self._offset)
+        self._counted = self._offset + pos
+        if newlines := text.count("\n", start, pos):
+            self._line += newlines
+            self._line_start = self._offset + text.rindex("\n", start, pos) + 1
 
     def _fault_path(self) -> str:
         in_value = self.in_string or self._step in (Machine._value, Machine._colon)

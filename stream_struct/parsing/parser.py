@@ -24,7 +24,10 @@ class Parser:
         self._machine = Machine(policy, strict=strict)
 
     def feed(self, text: str) -> bool:
-        """Consume a delta and return whether the shown value changed. No frame is built."""
+        """Consume a delta and return whether the shown value changed.
+
+        No frame is built, so a repeated key counts as a change even if its value is the same.
+        """
         if self._machine.error is not None:
             raise self._machine.error
         return self._machine.feed(require_text(text))

@@ -79,6 +79,8 @@ class Transcript:
                 return "".join(self._refusal) or self._messages.get("refused", "no reason given")
             case "truncated" if self.cut_short:
                 return f"The answer was cut short: {self._messages['truncated']}."
+            case "truncated" if self._provider is None:
+                return "The stream ended with no stop reason, and held no provider's event."
             case "truncated":
                 return "The stream ended with no stop reason; the connection may have dropped."
             case "complete":

@@ -128,6 +128,11 @@ def test_a_forgiving_document_looks_again_after_an_unopened_think_tag(reasoning)
         assert (document.close(), document.start) == ({"a": 1}, len(reasoning))
 
 
+def test_lines_are_counted_across_faults_that_were_only_reasoning():
+    text = "{\n?</think>\n{\n\n?</think>\n{\n ?"
+    assert {(e.line, e.column) for e in errors(text, InvalidJSONError, forgiving=True)} == {(7, 2)}
+
+
 def test_a_forgiving_document_takes_a_quotation_and_a_second_document_for_prose():
     for deltas in every_chunking('"Hi", she said. {"a": 1}{"a": 2}'):
         assert read(deltas, forgiving=True).close() == {"a": 1}

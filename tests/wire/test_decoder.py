@@ -77,6 +77,13 @@ def test_events_of_no_known_provider_are_an_error_that_says_what_to_do():
     assert "your own extractor" in reading.message
 
 
+@pytest.mark.parametrize("body", [b"", b"<html>Bad gateway</html>"])
+def test_a_body_with_no_event_says_so(body):
+    reading = read(body)
+    assert reading.ending == "truncated"
+    assert "no provider's event" in reading.message
+
+
 def test_a_body_cut_inside_an_event_is_truncated():
     reading = read(sse(chat(content="A"), chat("stop", content="B"))[:-9])
     assert (reading.channels, reading.ending) == ([("text", None, "A")], "truncated")
