@@ -10,6 +10,7 @@ from stream_struct.wire.extractors import (
     Extractor,
     anthropic_tool_delta,
     extractor_for,
+    follows_call,
     openai_tool_delta,
 )
 from stream_struct.wire.fields import as_event
@@ -42,6 +43,8 @@ class Extracted(Stage[Any]):
             if self._document.position == 0:
                 self._note_channel(text, deltas)
             yield from self._frames.feed(text)
+        elif self._picked is None:  # a call with no arguments may send no fragment to pick
+            self._picked = next((d.key for d in deltas if follows_call(self._extractor, d)), None)
         if self._transcript.ending == "error":
             self._transcript.raise_failure()
 

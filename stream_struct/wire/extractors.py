@@ -59,7 +59,7 @@ def openai_tool_delta(*, index: int | None = None) -> Extractor:
     >>> openai_tool_delta()({"choices": [{"delta": {"tool_calls": [call]}}]})
     '{"ci'
     """
-    return _follow_call(OpenAIChat(), index)
+    return _CallFollower(OpenAIChat(), index)
 
 
 def anthropic_tool_delta(*, index: int | None = None) -> Extractor:
@@ -69,7 +69,7 @@ def anthropic_tool_delta(*, index: int | None = None) -> Extractor:
     >>> anthropic_tool_delta(index=2)({"type": "content_block_delta", "index": 2, "delta": delta})
     '{"ci'
     """
-    return _follow_call(Anthropic(), index)
+    return _CallFollower(Anthropic(), index)
 
 
 def extractor_for(dialect: Dialect | None, kind: str) -> str | None:
@@ -83,17 +83,26 @@ def extractor_for(dialect: Dialect | None, kind: str) -> str | None:
     }.get((dialect or "", kind))
 
 
-def _follow_call(provider: Provider, index: int | None) -> Extractor:
-    followed: int | None = None
+def follows_call(extractor: Extractor, delta: Delta) -> bool:
+    """Whether the delta is of a tool call that this extractor, if a named one, follows."""
+    if delta.kind != "tool" or delta.choice != 0:
+        return False
+    if isinstance(extractor, _CallFollower):
+        return delta.call == extractor.followed
+    return extractor is anthropic_delta
 
-    def extract(event: Any) -> str | None:
-        nonlocal followed
-        deltas = _deltas(provider, event, "tool")
-        if followed is None:
-            followed = next((delta.call for delta in deltas if index in (None, delta.index)), None)
-        return _arguments(provider, [delta for delta in deltas if delta.call == followed])
 
-    return extract
+class _CallFollower:
+    def __init__(self, provider: Provider, index: int | None) -> None:
+        self._provider = provider
+        self._index = index
+        self.followed: int | None = None
+
+    def __call__(self, event: Any) -> str | None:
+        deltas = _deltas(self._provider, event, "tool")
+        if self.followed is None:
+            self.followed = next((d.call for d in deltas if self._index in (None, d.index)), None)
+        return _arguments(self._provider, [d for d in deltas if d.call == self.followed])
 
 
 def _text(provider: Provider, event: Any) -> str | None:

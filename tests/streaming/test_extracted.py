@@ -48,6 +48,12 @@ def test_empty_arguments_are_an_empty_object():
     assert list(stream_partial_json_from(events, openai_tool_delta())) == [{}]
 
 
+@pytest.mark.parametrize("extractor", [anthropic_delta, anthropic_tool_delta()])
+def test_a_call_that_sends_no_fragment_at_all_is_an_empty_object(extractor):
+    events = [e for e in events_of(anthropic(calls=[("now", [])])) if "partial_json" not in str(e)]
+    assert list(stream_partial_json_from(events, extractor)) == [{}]
+
+
 @pytest.mark.parametrize("finish", ["length", None])
 def test_arguments_that_never_came_are_not_taken_for_empty_ones(finish):
     events = events_of(chat(calls=[("now", [])], finish=finish))
