@@ -1,8 +1,8 @@
-"""The page's custom components, and messages that keep a model's text literal."""
+"""The page's custom components, and what it adds to Streamlit's own."""
 
 import re
 from collections.abc import Callable
-from typing import Final
+from typing import Final, Literal, TypedDict
 
 import streamlit as st
 from streamlit.components.v2 import component
@@ -33,6 +33,16 @@ downloads: Final = component(
     js=player_file("downloads.js"),
     isolate_styles=False,
 )
+
+
+class _Kept(TypedDict):
+    key: str
+    persist_state: Literal["session"]
+
+
+def kept(key: str) -> _Kept:
+    """Return the arguments that make a widget keep its value while another source is on screen."""
+    return {"key": key, "persist_state": "session"}
 
 
 def alert(text: str, show: Callable[[str], object] = st.error) -> None:

@@ -46,8 +46,9 @@ def cost_dialog(playable: Playable, cue: Cue) -> None:
 def describe_cost(cost: Cost) -> str:
     """Say what the measurement means."""
     repair, incremental = cost.repair.seconds[-1], cost.incremental.seconds[-1]
+    about = "an estimated " if cost.repair.estimated else ""
     totals = (
-        f"Over {cost.deltas:,} deltas, repairing and re-parsing took **{repair * 1000:,.1f} ms** "
+        f"Over {cost.deltas:,} deltas, re-parsing took {about}**{repair * 1000:,.1f} ms** "
         f"and the incremental parser **{incremental * 1000:,.1f} ms**."
     )
     if repair < _NOTICEABLE_SECONDS and cost.repair.slowest_delta < _ANIMATION_FRAME_SECONDS:

@@ -9,9 +9,24 @@ from stream_struct.errors import SourceError
 from stream_struct.sources.live import PRESETS, SERVICES, LiveRequest
 from stream_struct.ui import components
 from stream_struct.ui.access import is_public
+from stream_struct.ui.components import kept
 from stream_struct.ui.dialogs import recording_download
 from stream_struct.ui.live_run import LiveRun
 from stream_struct.ui.scene import Playable
+
+INVITATION: Final = """
+### Watch your own model
+
+Choose a provider in the sidebar and press **Send**. The form and the chart grow as the bytes
+arrive. Afterwards you can scrub through the stream and save it with its real timing.
+
+**No key?** Serve a bundled recording from a terminal, choose **OpenAI-compatible URL**, and give
+the address that it prints:
+
+```sh
+stream-struct serve growth
+```
+"""
 
 _TICK_SECONDS: Final = 0.1
 _TYPED_URL: Final = "openai-compatible"
@@ -24,7 +39,7 @@ def current_run() -> LiveRun | None:
     return run
 
 
-def live_panel() -> Playable | None:
+def request_form() -> Playable | None:
     """Show the form and return the latest stream. A request that cannot start loses nothing."""
     public = is_public()
     buttons = st.container()
@@ -64,12 +79,15 @@ def forward(run: LiveRun) -> None:
 
 def _request_fields(*, public: bool) -> dict[str, Any]:
     names = [name for name in SERVICES if not (public and name == _TYPED_URL)]
-    provider = st.selectbox("Provider", names, format_func=lambda name: SERVICES[name].label)
+    provider = st.selectbox(
+        "Provider", names, format_func=lambda name: SERVICES[name].label, **kept("provider")
+    )
     service = SERVICES[provider]
     url = None
     if provider == _TYPED_URL:
-        url = st.text_input("Base URL", placeholder="http://localhost:11434/v1").strip()
-    model = st.text_input("Model", service.default_model, key=f"model-{provider}")
+        example = "http://localhost:11434/v1"
+        url = st.text_input("Base URL", placeholder=example, **kept("url")).strip()
+    model = st.text_input("Model", service.default_model, **kept(f"model-{provider}"))
     variables = () if public else service.key_variables
     key = st.text_input(
         "API key",
@@ -79,15 +97,11 @@ def _request_fields(*, public: bool) -> dict[str, Any]:
         placeholder=f"or set {variables[0]}" if variables else "",
         help="Used for your requests to this provider, and never saved.",
     )
-    preset = st.selectbox("Preset", list(PRESETS), format_func=str.capitalize)
-    prompt = st.text_area("Prompt", PRESETS[preset].prompt, key=f"prompt-{preset}")
-    schema = st.text_area(
-        "JSON Schema",
-        json.dumps(PRESETS[preset].schema, indent=2),
-        key=f"schema-{preset}",
-        height=180,
-    )
-    mode = st.radio("Ask for", _MODES)
+    preset = st.selectbox("Preset", list(PRESETS), format_func=str.capitalize, **kept("preset"))
+    prompt = st.text_area("Prompt", PRESETS[preset].prompt, **kept(f"prompt-{preset}"))
+    preset_schema = json.dumps(PRESETS[preset].schema, indent=2)
+    schema = st.text_area("JSON Schema", preset_schema, height=180, **kept(f"schema-{preset}"))
+    mode = st.radio("Ask for", _MODES, **kept("mode"))
     return {
         "provider": provider,
         "model": model.strip(),

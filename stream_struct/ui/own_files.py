@@ -1,19 +1,35 @@
 """The visitor's own stream: uploaded, pasted or named on the command line."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import streamlit as st
 
 from stream_struct.sources.loading import import_recordings
 from stream_struct.sources.recording import Recording
 from stream_struct.ui import launch
+from stream_struct.ui.components import kept
 from stream_struct.ui.scene import Playable, prepare
+
+INVITATION: Final = """
+### Play your own stream
+
+Upload or paste it in the sidebar. It is recognised by its content.
+
+| What you have | Where it comes from |
+| --- | --- |
+| A recording | `stream-struct record`, or **Download recording** here |
+| A response body | `curl -N` or `curl -i` |
+| A HAR file | your browser's network tab |
+| A cassette | vcrpy |
+| Events or deltas | your own logs, as JSON Lines or an array |
+| Plain output | the model's text: whole, cut short or fenced |
+"""
 
 _T = TypeVar("_T")
 
 
-def own_file_picker() -> Playable | None:
+def picker() -> Playable | None:
     """Show the inputs and return the chosen stream. Raise what is wrong with it, if anything."""
     upload = st.file_uploader(
         "Upload a stream",
@@ -23,16 +39,16 @@ def own_file_picker() -> Playable | None:
     )
     pasted = st.text_area(
         "Or paste one",
-        key="paste",
         height=130,
         on_change=lambda: st.session_state.update(pasted_last=True),
         placeholder='data: {"choices": [{"delta": …',
+        **kept("paste"),
     )
     pointer = st.text_input(
         "JSON Pointer to the delta",
-        key="pointer",
         placeholder="/token/text",
         help="Only for events that no known provider sends.",
+        **kept("pointer"),
     ).strip()
 
     def read(identity: str, data: Callable[[], bytes], name: str) -> list[Recording]:

@@ -6,11 +6,9 @@ from typing import Final, get_args
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
-from stream_struct.ui import catalogue, components
+from stream_struct.ui import catalogue, components, live_panel, own_files
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
 from stream_struct.ui.links import parse_link
-from stream_struct.ui.live_panel import current_run, forward, live_panel
-from stream_struct.ui.own_files import own_file_picker
 from stream_struct.ui.scene import Cue, Playable, Scene, build_scene
 from stream_struct.ui.visit import Source, Visit, current_visit
 
@@ -19,17 +17,7 @@ _HIDE_SIDEBAR: Final = (
     '[data-testid="stSidebar"], [data-testid="stHeader"] { display: none !important; }'
 )
 _DIALOGS: Final = {"cost": cost_dialog, "take-away": take_away_dialog}
-_INVITATIONS: Final = {
-    "Your file": (
-        "**Upload or paste a stream in the sidebar.** It can be a recording, a body saved by "
-        "`curl -N`, JSON Lines of events, a HAR file from a browser's network tab, a vcrpy "
-        "cassette, logged deltas or plain model output."
-    ),
-    "Live": (
-        "**Choose a provider in the sidebar and press Send.** No key? Run `stream-struct serve "
-        "growth` and give its address as an OpenAI-compatible URL."
-    ),
-}
+_INVITATIONS: Final = {"Your file": own_files.INVITATION, "Live": live_panel.INVITATION}
 
 
 def page() -> None:
@@ -50,17 +38,17 @@ def page() -> None:
         components.alert(str(error), messages.error)
     else:
         if chosen is None:
-            messages.info(_INVITATIONS[visit.source])
+            messages.container(key="invitation").markdown(_INVITATIONS[visit.source], anchors=False)
         else:
             with stage:
                 _play(visit, *chosen)
 
     with unseen:
         components.plotly(key="plotly")  # after the player, so that the form paints first
-        if (run := current_run()) and not run.finished:
+        if (run := live_panel.current_run()) and not run.finished:
             if visit.source != "Live":
                 run.stop()
-            forward(run)
+            live_panel.forward(run)
 
 
 def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
@@ -83,7 +71,7 @@ def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
         catalogue.recording_picker(visit)
         playable = catalogue.bundled(visit.recording)
     else:
-        playable = own_file_picker() if visit.source == "Your file" else live_panel()
+        playable = own_files.picker() if visit.source == "Your file" else live_panel.request_form()
     return (playable, build_scene(playable, visit.cue)) if playable else None
 
 

@@ -12,6 +12,7 @@ import httpx
 from tests.support import ROOT
 
 POSITION = 'input[type=range][aria-label="Position"]'
+COMPATIBLE = "OpenAI-compatible URL"
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update"]
 _PROVIDER_VARIABLES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "STREAM_STRUCT_")
 
@@ -80,6 +81,15 @@ def type_into(page, label, text):
     box = page.get_by_label(label, exact=True)
     box.fill(text)
     box.blur()
+
+
+def open_live(page, url=None):
+    choose_source(page, "Live")
+    if url:
+        page.get_by_role("combobox", name="Provider").click()
+        page.get_by_role("option", name=COMPATIBLE).click()
+        type_into(page, "Base URL", url)
+    return page
 
 
 def field(page, path, policy=None):

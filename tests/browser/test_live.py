@@ -3,10 +3,12 @@ from playwright.sync_api import expect
 from starlette.responses import JSONResponse
 
 from tests.browser.driving import (
+    COMPATIBLE,
     choose_source,
     download,
     field,
     final_fields,
+    open_live,
     position,
     press,
     running_app,
@@ -17,16 +19,6 @@ from tests.browser.driving import (
 from tests.sources.servers import replaying, serving
 
 KEY = "sk-test-0123456789abcdef"
-COMPATIBLE = "OpenAI-compatible URL"
-
-
-def open_live(page, url=None):
-    choose_source(page, "Live")
-    if url:
-        page.get_by_role("combobox", name="Provider").click()
-        page.get_by_role("option", name=COMPATIBLE).click()
-        type_into(page, "Base URL", url)
-    return page
 
 
 def test_go_live_save_upload_and_get_the_same_form(app, visit, tmp_path):
@@ -133,3 +125,14 @@ def test_a_public_app_lends_neither_its_key_nor_its_network(visit):
             expect(page.get_by_role("option")).to_have_count(4)
             expect(page.get_by_role("option", name=COMPATIBLE)).to_have_count(0)
     assert server.requests == []
+
+
+def test_the_request_outlasts_a_look_at_another_source_but_the_key_does_not(app, visit):
+    page = open_live(visit(app), "http://127.0.0.1:9/v1")
+    type_into(page, "Prompt", "Name three rivers.")
+    type_into(page, "API key", KEY)
+    choose_source(page, "Lessons")
+    expect(page.get_by_label("Prompt", exact=True)).to_have_count(0)
+    choose_source(page, "Live")
+    expect(page.get_by_label("Prompt", exact=True)).to_have_value("Name three rivers.")
+    expect(page.get_by_label("API key", exact=True)).to_have_value("")
