@@ -1,5 +1,6 @@
 """The `stream-struct` command. Each subcommand imports what it needs, so `--help` starts fast."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -9,12 +10,16 @@ from typing import TYPE_CHECKING, Any, Final
 import click
 
 from stream_struct.errors import StreamStructError
+from stream_struct.parsing.machine import POLICIES, Policy
 from stream_struct.sources.terminal import ProgressLine, printable
 
 if TYPE_CHECKING:
+    from stream_struct.analysis.growth import Growth
     from stream_struct.sources.inspection import Inspection
+    from stream_struct.sources.recording import Recording
 
 _INCOMPLETE: Final = 1
+_STALE: Final = 1
 _UNUSABLE: Final = 2
 
 _pointer_option: Final = click.option(
@@ -93,8 +98,12 @@ def app(
 @main.command()
 @click.argument("file")
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
+@click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
+@click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
 @_pointer_option
-def inspect(file: str, in_json: bool, pointer: str | None) -> None:
+def inspect(
+    file: str, in_json: bool, policy: Policy | None, per_character: bool, pointer: str | None
+) -> None:
     """Print the provider, documents and ending of a stream.
 
     Exits with 0 if the stream is complete, 1 for any other ending, and 2 if it cannot be read.
@@ -102,9 +111,93 @@ def inspect(file: str, in_json: bool, pointer: str | None) -> None:
     from stream_struct.sources.inspection import as_json, as_text, inspect_recording
     from stream_struct.sources.loading import first_of, open_recordings
 
-    inspection = inspect_recording(first_of(open_recordings(file, pointer=pointer)))
-    _say(as_json(inspection) if in_json else "\n".join(as_text(inspection)))
+    if per_character and policy is None:
+        raise click.UsageError("--per-character needs a --policy to count for.")
+    recording = first_of(open_recordings(file, pointer=pointer))
+    inspection = inspect_recording(recording)
+    lines, more = list(as_text(inspection)), {}
+    if policy is not None:
+        from stream_struct.analysis.score_report import report_lines, score_report
+        from stream_struct.analysis.timeline import build_timeline
+
+        timeline = build_timeline(recording)
+        more["scores"] = score_report(timeline, policy, "character" if per_character else "delta")
+        lines += report_lines(more["scores"])
+    _say(as_json(inspection, **more) if in_json else "\n".join(lines))
     sys.exit(_exit_code(inspection))
+
+
+@main.command()
+@click.argument("recording", default="growth")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    help="An .svg, .png or .html file; growth.svg unless --json or --check is given.",
+)
+@click.option("--json", "in_json", is_flag=True, help="Print the measurements.")
+@click.option(
+    "--check", type=click.Path(path_type=Path), metavar="SVG", help="Say if this figure is stale."
+)
+@click.option("--policy", type=click.Choice(POLICIES), default="eager", show_default=True)
+@click.option(
+    "--channel", type=click.IntRange(0), metavar="N", help="By default, the first with a document."
+)
+@_pointer_option
+def figure(
+    recording: str,
+    output: Path | None,
+    in_json: bool,
+    check: Path | None,
+    policy: Policy,
+    channel: int | None,
+    pointer: str | None,
+) -> None:
+    """Measure and draw the growth figure.
+
+    Exits with 1 if the checked figure is stale, or if the published numbers of the default
+    recording, growth, no longer hold.
+    """
+    from stream_struct.analysis.figure_files import check_figure, write_figure
+    from stream_struct.analysis.growth import measure_growth
+    from stream_struct.analysis.timeline import build_timeline
+
+    timeline = build_timeline(_open_first(recording, pointer))
+    growth = measure_growth(timeline.channel(channel))
+    if timeline.ending != "complete":
+        _say(f"The stream's ending is {timeline.ending}. {timeline.message}", err=True)
+    if in_json:
+        _say(json.dumps(growth.summary(policy)))
+    if recording == "growth":
+        _require_published_numbers(growth)
+    if check is not None:
+        if stale := check_figure(check, growth, policy):
+            _say(f"{check} is stale in: {', '.join(stale)}. Write it again with -o.", err=True)
+            sys.exit(_STALE)
+        _say(f"{check} is up to date.", err=True)
+    if output is not None or not (in_json or check):
+        output = output or Path("growth.svg")
+        write_figure(output, growth, policy)
+        _say(f"Wrote {output}.", err=True)
+
+
+@main.command()
+@click.argument("recording")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="HTML file to write."
+)
+@_pointer_option
+def export(recording: str, output: Path, pointer: str | None) -> None:
+    """Write the player as one HTML file that plays offline."""
+    from stream_struct.sources.files import write_atomically
+    from stream_struct.ui.export import export_html
+    from stream_struct.ui.scene import Cue, prepare
+
+    # This also keeps a slip of the hand from replacing the recording itself.
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f"{output} must end in .html, or a browser will not open it.")
+    write_atomically(output, export_html(prepare(_open_first(recording, pointer)), Cue()))
+    _say(f"Wrote {output}.", err=True)
 
 
 @main.command()
@@ -175,16 +268,32 @@ def record(output: Path, title: str | None, server_name: str | None, **options: 
 @_pointer_option
 def serve(recording: str, port: int, pointer: str | None, **delivery: Any) -> None:
     """Replay a recording over HTTP on loopback, as its provider would."""
-    from stream_struct.sources.loading import first_of, open_recordings
     from stream_struct.sources.server import Delivery, LoopbackServer, replay_app
 
-    chosen = first_of(open_recordings(recording, pointer=pointer))
+    chosen = _open_first(recording, pointer)
     server = LoopbackServer(replay_app(chosen, Delivery(**delivery)), port)
-    if chosen.note:
-        _say(chosen.note, err=True)
     with suppress(KeyboardInterrupt):
         _say(f"Serving {chosen.title!r} at {server.url} on every path. Ctrl-C stops it.")
         server.serve_until_stopped()
+
+
+def _open_first(source: str, pointer: str | None) -> "Recording":
+    """Open a source's first stream, and say how it was read."""
+    from stream_struct.sources.loading import first_of, open_recordings
+
+    recording = first_of(open_recordings(source, pointer=pointer))
+    if recording.note:
+        _say(recording.note, err=True)
+    return recording
+
+
+def _require_published_numbers(growth: "Growth") -> None:
+    from stream_struct.analysis.growth import PUBLISHED
+
+    measured = growth.summary("eager")
+    if measured != PUBLISHED:
+        _say(f"Error: growth measures {measured}, not the published {PUBLISHED}.", err=True)
+        sys.exit(_STALE)
 
 
 def _exit_code(inspection: "Inspection") -> int:

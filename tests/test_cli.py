@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -13,9 +14,10 @@ from stream_struct import replay
 from stream_struct.cli import main
 from stream_struct.sources.live import PRESETS, SERVICES
 from stream_struct.sources.loading import open_recordings
+from tests.analysis.streams import recording_of
 from tests.sources import samples
 from tests.sources.servers import replaying, serving
-from tests.support import ROOT
+from tests.support import ROOT, chromium
 
 COMMAND = [sys.executable, "-m", "stream_struct"]
 
@@ -53,6 +55,14 @@ def test_with_no_command_the_app_starts(launches):
         ("inspect", "Missing argument"),
         ("inspect .", "Is a directory"),
         ("inspect -", "empty"),
+        ("inspect growth --per-character", "needs a --policy"),
+        ("inspect growth --policy quick", "'eager', 'growing', 'stable'"),
+        ("figure -o out.pdf", ".svg, .png or .html"),
+        ("figure -o nowhere/out.html", "cannot be written"),
+        ("figure --channel 3", "Channel 3 has no document. Choose from: 0."),
+        ("figure --check nowhere.svg", "cannot be read"),
+        ("export growth", "--output"),
+        ("export growth -o growth.jsonl", "must end in .html"),
         ("record -o out", "--prompt"),
         ("record -o out --preset other", "recipe"),
         ("record -o out --prompt Hi --schema nowhere", "cannot be read"),
@@ -112,6 +122,74 @@ def test_inspect_prints_valid_json_for_a_number_too_large_for_a_float():
     output = run("inspect", "-", "--json", input='[-1e999, "Infinity"]').stdout
     report = json.loads(output, parse_constant=pytest.fail)
     assert report["documents"][0]["value"] == [float("-inf"), "Infinity"]
+
+
+def test_inspect_lists_a_policys_flickers():
+    lines = run("inspect", "growth", "--policy", "eager", "--per-character").stdout.splitlines()
+    assert "  /rating at 68: 4 -> nothing (growing avoids it)" in lines
+    (score,) = json.loads(run("inspect", "growth", "--policy", "growing", "--json").stdout)[
+        "scores"
+    ]
+    assert (score["counted_per"], score["wrong"], score["flickers"]) == ("delta", 0, [])
+
+
+def test_figure_prints_the_published_numbers_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert json.loads(run("figure", "--json").stdout) == {
+        "prefixes": 150,
+        "json_loads_accepted": 1,
+        "partial_accepted": 150,
+        "fields": 8,
+        "notches": [68],
+    }
+    assert json.loads(run("figure", "--json", "--policy", "stable").stdout)["notches"] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_figure_refuses_to_write_if_the_published_numbers_stop_holding(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "stream_struct.sources.loading.load_bundled", lambda _: recording_of(["[]"])
+    )
+    result = run("figure", "-o", tmp_path / "growth.html")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert "not the published" in result.stderr
+
+
+def test_figure_says_when_the_stream_was_cut():
+    result = run("figure", "token-limit", "--json")
+    assert json.loads(result.stdout)["json_loads_accepted"] == 0
+    assert "truncated" in result.stderr
+
+
+def test_the_readmes_figure_is_current_and_would_not_pass_for_another():
+    svg = ROOT / "docs" / "growth.svg"
+    assert run("figure", "--check", svg).exit_code == 0
+    assert run("figure", "--check", svg, "--policy", "stable").exit_code == 1
+    other = run("figure", "invoice", "--check", svg)
+    assert (other.exit_code, "prefixes" in other.stderr) == (1, True)
+    assert "not an SVG that" in run("figure", "--check", ROOT / "LICENSE").stderr
+
+
+def test_figure_writes_the_format_of_the_suffix(tmp_path):
+    chromium()
+    assert run("figure", "-o", tmp_path / "a.PNG").exit_code == 0
+    assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("name", "code"), [("a.html", 0), ("a.svg", 2), ("a.png", 2)])
+def test_without_chrome_only_html_is_written(name, code, tmp_path):
+    environment = os.environ | {"BROWSER_PATH": str(tmp_path / "no-chrome")}
+    command = [*COMMAND, "figure", "-o", tmp_path / name]
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
+    (line,) = result.stderr.splitlines()
+    assert (result.returncode, (tmp_path / name).exists()) == (code, code == 0)
+    assert ("Install one" in line) == (code == 2)
+
+
+def test_export_writes_the_stream_into_one_page(tmp_path):
+    result = run("export", "-", "-o", tmp_path / "a.html", input='{"dish": "Okra </script>"}')
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert (result.exit_code, "Okra" in page, "Okra </script>" in page) == (0, True, False)
 
 
 @pytest.mark.parametrize("args", [["--help"], ["inspect", "growth"]])

@@ -109,17 +109,17 @@ def _notch_label(growth: Growth) -> list[dict[str, Any]]:
         cause = f"“{_literal(token, 16)}” is not a number yet,<br>so eager takes the field back"
     else:
         cause = "a repeated key<br>replaces what was shown"
-    on_the_right = length < len(growth.document) * 0.6
     name = "The notch" if len(notches) == 1 else f"The first of {len(notches):,} notches"
-    low = count < growth.fields / 4
+    # The line rises, so there is room to its upper left, and to its lower right once it is high.
+    early, low = length < len(growth.document) / 2, count < growth.fields / 3
     return [
         {
-            "text": f"<b>{name}</b>, at {length:,}: {cause}",
+            "text": f"<b>{name}, at {length:,}</b><br>{cause}",
             "x": length,
             "y": count,
-            "ax": 34 if on_the_right else -34,
-            "ay": -150 if low else 44,
-            "xanchor": "left" if on_the_right else "right",
+            "ax": 34 if early else -34,
+            "ay": (-200 if low else 36) if early else -40,
+            "xanchor": "left" if early else "right",
             "align": "left",
             "arrowcolor": LIGHT.notch,
             "arrowwidth": 1,

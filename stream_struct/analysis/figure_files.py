@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, Final
 
 from stream_struct.analysis.charts import CONFIG, Figure
@@ -12,11 +13,21 @@ from stream_struct.analysis.figure import HEIGHT, WIDTH, growth_figure, samples
 from stream_struct.analysis.growth import Growth
 from stream_struct.errors import SourceError
 from stream_struct.parsing.machine import Policy
+from stream_struct.sources.files import check_writable, read_bytes, write_atomically
 
 FORMATS: Final = ("svg", "png", "html")
 
 _OPEN: Final = '<metadata id="stream-struct-measurements">'
 _CLOSE: Final = "</metadata>"
+
+
+def write_figure(path: Path, growth: Growth, policy: Policy) -> None:
+    """Write the figure in the format that the path's suffix names."""
+    file_format = path.suffix[1:].lower()
+    if file_format not in FORMATS:
+        raise SourceError(f"{path} must end in .svg, .png or .html, which chooses the format.")
+    check_writable(path)
+    write_atomically(path, render_figure(growth, policy, file_format))
 
 
 def render_figure(growth: Growth, policy: Policy, file_format: str) -> bytes:
@@ -38,12 +49,13 @@ def render_figure(growth: Growth, policy: Policy, file_format: str) -> bytes:
     return svg.replace(">", f">{_OPEN}{embedded}{_CLOSE}", 1).encode()
 
 
-def stale_measurements(svg: str, growth: Growth, policy: Policy) -> list[str]:
-    """Name the measurements embedded in an SVG that no longer hold."""
+def check_figure(path: Path, growth: Growth, policy: Policy) -> list[str]:
+    """Name the measurements embedded in an SVG file that no longer hold."""
+    svg = read_bytes(path).decode(errors="replace")
     try:
         embedded = dict(json.loads(html.unescape(svg.partition(_OPEN)[2].partition(_CLOSE)[0])))
     except (ValueError, TypeError):
-        raise SourceError("This is not an SVG that `stream-struct figure` wrote.") from None
+        raise SourceError(f"{path} is not an SVG that `stream-struct figure` wrote.") from None
     current = json.loads(json.dumps(_measurements(growth, policy)))
     return [name for name, value in current.items() if embedded.get(name) != value]
 

@@ -206,5 +206,5 @@ def build_timeline(recording: Recording) -> Timeline:
 def _too_large(limit: str) -> LimitError:
     return LimitError(
         f"This stream is past the player's limit of {limit}. "
-        "`stream-struct inspect` and the library read larger ones."
+        "The library and plain `stream-struct inspect` read larger ones."
     )

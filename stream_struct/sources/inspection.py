@@ -59,8 +59,8 @@ def inspect_recording(recording: Recording) -> Inspection:
     return Inspection(dialect, documents, ending, message, recording.note)
 
 
-def as_json(inspection: Inspection) -> str:
-    """Return the report as one line of ASCII JSON."""
+def as_json(inspection: Inspection, **more: object) -> str:
+    """Return the report, with any more keys, as one line of ASCII JSON."""
     documents = [
         {"kind": found.kind, "name": found.name}
         | ({"value": found.value} if found.done else {"text": found.text})
@@ -73,6 +73,7 @@ def as_json(inspection: Inspection) -> str:
             "ending": inspection.ending,
             "message": inspection.message,
             "note": inspection.note,
+            **more,
         }
     )
 

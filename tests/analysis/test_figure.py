@@ -3,14 +3,13 @@ import xml.etree.ElementTree as ET
 import plotly.graph_objects as go
 import pytest
 
-from stream_struct import SourceError
 from stream_struct.analysis.figure import growth_figure, samples
-from stream_struct.analysis.figure_files import render_figure, stale_measurements
+from stream_struct.analysis.figure_files import check_figure, render_figure
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.sources.bundled import bundled_names, load_bundled
 from tests.analysis.streams import channel_of
-from tests.support import ROOT, chromium
+from tests.support import chromium
 
 
 def growth_of(name):
@@ -30,7 +29,7 @@ def test_plotly_accepts_the_figure_of_every_recording(name):
 def test_the_figure_states_the_counts_and_explains_the_notch():
     text = words(growth_figure(growth_of("growth"), "eager"))
     assert "json.loads accepts 1 of 150 prefixes. A partial parser accepts 150." in text
-    assert "at 68: “4.” is not a number yet" in text
+    assert "at 68</b><br>“4.” is not a number yet" in text
 
 
 def test_the_figure_of_a_long_document_says_that_it_is_sampled():
@@ -52,18 +51,11 @@ def test_html_is_reproducible_and_keeps_a_models_text_inert():
     assert b'"showSendToCloud": false' in page
 
 
-def test_svg_is_reproducible_and_shows_markup_literally():
+def test_svg_is_reproducible_and_shows_markup_literally(tmp_path):
     chromium()
     growth = measure_growth(channel_of(['{"a": "<b>x</b> & $y$ and some more text"}']))
     svg = render_figure(growth, "eager", "svg")
     assert svg == render_figure(growth, "eager", "svg")
     assert '"<b>x</b> & $y$' in "".join(ET.fromstring(svg).itertext())
-    assert stale_measurements(svg.decode(), growth, "eager") == []
-
-
-def test_the_readmes_figure_is_current_and_would_not_pass_for_another():
-    svg = (ROOT / "docs" / "growth.svg").read_text("utf-8")
-    assert stale_measurements(svg, growth_of("growth"), "eager") == []
-    assert "prefixes" in stale_measurements(svg, growth_of("invoice"), "eager")
-    with pytest.raises(SourceError, match="not an SVG that"):
-        stale_measurements("<svg></svg>", growth_of("growth"), "eager")
+    (tmp_path / "a.svg").write_bytes(svg)
+    assert check_figure(tmp_path / "a.svg", growth, "eager") == []
