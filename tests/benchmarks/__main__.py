@@ -1,0 +1,35 @@
+"""Print the benchmarks as Markdown: `python -m tests.benchmarks [SECTION ...]`.
+
+A section is a module here whose `run()` yields tables. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import sys
+from importlib import import_module
+
+from tests.benchmarks.hardware import describe_hardware
+
+SECTIONS = (
+    *("frames", "one_shot", "scaling", "memory", "typed", "accuracy", "startup"),
+    *("app_timeline", "app", "app_live"),
+)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    sections = parser.parse_args().sections or SECTIONS
+    if unknown := [name for name in sections if name not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
+
+    print(describe_hardware(), end="\n\n")
+    missed = False
+    for name in sections:
+        for table in import_module(f"tests.benchmarks.{name}").run():
+            print(table, end="\n\n", flush=True)
+            missed |= table.missed
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
