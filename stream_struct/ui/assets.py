@@ -3,7 +3,11 @@
 import json
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Final
+
+PLOTLY: Final = Path(str(files("plotly")), "package_data", "plotly.min.js")
+"""The script that the Python package ships, so that no CDN is needed."""
 
 _PLAYER: Final = files("stream_struct.ui") / "player"
 _STYLE_SHEETS: Final = ("base", "header", "stage", "form", "inspector", "narrow")
@@ -31,8 +35,8 @@ def player_js(entry: str) -> str:
 
 @cache
 def plotly_js() -> str:
-    """Return the Plotly bundle that the Python package ships, so that no CDN is needed."""
-    return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    """Return Plotly's script."""
+    return PLOTLY.read_text(encoding="utf-8")
 
 
 def script_safe_json(value: object) -> str:

@@ -5,20 +5,16 @@ from collections.abc import Callable
 from typing import Final, Literal, TypedDict
 
 import streamlit as st
+from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
-from stream_struct.ui.assets import player_css, player_file, player_js, plotly_js
+from stream_struct.ui.assets import PLOTLY, player_css, player_file, player_js
 
 # Plotly's layout breaks inside a shadow root, so no component isolates its styles.
 player: Final = component(
     "stream_struct_player",
     js=player_js("component.js") + "export default start;\n",
     css=player_css(),
-    isolate_styles=False,
-)
-plotly: Final = component(
-    "stream_struct_plotly",
-    js=f"(function () {{\n{plotly_js()}\n}}).call(window);\nexport default function () {{}}\n",
     isolate_styles=False,
 )
 feed: Final = component("stream_struct_feed", js=player_file("feed.js"), isolate_styles=False)
@@ -33,6 +29,14 @@ downloads: Final = component(
     js=player_file("downloads.js"),
     isolate_styles=False,
 )
+
+
+def plotly_url() -> str:
+    """Have Streamlit serve Plotly's script, as it does a version 1 component's files.
+
+    Sent as a component's code instead, its 5 MB would hold up the form.
+    """
+    return f"component/{declare_component('plotly', path=PLOTLY.parent).name}/{PLOTLY.name}"
 
 
 class _Kept(TypedDict):

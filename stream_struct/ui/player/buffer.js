@@ -4,8 +4,8 @@ import { changeDetector, el, formatCount, setAttribute, setText } from "./dom.js
 
 /** @import { Moment, View } from "./types.js" */
 
-const WINDOW = 4000;
-const STRIDE = 1000;
+const WINDOW = 1500;
+const STRIDE = 500;
 /** @type {Record<string, string>} */
 const BRACKETS = { object: "{}", array: "[]", string: '""' };
 

@@ -6,6 +6,9 @@
 // Slow enough to read a short answer, yet no stream takes longer than a minute at normal speed.
 const SLOWEST_CHARACTERS_PER_SECOND = 14;
 const LONGEST_PLAY_SECONDS = 60;
+// The first characters are a bracket and a key, with nothing yet to watch.
+const LEAD_IN_CHARACTERS = 11;
+const LEAD_IN_HASTE = 6;
 // After a hidden tab or a busy moment, play goes on from where it was.
 const LONGEST_TICK_SECONDS = 0.1;
 
@@ -42,7 +45,8 @@ export class Clock {
       this.position = Math.max(this.position, timeline.positionAtTime(this.time));
     } else {
       const rate = Math.max(SLOWEST_CHARACTERS_PER_SECOND, timeline.size / LONGEST_PLAY_SECONDS);
-      const exact = this.fraction + seconds * rate;
+      const haste = this.position < LEAD_IN_CHARACTERS ? LEAD_IN_HASTE : 1;
+      const exact = this.fraction + seconds * rate * haste;
       this.position = Math.min(timeline.size, this.position + Math.floor(exact));
       this.fraction = exact % 1;
       this.time = null;

@@ -4,6 +4,8 @@ import { createPlayer } from "./player.js";
 
 /** @import { Scene } from "./types.js" */
 
+const HEAD_START_MILLISECONDS = 200;
+
 /** @type {WeakMap<Element, {player: ReturnType<typeof createPlayer>, unmount: () => void}>} */
 const mounted = new WeakMap();
 
@@ -17,6 +19,20 @@ function isDark(parent) {
     .map(Number);
   probe.remove();
   return red + green + blue < 3 * 128;
+}
+
+/**
+ * Fetch Plotly once. Running it blocks the page for a while, so the form gets a head start.
+ * @param {string} url
+ * @param {HTMLElement} parent
+ */
+function loadPlotly(url, parent) {
+  if (document.getElementById("ss-plotly")) return;
+  const script = Object.assign(document.createElement("script"), { id: "ss-plotly" });
+  script.onerror = () =>
+    parent.querySelector(".ss-plot")?.append("The chart could not be loaded. Reload the page.");
+  document.head.append(script);
+  setTimeout(() => script.setAttribute("src", url), HEAD_START_MILLISECONDS);
 }
 
 /**
@@ -44,11 +60,12 @@ function mount(parent, ask) {
 
 /**
  * Streamlit calls this again on each change of data or theme.
- * @param {{data: Scene, parentElement: HTMLElement,
+ * @param {{data: {scene: Scene, plotly: string}, parentElement: HTMLElement,
  *   setTriggerValue: (name: string, value: unknown) => void}} component
  */
 export default function render({ data, parentElement, setTriggerValue }) {
   const { player, unmount } = mounted.get(parentElement) ?? mount(parentElement, setTriggerValue);
-  player.show(data, isDark(parentElement));
+  player.show(data.scene, isDark(parentElement));
+  loadPlotly(data.plotly, parentElement);
   return unmount;
 }

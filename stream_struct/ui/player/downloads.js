@@ -8,7 +8,11 @@ export default function render({ data: { figure, name }, parentElement }) {
     const options = { format, width, height, filename: name, scale: format === "png" ? 2 : 1 };
     button.onclick = () => window.Plotly.downloadImage(structuredClone(figure), options);
   }
-  window.Plotly?.toImage(structuredClone(figure), { format: "svg", width, height }).then(
-    (/** @type {string} */ url) => parentElement.querySelector("img")?.setAttribute("src", url),
-  );
+  const preview = async () => {
+    const options = { format: "svg", width, height };
+    const url = await window.Plotly.toImage(structuredClone(figure), options);
+    parentElement.querySelector("img")?.setAttribute("src", url);
+  };
+  if (window.Plotly) preview();
+  else document.getElementById("ss-plotly")?.addEventListener("load", preview);
 }

@@ -8,10 +8,13 @@ import { createWidgetList } from "./widgets.js";
 /** @import { Channel } from "./timeline.js" */
 /** @import { Moment, Way } from "./types.js" */
 
-// Only a window of a long document is drawn. It moves in strides, so that it seldom moves.
+// Only a window of a long document's values is drawn. It moves in strides, so that it seldom moves.
 const WINDOW = 240;
 const NARROW_WINDOW = 120;
-const STRIDE = 40;
+const STRIDE = 8;
+// While the cursor moves, the window shrinks to what fills the screen, and a frame stays cheap.
+const PIXELS_PER_VALUE = 22;
+const REST_MILLISECONDS = 400;
 const LONGEST_PROSE = 4000;
 const LONGEST_LEAD_IN = 400;
 
@@ -32,15 +35,33 @@ export function createForm(narrow) {
   element.role = "group";
   const drawRows = createWidgetList(fields);
   const follower = createFollower(element);
+  let screenful = size;
+  new ResizeObserver(() => {
+    screenful = element.clientHeight / PIXELS_PER_VALUE + STRIDE;
+  }).observe(element);
   const moved = changeDetector();
   const windowMoved = changeDetector();
   /** How far the user has paged back from the cursor. */
   let pagedBack = 0;
   let redraw = () => {};
+  let moving = false;
+  let restTimer = 0;
+
+  /** @param {Moment} moment */
+  function noteMovement({ channel, ended }) {
+    moving = channel.trace.nodes.length > size && !ended;
+    clearTimeout(restTimer);
+    if (!moving) return;
+    restTimer = setTimeout(() => {
+      moving = false;
+      redraw();
+    }, REST_MILLISECONDS);
+  }
 
   /** @param {number} direction */
   function browse(direction) {
     pagedBack = Math.max(0, pagedBack - direction * size);
+    moving = false;
     redraw();
     element.scrollTop = direction < 0 ? element.scrollHeight : 0;
   }
@@ -52,7 +73,8 @@ export function createForm(narrow) {
   function drawFields(moment, way) {
     const { channel, length, timeline } = moment;
     const latest = channel.trace.latest(length)?.id ?? -1;
-    const first = Math.max(0, Math.ceil((latest + 1 - size) / STRIDE) * STRIDE - pagedBack);
+    const count = moving ? Math.min(size, screenful) : size;
+    const first = Math.max(0, Math.ceil((latest + 1 - count) / STRIDE) * STRIDE - pagedBack);
     const last = Math.min(latest, first + size - 1);
     const awaited = !timeline.channels.some((one) => one.hasDocument) && channel.kind === "text";
     const row = channel.hasDocument || awaited ? buildRows(moment, way, { first, last }) : null;
@@ -76,6 +98,7 @@ export function createForm(narrow) {
       const isNew = moved(channel, position, way, ended, timeline.version);
       if (isNew) {
         pagedBack = 0;
+        noteMovement(moment);
         redraw = () => drawFields(moment, way);
         setAttribute(element, "data-policy", way);
         setAttribute(element, "data-channel", `${channel.number}`);

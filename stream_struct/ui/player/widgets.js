@@ -20,6 +20,7 @@ const LOOKS = {
 
 // A string that is still arriving shows only its end, since it is laid out again on every frame.
 const LONGEST_ARRIVING_TEXT = 4000;
+const LONGEST_SHORT_TEXT = 300;
 const MOST_OPTIONS = 6;
 
 /**
@@ -106,7 +107,9 @@ function createField() {
       setAttribute(element, "data-on", row.type === "boolean" && row.text === "true");
       setText(value, row.status === "arriving" ? ending(row.text) : row.text);
       setText(takenBack, row.takenBack ?? "");
-      if (row.status === "arriving" && row.text.length > 400) box.scrollTop = box.scrollHeight;
+      const isLong = row.text.length > LONGEST_SHORT_TEXT || row.text.includes("\n");
+      setAttribute(box, "data-long", isLong);
+      if (isLong && row.status === "arriving") box.scrollTop = box.scrollHeight;
       options.replaceChildren(...optionPills(row));
     },
   };

@@ -1,0 +1,49 @@
+"""Programs rely on what `fixtures/public-surface.txt` lists. Add to it; never change a line.
+
+The one edit that breaks nothing is a new optional parameter at the end of a signature.
+"""
+
+import inspect
+
+import click
+
+import stream_struct
+from stream_struct import aio
+from stream_struct.cli import main
+from tests.support import ROOT
+
+
+def signature(function):
+    """Write out the names, kinds and defaults, which are what a caller depends on."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = [one.replace(annotation=one.empty) for one in parameters if one.name != "self"]
+    return inspect.Signature(bare)
+
+
+def describe(name, thing):
+    if not inspect.isclass(thing):
+        yield f"{name}{signature(thing)}" if inspect.isfunction(thing) else f"{name} = {thing}"
+        return
+    bases = ", ".join(base.__name__ for base in thing.__bases__)
+    yield f"{name}{signature(thing.__init__)} extends {bases}"
+    for member, value in vars(thing).items():
+        if not member.startswith("_") and inspect.isfunction(value):
+            yield f"{name}.{member}{signature(value)}"
+        elif isinstance(value, property):
+            yield f"{name}.{member}"
+
+
+def surface():
+    for module in (stream_struct, aio):
+        for name in sorted(module.__all__):
+            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name, command in main.commands.items():
+        for parameter in command.params:
+            is_option = isinstance(parameter, click.Option)
+            spelling = " ".join(parameter.opts) if is_option else parameter.name.upper()
+            yield f"stream-struct {name} {spelling}"
+
+
+def test_the_public_names_signatures_and_flags_are_those_released():
+    released = (ROOT / "tests" / "fixtures" / "public-surface.txt").read_text(encoding="utf-8")
+    assert list(surface()) == released.splitlines()
