@@ -28,7 +28,7 @@ def report_lines(report: Report) -> Iterator[str]:
         yield (
             f"Channel {entry['channel']} under {entry['policy']}, per {entry['counted_per']}: "
             f"{'no field' if first is None else f'first field at {first}'}, "
-            f"{entry['wrong']} wrong, {len(entry['flickers'])} taken back"
+            f"{entry['wrong']} wrong, {entry['taken_back']} taken back"
         )
         for flicker in entry["flickers"]:
             path = " ".join(flicker["path"].splitlines()) or "value"

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Final, Literal
 
 from stream_struct.analysis.growth import Steps, loads_steps
@@ -35,16 +36,18 @@ class Flicker:
 class Score:
     """`wrong` counts the values shown that the finished document does not confirm.
 
-    A string's own beginning is not wrong, and its growth is no flicker.
+    A string's own beginning is not wrong, and its growth is no flicker. `taken_back` counts the
+    flickers, listed or not.
     """
 
     first_position: int | None
     first_time: float | None
     wrong: int
+    taken_back: int
     flickers: list[Flicker]
 
 
-def score(channel: ChannelHistory, way: Way, unit: Unit) -> Score:
+def score(channel: ChannelHistory, way: Way, unit: Unit, most_listed: int | None = None) -> Score:
     """Score a policy, or waiting for `json.loads`, on a channel that has a document."""
     start = channel.start or 0
 
@@ -53,26 +56,35 @@ def score(channel: ChannelHistory, way: Way, unit: Unit) -> Score:
             return length
         return min(channel.arrival_of(length).offset - start, channel.length)
 
-    wrong, flickers = 0, []
+    wrong, retractions = 0, []
     if way != "json.loads":
         replaced = {node.replaces for node in channel.trace.nodes}
         for node in channel.trace.nodes:
-            if node not in replaced and (node.replaces or (way == "eager" and node.drafts)):
-                seen = list(_seen(_states(node, way), next_look))
-                wrong += sum(text is not None and not _is_final(node, text) for _, text in seen)
-                flickers += _flickers(channel, node, seen)
-    flickers.sort(key=lambda flicker: flicker.position)
+            if (node.replaces or (way == "eager" and node.drafts)) and node not in replaced:
+                seen, right = list(_seen(_states(node, way), next_look)), _right_texts(node)
+                wrong += sum(text not in right for _, text in seen)
+                retractions += [
+                    (length, node, before, after)
+                    for (_, before), (length, after) in pairwise(seen)
+                    if before is not None
+                ]
+    retractions.sort(key=itemgetter(0))
+    flickers = [
+        Flicker(node.path, channel.position_of(length), before, after, _remedy(node))
+        for length, node, before, after in retractions[:most_listed]
+    ]
 
     steps = loads_steps(channel) if way == "json.loads" else channel.trace.steps[way]
     first = _first_field(steps, next_look)
     if first is None:
-        return Score(None, None, wrong, flickers)
-    return Score(channel.position_of(first), channel.arrival_of(first).time, wrong, flickers)
+        return Score(None, None, wrong, len(retractions), flickers)
+    time = channel.arrival_of(first).time
+    return Score(channel.position_of(first), time, wrong, len(retractions), flickers)
 
 
 def _first_field(steps: Steps, next_look: Callable[[int], int]) -> int | None:
-    states = [(length, "fields" if count else None) for length, count in steps]
-    return next((length for length, text in _seen(states, next_look) if text), None)
+    looks = groupby(steps, key=lambda step: next_look(step[0]))
+    return next((length for length, seen in looks if list(seen)[-1][1]), None)
 
 
 def _states(last: Node, policy: Policy) -> list[_State]:
@@ -87,7 +99,7 @@ def _states(last: Node, policy: Policy) -> list[_State]:
             states += [(length, text or earlier) for length, text in node.drafts]
         elif policy in node.shown:
             states.append((node.shown[policy], _text(node)))
-        earlier = _text(node)
+        earlier = None if node is last else _text(node)
     return states
 
 
@@ -101,20 +113,17 @@ def _seen(states: list[_State], next_look: Callable[[int], int]) -> Iterator[_St
         previous = text
 
 
-def _flickers(channel: ChannelHistory, node: Node, seen: list[_State]) -> list[Flicker]:
-    remedy = "json.loads" if node.replaces else "growing"
-    return [
-        Flicker(node.path, channel.position_of(length), before, after, remedy)
-        for (_, before), (length, after) in pairwise(seen)
-        if before is not None
-    ]
+def _remedy(node: Node) -> str:
+    return "json.loads" if node.replaces else "growing"
 
 
 def _text(node: Node) -> str:
     return "…" if node.end is None else brief_json(node.value)
 
 
-def _is_final(node: Node, text: str) -> bool:
+def _right_texts(node: Node) -> tuple[str | None, ...]:
+    """Return what may be shown for a value without being wrong; `None` is nothing."""
+    text = _text(node)
     if node.end is None:
-        return node.type != "number" and text == _text(node)
-    return _text(node) in (text, f"{text}.0")  # 4 is a right value for 4.0
+        return (None,) if node.type == "number" else (None, text)
+    return None, text, text.removesuffix(".0")  # 4 is a right value for 4.0

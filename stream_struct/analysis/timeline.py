@@ -4,9 +4,9 @@ A *position* counts the characters of all deltas so far. An *offset* counts thos
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Final
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Final, NamedTuple
 
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO, LoadsProbe
 from stream_struct.analysis.schema import FormSchema, Schema
@@ -21,10 +21,13 @@ from stream_struct.wire.signals import ChannelKey, Ending
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
 MAX_CHARACTERS: Final = 500_000
+_CHUNKS_PER_BATCH: Final = 4000
+_OFFSET: Final = attrgetter("offset")
+
+OnProgress = Callable[[float], object]
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(NamedTuple):
     """One delta, with the position and the offset at its end."""
 
     channel: int
@@ -92,7 +95,7 @@ class ChannelHistory:
             schema.mark_problems(self.trace)
 
     def _index_of(self, offset: int) -> int:
-        return bisect_left(self.arrivals, offset, key=lambda arrival: arrival.offset)
+        return bisect_left(self.arrivals, offset, key=_OFFSET)
 
     def _slice(self, start: int, end: int) -> str:
         arrivals = self.arrivals[self._index_of(start + 1) :] if start < end else []
@@ -130,18 +133,24 @@ class Timeline:
         """The last position."""
         return self.arrivals[-1].position if self.arrivals else 0
 
-    def feed(self, chunks: Iterable[TimedChunk]) -> None:
-        """Read more chunks. Raise `LimitError` once the stream is too large to play."""
+    def feed(self, chunks: Iterable[TimedChunk], *, validate: bool = True) -> None:
+        """Read more chunks. Raise `LimitError` once the stream is too large to play.
+
+        Unless `validate` is set, the schema's check waits for `close`.
+        """
         for chunk in chunks:
             self._time = max(self._time, chunk.time)
             self.wire.add_chunk(chunk.data)
             self._record(self._reader.feed(chunk.data))
-        self._measure(final=False)
+        self._measure()
+        if validate:
+            self._validate(final=False)
 
     def close(self, failure: str | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
         self._record(self._reader.close())
-        self._measure(final=True)
+        self._measure()
+        self._validate(final=True)
         self._conclude(*final_outcome(failure, *self._reader.outcome()))
 
     def abandon(self, reason: str) -> None:
@@ -169,11 +178,12 @@ class Timeline:
         for step in steps:
             event = self.wire.add_event(step.event)
             for delta in step.deltas:
-                if delta.key not in self._channels:
-                    track = self._reader.tracks[delta.key]
-                    self._channels[delta.key] = ChannelHistory(len(self._channels), track)
+                key = delta.key
+                if key not in self._channels:
+                    track = self._reader.tracks[key]
+                    self._channels[key] = ChannelHistory(len(self._channels), track)
                 if delta.text:
-                    self._add(self._channels[delta.key], delta.text, event)
+                    self._add(self._channels[key], delta.text, event)
 
     def _add(self, channel: ChannelHistory, text: str, event: int | None) -> None:
         position = self.size + len(text)
@@ -184,21 +194,27 @@ class Timeline:
         self.arrivals.append(arrival)
         channel.arrivals.append(arrival)
 
-    def _measure(self, *, final: bool) -> None:
+    def _measure(self) -> None:
         fields = 0
         for channel in self._channels.values():
             channel.measure()
             fields += channel.trace.fields
             if fields > MAX_FIELDS:
                 raise _too_large(f"{MAX_FIELDS:,} fields")
-            if self.schema is not None:
+
+    def _validate(self, *, final: bool) -> None:
+        if self.schema is not None:
+            for channel in self._channels.values():
                 channel.validate(self.schema, final=final)
 
 
-def build_timeline(recording: Recording) -> Timeline:
-    """Measure a whole recording."""
-    timeline = Timeline(recording.schema)
-    timeline.feed(recording.chunks)
+def build_timeline(recording: Recording, on_progress: OnProgress = lambda _: None) -> Timeline:
+    """Measure a whole recording. A long one reports its progress, from 0 to 1."""
+    timeline, chunks = Timeline(recording.schema), recording.chunks
+    for start in range(0, len(chunks), _CHUNKS_PER_BATCH):
+        if start:
+            on_progress(start / len(chunks))
+        timeline.feed(chunks[start : start + _CHUNKS_PER_BATCH], validate=False)
     timeline.close(recording.failure)
     return timeline
 

@@ -5,12 +5,13 @@ That is linear, where a frame per character and policy would be quadratic. Posit
 characters of the document's own text.
 """
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from stream_struct.errors import StreamStructError
-from stream_struct.parsing.changes import Change, pointer_keys, pointer_step
+from stream_struct.parsing.changes import Change, pointer_step
 from stream_struct.parsing.machine import NOTHING, POLICIES, Machine, Policy
 from stream_struct.wire.fields import json_text
 
@@ -29,7 +30,9 @@ _TYPES: Final[dict[str, NodeType]] = {
 }
 # Past this length a growing number is clipped, or its drafts would take quadratic space and time.
 _LONGEST_DRAFT: Final = 40
+_LITERAL_TAILS: Final = {"t": "rue", "f": "alse", "n": "ull"}
 _PLAIN_RUN: Final = re.compile(r'[^"\\]+')
+_WHOLE_KEY: Final = re.compile(r'[ \t\r\n]*+"[^"\\]*+": ?')
 _DIGIT_RUN: Final = re.compile(r"[0-9]+")
 
 
@@ -63,6 +66,17 @@ class Node:
         return self.members is None
 
 
+class _KeyMachine(Machine):
+    """Labels each change with its last key alone, since the trace knows the rest of the path."""
+
+    __slots__ = ()
+
+    def path(self) -> str:
+        if not self._depth:
+            return ""
+        return str(len(self._container)) if self._key is None else self._key
+
+
 class Trace:
     """Takes a document's text in any pieces. All of its lists only ever grow."""
 
@@ -75,7 +89,7 @@ class Trace:
         """Each position where the number of fields on screen changes, with the new number."""
         self.fields = 0
         self.valid = 0  # how many characters the parser has accepted
-        self._machine = Machine("eager", strict=False, log_changes=True)
+        self._machine = _KeyMachine("eager", strict=False, log_changes=True)
         self._open: list[Node] = []
         self._array: Node | None = None  # the outermost open array
         self._held: list[Node] = []  # its unfinished element, which `stable` waits for
@@ -110,10 +124,15 @@ class Trace:
     def _next_piece(self, text: str, pos: int) -> str:
         """Return one character, or a run of them in which each has the same effect."""
         token = self._machine.unfinished_token
+        if token in _LITERAL_TAILS and text.startswith(_LITERAL_TAILS[token], pos):
+            return _LITERAL_TAILS[token]
         if token:
             run = _DIGIT_RUN.match(text, pos) if len(token) > _LONGEST_DRAFT else None
             return run[0] if run and token[-1].isdigit() else text[pos]
-        run = _PLAIN_RUN.match(text, pos) if self._machine.in_string else None
+        if self._machine.in_string:
+            run = _PLAIN_RUN.match(text, pos)
+        else:
+            run = _WHOLE_KEY.match(text, pos) if self._machine.expects_key else None
         return run[0] if run else text[pos]
 
     def _apply(self, changes: list[Change], piece: str) -> None:
@@ -130,9 +149,8 @@ class Trace:
             else:  # an escape, which shows all at once
                 self.runs.extend((self._open[-1].id, self.valid, char) for char in change.value)
 
-    def _begin(self, path: str, first: str) -> Node:
+    def _begin(self, key: str, first: str) -> Node:
         parent = self._open[-1] if self._open else None
-        key = pointer_keys(path[path.rfind("/") :])[0] if path else ""
         node = Node(len(self.nodes), parent, key, _TYPES.get(first, "number"), self.valid)
         if first in "{[":
             node.members = {}
@@ -172,8 +190,9 @@ class Trace:
         node = self._open.pop()
         node.end, node.value = self.valid, value
         self.touched.append(node)
-        self._show(node, "eager")
-        self._show(node, "growing")
+        if "growing" not in node.shown:
+            self._show(node, "eager")
+            self._show(node, "growing")
         if self._array is None or self._array is node:
             self._array = None
             self._show(node, "stable")
@@ -205,7 +224,13 @@ def count_fields(value: Any) -> int:
     return 1
 
 
+def scalar_text(value: Any) -> str:
+    """Write a value as JSON; a number ten times as fast as `json.dumps` does."""
+    is_plain = type(value) is int or (type(value) is float and math.isfinite(value))
+    return repr(value) if is_plain else json_text(value)
+
+
 def brief_json(value: Any) -> str:
     """Write a value as JSON, clipped to the length of a draft."""
-    text = str(value) if type(value) is int else json_text(value)  # str() is ten times as fast
+    text = scalar_text(value)
     return text if len(text) <= _LONGEST_DRAFT else text[:_LONGEST_DRAFT] + "…"

@@ -119,6 +119,11 @@ class Machine(Tree):
         return self._step is _STRING and not self._in_key
 
     @property
+    def expects_key(self) -> bool:
+        """Whether a key may come next."""
+        return self._step is Machine._next_key or self._step is Machine._first_key
+
+    @property
     def unfinished_token(self) -> str:
         """The number, literal or escape that the input so far ends in."""
         return self._carry

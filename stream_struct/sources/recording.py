@@ -7,7 +7,7 @@ import base64
 import json
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import SourceError, StreamStructError, TruncatedError
 from stream_struct.wire.payloads import Payload
@@ -16,8 +16,7 @@ FORMAT: Final = "stream_struct recording"
 VERSION: Final = 1
 
 
-@dataclass(frozen=True, slots=True)
-class TimedChunk:
+class TimedChunk(NamedTuple):
     """Bytes off the wire, `time` seconds after the request was sent."""
 
     time: float

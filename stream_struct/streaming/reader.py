@@ -86,9 +86,10 @@ class Reader:
     def _apply(self, steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:
             for delta in step.deltas:
-                if delta.key not in self.tracks:
-                    self.tracks[delta.key] = Track(delta, self._policy)
-                self.tracks[delta.key].add(delta)
+                key = delta.key
+                if key not in self.tracks:
+                    self.tracks[key] = Track(delta, self._policy)
+                self.tracks[key].add(delta)
             yield step
 
 

@@ -1,8 +1,7 @@
 """The whole wire layer as one push object: chunks or events in, deltas and an ending out."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import InvalidJSONError, ProviderError, TruncatedError
 from stream_struct.wire import fields
@@ -18,8 +17,7 @@ _UNKNOWN_SHAPE: Final = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     """One event and its deltas. The event is `None` for deltas that the stream's end implies."""
 
     event: Any
@@ -47,6 +45,8 @@ class Decoder:
 
     def feed(self, item: object) -> Iterator[Step]:
         """Yield the events in a chunk, or the one event that `item` is."""
+        if type(item) is bytes:
+            return self._read(self._events.feed(item))
         event = None if isinstance(item, Chunk) else fields.as_event(item)
         if event is not None:
             return self._read([("", event)])
@@ -68,7 +68,7 @@ class Decoder:
         try:
             for name, event in events:
                 self._saw_event = True
-                if isinstance(event, Mapping):
+                if type(event) is dict or isinstance(event, Mapping):
                     yield Step(event, list(self.transcript.read(event)))
                 elif event is not None and name in _UNNAMED:
                     raise fields.wrong_shape("data", "an object", event)

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from stream_struct.errors import LimitError, ProviderError
 
 Event = Mapping[str, Any]
 
 _T = TypeVar("_T")
+_encode_json: Final = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def as_event(item: object) -> Event | None:
@@ -56,7 +57,7 @@ def children(event: Event, key: str) -> list[Event]:
 def json_text(value: object) -> str:
     """Write a value that the provider sent already parsed as the text a model would have sent."""
     try:
-        return json.dumps(value, ensure_ascii=False)
+        return _encode_json(value)
     except RecursionError:
         raise LimitError("An event nests too deeply.") from None
     except (TypeError, ValueError) as error:  # only an event that was not read from bytes

@@ -30,9 +30,9 @@ class EventDecoder:
         if self.framing is None:
             chunk = self._after_bom(chunk).lstrip()
             if not chunk:
-                return
+                return iter(())
             self.framing = _sniff(chunk)
-        yield from self._decode(self._splitter.feed(chunk))
+        return self._decode(self._splitter.feed(chunk))
 
     def close(self) -> Iterator[tuple[str, Any]]:
         """Yield the last event; raise `TruncatedError` if the body ended inside one."""

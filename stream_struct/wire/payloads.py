@@ -1,8 +1,7 @@
 """The text of one event, whatever framed it: its size limit and its decoding as JSON."""
 
 import json
-from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import InvalidJSONError, LimitError, TruncatedError
 from stream_struct.parsing.machine import Machine
@@ -14,9 +13,10 @@ BOM: Final = b"\xef\xbb\xbf"
 
 Chunk = bytes | bytearray | memoryview | str
 
+_decode_json: Final = json.JSONDecoder(strict=False).decode
 
-@dataclass(frozen=True, slots=True)
-class Payload:
+
+class Payload(NamedTuple):
     """One event's text. `delimited` is false when the body ended before its closing mark."""
 
     text: str
@@ -26,7 +26,7 @@ class Payload:
     def decode(self) -> Any:
         """Return the JSON value, telling an event that was cut from one that is wrong."""
         try:
-            return json.loads(self.text, strict=False)
+            return _decode_json(self.text)
         except json.JSONDecodeError as error:
             if not self.delimited and _could_continue(self.text):
                 raise TruncatedError("The stream ended in the middle of an event.") from None

@@ -1,7 +1,7 @@
 """What a provider module makes of an event: deltas of the channels, and reasons for stopping."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Dialect = Literal["openai-chat", "openai-responses", "anthropic", "gemini", "ollama"]
 Kind = Literal["text", "tool", "reasoning"]
@@ -9,8 +9,8 @@ Ending = Literal["complete", "truncated", "refused", "error"]
 ChannelKey = tuple[Kind, int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Delta:
+# What is made for every event is a named tuple, which is quicker to make than a frozen dataclass.
+class Delta(NamedTuple):
     """A piece of one channel. A tool call may announce itself with empty text.
 
     `call` tells the tool calls of a choice apart. `index` is the provider's own number for the
@@ -21,7 +21,7 @@ class Delta:
     text: str
     choice: int = 0
     call: int = 0
-    index: int = 0
+    index: int = 0  # type: ignore[assignment]  # it hides the method of tuples
     name: str | None = None
     id: str | None = None
 

@@ -4,6 +4,7 @@ Lines are split as bytes and decoded whole: CR and LF never occur inside a UTF-8
 character needs no care, and U+2028 cannot be mistaken for a line end.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -13,6 +14,7 @@ BARE: Final = "\nbare"  # no real event name holds a newline
 """The name given to a JSON object written between events, which is how Gemini reports errors."""
 
 _FIELDS: Final = (b"data", b"event", b"id", b"retry", b"")
+_ONE_EVENT: Final = re.compile(rb"(?:event: (.*+)\n)?data: (.*+)\n\n")
 _FIELD_NAME_ALLOWANCE: Final = len(BOM + b"data: ")
 
 
@@ -34,6 +36,15 @@ class EventStream:
         if self._after_cr:
             chunk = chunk.removeprefix(b"\n")
         self._after_cr = chunk.endswith(b"\r")
+        if (
+            self._is_between_events()
+            and b"\r" not in chunk
+            and (whole := _ONE_EVENT.fullmatch(chunk))
+        ):
+            name, data = whole.groups(b"")  # the usual chunk, which need not be split into lines
+            check_event_size(max(len(name), len(data)))
+            yield Payload(data.decode(errors="replace"), name.decode(errors="replace"))
+            return
         for part in chunk.splitlines(keepends=True):
             line = part.rstrip(b"\r\n")
             self._line += line
@@ -46,6 +57,9 @@ class EventStream:
         if self._line:
             yield from self._end_line()
         yield from self._dispatch(delimited=False)
+
+    def _is_between_events(self) -> bool:
+        return not (self._first_line or self._line or self._name or self._data or self._bare)
 
     def _end_line(self) -> Iterator[Payload]:
         line = bytes(self._line)

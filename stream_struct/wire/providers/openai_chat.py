@@ -44,7 +44,7 @@ class OpenAIChat:
 
     def read(self, event: Event) -> Iterator[Signal]:
         """Yield what the event says."""
-        if error := fields.child(event, "x_groq").get("error"):
+        if "x_groq" in event and (error := fields.child(event, "x_groq").get("error")):
             yield Stop("error", fields.error_message(error))
         for choice in fields.children(event, "choices"):
             number = fields.number(choice, "index") or 0
@@ -62,6 +62,9 @@ class OpenAIChat:
                 yield Stop(ending, f"finish_reason is {reason}", number)
 
     def _read_delta(self, delta: Event, choice: int) -> Iterator[Signal]:
+        if len(delta) == 1 and isinstance(text := delta.get("content"), str):  # nearly every event
+            yield Delta("text", text, choice)
+            return
         if reasoning := _reasoning(delta):
             yield Delta("reasoning", reasoning, choice)
         if isinstance(delta.get("content"), list):
