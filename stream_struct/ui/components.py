@@ -10,7 +10,8 @@ from streamlit.components.v2 import component
 
 from stream_struct.ui.assets import PLOTLY, player_css, player_file, player_js
 
-# Plotly's layout breaks inside a shadow root, so no component isolates its styles.
+# Plotly's layout breaks inside a shadow root, so no component isolates its styles. The player and
+# the feed take their data as a list: Streamlit would import pandas to search a dict for dataframes.
 player: Final = component(
     "stream_struct_player",
     js=player_js("component.js") + "export default start;\n",

@@ -3,15 +3,19 @@
 import gc
 import os
 import socket
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final
 
 from streamlit.web import bootstrap
 
-from stream_struct.analysis.timeline import build_timeline
 from stream_struct.errors import SourceError
 from stream_struct.sources.recording import Recording
 from stream_struct.ui.access import PUBLIC_VARIABLE
+from stream_struct.ui.scene import Playable, prepare
+
+# At the default of 700, a fifth of the time to measure a long stream goes on rescanning it.
+_ALLOCATIONS_BETWEEN_COLLECTIONS: Final = 100_000
 
 OPTIONS: Final[dict[str, Any]] = {
     "browser.gatherUsageStats": False,
@@ -33,14 +37,21 @@ opened: list[Recording] = []
 """The streams of the file named on the command line. The page runs in this same process."""
 
 
+@lru_cache(maxsize=4)
+def opened_stream(index: int) -> Playable:
+    """Measure one of `opened` for all visitors. Only the first has a link."""
+    return prepare(opened[index], None if index else {})
+
+
 def launch(
     recordings: list[Recording], *, port: int | None, host: str, public: bool, browser: bool
 ) -> None:
     """Serve the app until interrupted."""
-    if len(recordings) == 1:
-        build_timeline(recordings[0])  # a stream too large to play is refused before a page opens
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     _check_address(host, port)
     opened[:] = recordings
+    if len(recordings) == 1:
+        opened_stream(0)  # a stream too large to play is refused before a page opens
     if public:
         os.environ[PUBLIC_VARIABLE] = "1"
     options = OPTIONS | {

@@ -74,7 +74,7 @@ def forward(run: LiveRun) -> None:
         if isinstance(number := st.session_state["feed"].get("resend"), int):
             run.resend_from(number)
 
-    components.feed(key="feed", data=message, on_resend_change=resend)
+    components.feed(key="feed", data=[message], on_resend_change=resend)
 
 
 def _request_fields(*, public: bool) -> dict[str, Any]:

@@ -51,36 +51,43 @@ def picker() -> Playable | None:
         **kept("pointer"),
     ).strip()
 
-    def read(identity: str, data: Callable[[], bytes], name: str) -> list[Recording]:
-        return _latest(
+    def read(identity: str, data: Callable[[], bytes], name: str) -> Playable:
+        recordings = _latest(
             "imported",
             (identity, pointer),
             lambda: import_recordings(data(), name, pointer=pointer or None),
         )
+        index = _choose(recordings)
+        return _latest("prepared", (identity, pointer, index), lambda: _prepare(recordings[index]))
 
     if pasted.strip() and (upload is None or st.session_state.get("pasted_last")):
-        return _choose(read(pasted, lambda: pasted.encode(errors="replace"), "Pasted text"), None)
+        return read(pasted, lambda: pasted.encode(errors="replace"), "Pasted text")
     if upload is not None:
-        return _choose(read(upload.file_id, upload.getvalue, upload.name), None)
-    return _choose(launch.opened, {}) if launch.opened else None
+        return read(upload.file_id, upload.getvalue, upload.name)
+    return launch.opened_stream(_choose(launch.opened)) if launch.opened else None
 
 
-def _choose(recordings: list[Recording], link: dict[str, str] | None) -> Playable:
-    index = 0
-    if len(recordings) > 1:
-        index = st.selectbox(
-            f"This file holds {len(recordings)} streams",
-            range(len(recordings)),
-            format_func=lambda number: f"{number + 1}: {recordings[number].title}",
-        )
-    recording = recordings[index]
-    return _latest("prepared", recording, lambda: prepare(recording, None if index else link))
+def _choose(recordings: list[Recording]) -> int:
+    if len(recordings) == 1:
+        return 0
+    return st.selectbox(
+        f"This file holds {len(recordings)} streams",
+        range(len(recordings)),
+        format_func=lambda number: f"{number + 1}: {recordings[number].title}",
+    )
+
+
+def _prepare(recording: Recording) -> Playable:
+    bar = st.empty()
+    try:
+        return prepare(recording, None, lambda share: bar.progress(share, "Measuring the stream…"))
+    finally:
+        bar.empty()
 
 
 def _latest(slot: str, key: object, make: Callable[[], _T]) -> _T:
     """Keep one result in the visitor's own session, so that it is private and leaves with them."""
     if slot not in st.session_state or st.session_state[slot][0] != key:
-        with st.spinner("Reading the stream…"):
-            st.session_state[slot] = key, make()
+        st.session_state[slot] = key, make()
     result: _T = st.session_state[slot][1]
     return result

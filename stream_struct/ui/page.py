@@ -83,7 +83,10 @@ def _play(visit: Visit, playable: Playable, scene: Scene) -> None:
     if wanted and wanted >= len(playable.timeline.channels) and playable.patch:
         st.warning(f"The link's channel={wanted} is ignored: this stream has no such channel.")
     result = components.player(
-        key="player", data={"scene": scene, "plotly": components.plotly_url()}, on_lesson_change=turn_lesson, on_dialog_change=lambda: None
+        key="player",
+        data=[scene, components.plotly_url()],
+        on_lesson_change=turn_lesson,
+        on_dialog_change=lambda: None,
     )
     if request := result.get("dialog"):
         # The player describes its moment as a link does, so it is checked in the same way.

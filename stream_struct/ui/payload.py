@@ -14,10 +14,9 @@ from stream_struct.analysis.growth import accepted_prefixes
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
 from stream_struct.analysis.scores import WAYS, Score, Unit, score
 from stream_struct.analysis.timeline import ChannelHistory, Timeline
-from stream_struct.analysis.trace import Node
+from stream_struct.analysis.trace import Node, scalar_text
 from stream_struct.errors import InvalidJSONError
 from stream_struct.parsing.machine import POLICIES
-from stream_struct.wire.fields import json_text
 
 Patch = dict[str, Any]
 
@@ -100,7 +99,7 @@ def _node(node: Node) -> list[Any]:
         node.begin,
         node.end,
         [node.shown.get(policy) for policy in POLICIES],
-        json_text(node.value) if has_text else None,
+        scalar_text(node.value) if has_text else None,
         list(node.drafts),
         node.replaces and node.replaces.id,
         node.problem,
@@ -118,7 +117,8 @@ def _fault(channel: ChannelHistory) -> dict[str, Any] | None:
 
 def _scores(channel: ChannelHistory) -> dict[str, Any]:
     return {
-        unit: {way: _score(score(channel, way, unit)) for way in WAYS} for unit in get_args(Unit)
+        unit: {way: _score(score(channel, way, unit, _MOST_FLICKERS)) for way in WAYS}
+        for unit in get_args(Unit)
     }
 
 
@@ -127,10 +127,10 @@ def _score(result: Score) -> dict[str, Any]:
         "firstPosition": result.first_position,
         "firstTime": result.first_time,
         "wrong": result.wrong,
-        "takenBack": len(result.flickers),
+        "takenBack": result.taken_back,
         "flickers": [
             [flicker.path, flicker.position, flicker.before, flicker.after, flicker.avoided_by]
-            for flicker in result.flickers[:_MOST_FLICKERS]
+            for flicker in result.flickers
         ],
     }
 

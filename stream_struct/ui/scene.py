@@ -8,7 +8,7 @@ from uuid import uuid4
 from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, Palette, growth_chart
 from stream_struct.analysis.growth import SAMPLING_NOTE
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
-from stream_struct.analysis.timeline import Timeline, build_timeline
+from stream_struct.analysis.timeline import OnProgress, Timeline, build_timeline
 from stream_struct.parsing.machine import POLICIES
 from stream_struct.sources.recording import Recording
 from stream_struct.ui.payload import PatchWriter
@@ -43,9 +43,13 @@ class Playable:
     id: str = field(default_factory=_new_id)
 
 
-def prepare(recording: Recording, link: dict[str, str] | None = None) -> Playable:
+def prepare(
+    recording: Recording,
+    link: dict[str, str] | None = None,
+    on_progress: OnProgress = lambda _: None,
+) -> Playable:
     """Measure a recording for the player."""
-    timeline = build_timeline(recording)
+    timeline = build_timeline(recording, on_progress)
     return Playable(recording, timeline, whole_patch(timeline), link)
 
 

@@ -2,8 +2,11 @@
 
 import json
 import random
+import sys
 import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
@@ -14,6 +17,9 @@ from tests.benchmarks.tables import Table, at_least, at_most
 from tests.browser.driving import POSITION, QUIET_BROWSER, choose_source, running_app
 from tests.support import chromium
 
+STREAMLIT_RUN = [sys.executable, "-m", "streamlit", "run", "--server.headless=true"]
+BARE_TEXT = '[data-testid="stText"]'
+CHART = ".ss-plot .trace"
 FIRST_FIELD = '[data-state="arriving"], [data-state="final"]'
 
 # Each wait ends in a task queued from an animation frame, which runs once that frame is painted.
@@ -57,18 +63,24 @@ def new_page(browser):
     return page
 
 
-def seconds_to_first_field(browser, url):
+def wait_for(page, selector):
+    """Playwright's own wait for a selector backs off to looking twice a second."""
+    is_there = "selector => !!document.querySelector(selector)"
+    page.wait_for_function(is_there, arg=selector, polling=20)
+
+
+def seconds_to(selector, browser, url):
     page = new_page(browser)
     began = time.perf_counter()
     page.goto(url, wait_until="commit")
-    page.wait_for_function("selector => document.querySelector(selector)", arg=FIRST_FIELD)
+    wait_for(page, selector)
     elapsed = time.perf_counter() - began
     page.context.close()
     return elapsed
 
 
 def play_and_scrub(page):
-    page.wait_for_selector(".ss-plot .trace", state="attached")
+    wait_for(page, CHART)
     rng = random.Random(0)
     scrubs = page.evaluate(SCRUB_MILLISECONDS, [*(rng.random() for _ in range(30)), 0.6])
     page.get_by_role("button", name="Play", exact=True).click()
@@ -77,46 +89,66 @@ def play_and_scrub(page):
     return rate, median(scrubs)
 
 
-def upload(browser, url, text):
+def upload(browser, url, data):
     """Return the page, and the seconds from choosing the file to a drawn form and chart."""
     page = new_page(browser)
     page.goto(f"{url}?at=0")
-    page.wait_for_selector(".ss-plot .trace", state="attached")
+    wait_for(page, CHART)
     choose_source(page, "Your file")
     page.wait_for_selector(POSITION, state="detached")
-    data = dump_recording(recording_of(cut(text)))
-    began = time.perf_counter()
-    page.locator("input[type=file]").set_input_files({"name": "a", "mimeType": "", "buffer": data})
-    page.wait_for_selector(".ss-plot .trace", state="attached")
-    return page, time.perf_counter() - began
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "stream")
+        path.write_bytes(data)
+        began = time.perf_counter()
+        page.locator("input[type=file]").set_input_files(path)
+        wait_for(page, CHART)
+        return page, time.perf_counter() - began
 
 
 def playback(browser, url):
     page = new_page(browser)
     page.goto(f"{url}?recording=report&at=0")
     rate, scrub = play_and_scrub(page)
-    rows = [["20 KB report", "", at_least(rate, 50), at_most(scrub, 50)]]
+    rows = [["20 KB report", "bundled", "", at_least(rate, 50), at_most(scrub, 50)]]
     for name, text in [
         ("200 KB of records", document("records", "200 KB")),
         ("500,000 characters, 20,000 fields", at_the_limit()),
     ]:
-        page, ready = upload(browser, url, text)
-        rate, scrub = play_and_scrub(page)
-        rows.append([name, at_most(ready, 6), at_least(rate, 30), at_most(scrub, 100)])
-    header = ["Stream", "Upload to ready, s", "Updates a second", "Scrub to paint, median ms"]
+        events = dump_recording(recording_of(cut(text)))
+        for kind, data in [("plain JSON", text.encode()), ("4-character events", events)]:
+            page, ready = upload(browser, url, data)
+            rate, scrub = play_and_scrub(page)
+            file = f"{kind}, {len(data) / 1e6:.1f} MB"
+            rows.append([name, file, at_most(ready, 6), at_least(rate, 30), at_most(scrub, 100)])
+    header = ["Stream", "File", "Upload to ready, s", "Updates a second", "Scrub to paint, ms"]
     return Table("The player", header, rows)
+
+
+def opening(browser, url):
+    """Time a first visit, in turns with a page that holds nothing but a line of text."""
+    with TemporaryDirectory() as folder:
+        script = Path(folder, "bare.py")
+        script.write_text("import streamlit as st\nst.text('One line')\n")
+        with running_app(command=[*STREAMLIT_RUN, script, "--server.port"]) as bare:
+            turns = [
+                (seconds_to(FIRST_FIELD, browser, url), seconds_to(BARE_TEXT, browser, bare))
+                for _ in range(7)
+            ]
+    ours, floor = map(median, zip(*turns, strict=True))
+    header = ["To the first field, s", "A one-line Streamlit page, s", "Ratio"]
+    return Table("Opening the page", header, [[at_most(ours, 2), floor, ours / floor]])
 
 
 def visitors(browser, url, count=30):
     """Open different moments at once; count the pages that show their own."""
-    alone = median(seconds_to_first_field(browser, url) for _ in range(5))
+    alone = median(seconds_to(FIRST_FIELD, browser, url) for _ in range(5))
     pages = [new_page(browser) for _ in range(count)]
     places = [(("eager", "growing", "stable")[n % 3], 30 + 4 * n) for n in range(count)]
     for page, (policy, at) in zip(pages, places, strict=True):
         page.goto(f"{url}?policy={policy}&at={at}", wait_until="commit")
     for page in pages:
-        page.wait_for_selector(".ss-plot .trace", state="attached")
-    crowded = median(seconds_to_first_field(browser, url) for _ in range(5))
+        wait_for(page, CHART)
+    crowded = median(seconds_to(FIRST_FIELD, browser, url) for _ in range(5))
     own = sum(
         page.locator(POSITION).input_value() == str(at)
         and page.locator("[data-policy]").get_attribute("data-policy") == policy
@@ -124,16 +156,14 @@ def visitors(browser, url, count=30):
     )
     for page in pages:
         page.context.close()
-    rows = [
-        ["Opening the page to the first field, median s", at_most(alone, 2)],
-        [f"The same with {count} other visitors connected", at_most(crowded, 2)],
-        [f"Of {count} who arrive at once, those shown their own link", at_least(own, count)],
-    ]
-    return Table("Visitors", ["Measure", "Result"], rows)
+    header = ["Shown their own link", "Time to open the page beside them, against alone"]
+    row = [f"{own} of {count}" if own == count else at_least(own, count), crowded / alone]
+    return Table("Visitors who arrive at once", header, [row])
 
 
 def run():
     with running_app() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET_BROWSER)
+        yield opening(browser, url)
         yield playback(browser, url)
         yield visitors(browser, url)

@@ -8,6 +8,9 @@ import { lastUpTo } from "./search.js";
 const MOST_POINTS = 1000;
 const MOST_NOTCHES = 300;
 const LIVE_REDRAW_MILLISECONDS = 250;
+// On a slow machine a live chart is redrawn less often, so that the form does not wait for it.
+const LIVE_SHARE_OF_TIME = 0.08;
+const LONGEST_REST_MILLISECONDS = 1000;
 
 /**
  * @param {Controls} controls
@@ -31,7 +34,7 @@ export function createChart(controls, invalidate) {
   const dataChanged = changeDetector();
   /** @type {Moment | null} */
   let shown = null;
-  let [width, height, drawnAt] = [0, 0, -Infinity];
+  let [width, height, redrawAt] = [0, 0, 0];
   /** The axes as last drawn, in data units and in pixels. */
   let axes = { x: 1, low: 0, high: 1, width: 0, height: 0 };
 
@@ -122,8 +125,8 @@ export function createChart(controls, invalidate) {
       );
       frame.ariaLabel = `Fields on screen against characters received. ${partial.textContent}; ${loads.textContent}.`;
 
-      const tooSoon =
-        !timeline.status.ending && performance.now() - drawnAt < LIVE_REDRAW_MILLISECONDS;
+      const began = performance.now();
+      const tooSoon = !timeline.status.ending && began < redrawAt;
       if (!window.Plotly || tooSoon) {
         setTimeout(invalidate, LIVE_REDRAW_MILLISECONDS);
       } else if (
@@ -131,7 +134,11 @@ export function createChart(controls, invalidate) {
         dataChanged(trace, timeline.version, policy, moment.theme, width, height)
       ) {
         drawLines(moment);
-        drawnAt = performance.now();
+        const rest = Math.min(
+          (performance.now() - began) / LIVE_SHARE_OF_TIME,
+          LONGEST_REST_MILLISECONDS,
+        );
+        redrawAt = began + Math.max(rest, LIVE_REDRAW_MILLISECONDS);
       }
       const count = lastUpTo(trace.steps[policy], ([at]) => at, length)?.[1] ?? 0;
       cursor.hidden = !axes.width;

@@ -3,9 +3,10 @@
 /** @import { Timeline } from "./timeline.js" */
 /** @import { Settings } from "./types.js" */
 
-// Slow enough to read a short answer, yet no stream takes longer than a minute at normal speed.
+// At normal speed a stream takes a minute, unless that would be a crawl or a blur.
+const PLAY_SECONDS = 60;
 const SLOWEST_CHARACTERS_PER_SECOND = 14;
-const LONGEST_PLAY_SECONDS = 60;
+const FASTEST_CHARACTERS_PER_SECOND = 1500;
 // The first characters are a bracket and a key, with nothing yet to watch.
 const LEAD_IN_CHARACTERS = 11;
 const LEAD_IN_HASTE = 6;
@@ -44,7 +45,8 @@ export class Clock {
       this.time = (this.time ?? timeline.deltaAt(this.position)?.time ?? 0) + seconds;
       this.position = Math.max(this.position, timeline.positionAtTime(this.time));
     } else {
-      const rate = Math.max(SLOWEST_CHARACTERS_PER_SECOND, timeline.size / LONGEST_PLAY_SECONDS);
+      const even = Math.min(timeline.size / PLAY_SECONDS, FASTEST_CHARACTERS_PER_SECOND);
+      const rate = Math.max(even, SLOWEST_CHARACTERS_PER_SECOND);
       const haste = this.position < LEAD_IN_CHARACTERS ? LEAD_IN_HASTE : 1;
       const exact = this.fraction + seconds * rate * haste;
       this.position = Math.min(timeline.size, this.position + Math.floor(exact));

@@ -60,12 +60,12 @@ function mount(parent, ask) {
 
 /**
  * Streamlit calls this again on each change of data or theme.
- * @param {{data: {scene: Scene, plotly: string}, parentElement: HTMLElement,
+ * @param {{data: [scene: Scene, plotlyUrl: string], parentElement: HTMLElement,
  *   setTriggerValue: (name: string, value: unknown) => void}} component
  */
-export default function render({ data, parentElement, setTriggerValue }) {
+export default function render({ data: [scene, plotlyUrl], parentElement, setTriggerValue }) {
   const { player, unmount } = mounted.get(parentElement) ?? mount(parentElement, setTriggerValue);
-  player.show(data.scene, isDark(parentElement));
-  loadPlotly(data.plotly, parentElement);
+  player.show(scene, isDark(parentElement));
+  loadPlotly(plotlyUrl, parentElement);
   return unmount;
 }

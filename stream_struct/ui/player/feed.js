@@ -5,9 +5,9 @@
  * the player asks again from a gap.
  */
 
-/** @param {{data: object, setTriggerValue: (name: string, value: unknown) => void}} component */
-export default function render({ data, setTriggerValue }) {
+/** @param {{data: [object], setTriggerValue: (name: string, value: unknown) => void}} component */
+export default function render({ data: [message], setTriggerValue }) {
   /** @param {number} due */
   const onGap = (due) => setTriggerValue("resend", due);
-  window.dispatchEvent(new CustomEvent("stream-struct-patches", { detail: { ...data, onGap } }));
+  window.dispatchEvent(new CustomEvent("stream-struct-patches", { detail: { ...message, onGap } }));
 }

@@ -14,7 +14,7 @@ const NARROW_WINDOW = 120;
 const STRIDE = 8;
 // While the cursor moves, the window shrinks to what fills the screen, and a frame stays cheap.
 const PIXELS_PER_VALUE = 22;
-const REST_MILLISECONDS = 400;
+const REST_MILLISECONDS = 800;
 const LONGEST_PROSE = 4000;
 const LONGEST_LEAD_IN = 400;
 
@@ -40,6 +40,7 @@ export function createForm(narrow) {
     screenful = element.clientHeight / PIXELS_PER_VALUE + STRIDE;
   }).observe(element);
   const moved = changeDetector();
+  const playingChanged = changeDetector();
   const windowMoved = changeDetector();
   /** How far the user has paged back from the cursor. */
   let pagedBack = 0;
@@ -48,8 +49,8 @@ export function createForm(narrow) {
   let restTimer = 0;
 
   /** @param {Moment} moment */
-  function noteMovement({ channel, ended }) {
-    moving = channel.trace.nodes.length > size && !ended;
+  function noteMovement({ channel, ended, playing }) {
+    moving = channel.trace.nodes.length > (playing ? 2 * screenful : size) && !ended;
     clearTimeout(restTimer);
     if (!moving) return;
     restTimer = setTimeout(() => {
@@ -96,9 +97,9 @@ export function createForm(narrow) {
     draw(moment, way) {
       const { channel, position, playing, ended, timeline } = moment;
       const isNew = moved(channel, position, way, ended, timeline.version);
+      if (playingChanged(playing) || isNew) noteMovement(moment);
       if (isNew) {
         pagedBack = 0;
-        noteMovement(moment);
         redraw = () => drawFields(moment, way);
         setAttribute(element, "data-policy", way);
         setAttribute(element, "data-channel", `${channel.number}`);
