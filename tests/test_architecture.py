@@ -20,7 +20,9 @@ def imports_of(layer):
 
 
 def test_every_module_is_in_a_layer():
-    found = {path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")}
+    found = {
+        path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
+    }
     assert found == {*LAYERS, "__init__", "__main__"}
 
 
@@ -33,13 +35,23 @@ def test_imports_point_one_way(layer):
 @pytest.mark.parametrize("layer", ["parsing", "wire"])
 def test_the_state_machines_use_only_the_standard_library_and_no_io(layer):
     packages = {name.partition(".")[0] for name in imports_of(layer)} - {"stream_struct"}
-    assert packages <= sys.stdlib_module_names - {"asyncio", "io", "os", "pathlib", "socket", "time"}
+    assert packages <= sys.stdlib_module_names - {
+        "asyncio",
+        "io",
+        "os",
+        "pathlib",
+        "socket",
+        "time",
+    }
 
 
 def test_importing_the_library_loads_only_the_standard_library():
     program = (
-        "import sys; before = set(sys.modules); import stream_struct, stream_struct.aio; "
+        "import sys; before = set(sys.modules); from stream_struct import *; "
+        "import stream_struct.aio; "
         "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"stream_struct"}
+    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {
+        "stream_struct"
+    }
