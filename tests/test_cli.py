@@ -269,3 +269,9 @@ def test_serve_answers_until_ctrl_c():
 def test_the_docs_show_what_inspect_prints():
     page = (ROOT / "docs" / "sources.md").read_text(encoding="utf-8")
     assert f"```text\n{run('inspect', 'token-limit').stdout}```" in page
+
+
+def test_the_docs_show_the_flickers_that_inspect_prints():
+    page = (ROOT / "docs" / "app.md").read_text(encoding="utf-8")
+    lines = run("inspect", "growth", "--policy", "eager").stdout.splitlines(keepends=True)
+    assert f"```text\n{''.join(lines[-3:])}```" in page

@@ -11,7 +11,7 @@ from tests.support import ROOT, chromium
 
 OUTPUT = ROOT / "docs" / "app.gif"
 MOST_BYTES = 1_000_000
-VIEWPORT = {"width": 1300, "height": 650}
+VIEWPORT = {"width": 1300, "height": 670}
 (NOTCH,), END = PUBLISHED["notches"], PUBLISHED["prefixes"]
 MILLISECONDS = 60
 PAUSES = {NOTCH - 1: 700, NOTCH: 1800, NOTCH + 1: 700, END: 2500}
