@@ -52,10 +52,10 @@ PRESETS: Final[dict[str, Preset]] = {
         ),
     ),
     "ticket": Preset(
-        "Turn this message into a support ticket, as JSON: \"I'm Dana Reyes. Since Monday the "
-        'export button gives error 502, and our invoices are due on Friday. Please help!"',
+        'Turn this message into a support ticket, as JSON: "Since Monday the export button gives '
+        'error 502, and our invoices are due on Friday. Please help!"',
         _object(
-            customer=_STRING,
+            title=_STRING,
             summary=_STRING,
             priority={"type": "string", "enum": ["low", "normal", "urgent"]},
             error_code={"type": ["integer", "null"]},
