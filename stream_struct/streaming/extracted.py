@@ -32,10 +32,12 @@ class Extracted(Stage[Any]):
         self._document = frames.document
         self._transcript = Transcript()
         self._channels: set[ChannelKey] = set()
+        self._fed = False
         self._picked: ChannelKey | None = None  # the channel that the extractor turned out to read
 
     def feed(self, item: Any) -> Iterator[Any]:
         """Consume an event."""
+        self._fed = True
         deltas = list(self._transcript.read(as_event(item) or {}))
         self._channels.update(delta.key for delta in deltas if delta.choice == 0)
         text = self._extractor(item)
@@ -95,6 +97,8 @@ class Extracted(Stage[Any]):
     def _advice(self) -> str:
         dialect = self._transcript.dialect
         if dialect is None and self._document.position == 0:
+            if not self._fed:
+                return " It held no event: check the response's status, and that it is a stream."
             return (
                 " The extractor picked no text. If the items are bytes, decode them with"
                 " sse_json(), or use stream_deltas(), which takes any provider's bytes or events."
@@ -107,4 +111,4 @@ class Extracted(Stage[Any]):
                     f" It holds {label} that this extractor does not read: use "
                     f"{f'{right} or ' if right else ''}stream_deltas()."
                 )
-        return ""
+        return f" {self._transcript.message}" if dialect and self._transcript.message else ""

@@ -21,7 +21,7 @@ class Transcript:
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta] = {}
         self._filled_calls: set[ChannelKey] = set()
-        self._last_calls: dict[int, ChannelKey] = {}
+        self._last_call: ChannelKey | None = None
 
     @property
     def dialect(self) -> Dialect | None:
@@ -47,12 +47,12 @@ class Transcript:
 
     def close(self) -> list[Delta]:
         """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
-        cut = () if self.ending == "complete" else set(self._last_calls.values())
-        return [
-            Delta("tool", "{}", call.choice, call.call, call.index)
-            for key, call in self._blank_calls.items()
-            if key not in cut
-        ]
+        calls = list(self._blank_calls.values())
+        if self.ending != "complete":
+            # Only Anthropic ends each call before the next. The others may interleave them.
+            in_turn = self.dialect == "anthropic"
+            calls = [call for call in calls if in_turn and call.key != self._last_call]
+        return [Delta("tool", "{}", call.choice, call.call, call.index) for call in calls]
 
     @property
     def ending(self) -> Ending:
@@ -118,7 +118,7 @@ class Transcript:
             return
         if key not in self._blank_calls:
             self._blank_calls[key] = delta
-            self._last_calls[delta.choice] = key
+            self._last_call = key
         if delta.text.strip():
             del self._blank_calls[key]
             self._filled_calls.add(key)

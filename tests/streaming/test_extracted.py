@@ -2,6 +2,7 @@ import pytest
 
 from stream_struct import (
     InvalidJSONError,
+    NoDocumentError,
     TruncatedError,
     anthropic_delta,
     anthropic_text_delta,
@@ -59,6 +60,20 @@ def test_arguments_that_never_came_are_not_taken_for_empty_ones(finish):
     events = events_of(chat(calls=[("now", [])], finish=finish))
     frames, error = run(stream_partial_json_from(events, openai_tool_delta()))
     assert (frames, type(error)) == ([], TruncatedError)
+
+
+def test_a_dropped_stream_gives_no_empty_arguments_to_a_call_that_may_be_interleaved():
+    events = events_of(chat(calls=[("delete", []), ("notify", [])], finish=None))
+    frames, error = run(stream_partial_json_from(events, openai_tool_delta()))
+    assert (frames, type(error)) == ([], TruncatedError)
+
+
+@pytest.mark.parametrize(
+    ("stream", "cause"), [([], "held no event"), (chat("Hm", finish=None), "may have dropped")]
+)
+def test_a_missing_document_is_put_down_to_its_cause(stream, cause):
+    with pytest.raises(NoDocumentError, match=cause):
+        list(stream_partial_json_from(events_of(stream), openai_delta))
 
 
 def test_arguments_are_never_searched():

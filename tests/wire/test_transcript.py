@@ -5,7 +5,7 @@ import pytest
 from stream_struct import ProviderError, RefusalError
 from stream_struct.wire.transcript import Transcript
 from tests.wire.reading import read, sse
-from tests.wire.synthetic import chat, chat_calls, fragment
+from tests.wire.synthetic import block_start, chat, chat_calls, fragment
 
 ERROR, REFUSAL, CUT, STOP = {"error": "Busy"}, chat(refusal="No."), chat("length"), chat("stop")
 
@@ -56,7 +56,12 @@ def test_every_choice_must_stop():
 )
 def test_empty_arguments_are_an_empty_object_unless_the_stream_may_have_cut_them(end, last):
     calls = chat_calls(fragment("", "first", index=0), fragment("", "last", index=1))
-    assert read(sse(calls), end).channels == [("tool", "first", "{}"), ("tool", "last", last)]
+    assert read(sse(calls), end).channels == [("tool", "first", last), ("tool", "last", last)]
+
+
+def test_an_anthropic_call_with_no_arguments_is_whole_once_the_next_begins():
+    starts = [block_start(n, "tool_use", name=name, input={}) for n, name in enumerate("ab")]
+    assert read(sse(*starts)).channels == [("tool", "a", "{}"), ("tool", "b", "")]
 
 
 @pytest.mark.parametrize(
