@@ -76,7 +76,7 @@ def take_away_dialog(playable: Playable, cue: Cue) -> None:
         with st.container(horizontal=True):
             st.download_button(
                 "Download player",
-                lambda: export_html(playable, cue),
+                export_html(playable, cue),  # if deferred, the button would lose the focus
                 "stream-struct-player.html",
                 "text/html",
                 on_click="ignore",

@@ -31,12 +31,13 @@ _T = TypeVar("_T")
 
 def picker() -> Playable | None:
     """Show the inputs and return the chosen stream. Raise what is wrong with it, if anything."""
-    upload = st.file_uploader(
+    st.file_uploader(
         "Upload a stream",
         key="upload",
-        on_change=lambda: st.session_state.update(pasted_last=False),
+        on_change=_keep_upload,
         help="A recording, an SSE body, JSON Lines, a HAR file, a vcrpy cassette or plain output.",
     )
+    upload = st.session_state.get("file")
     pasted = st.text_area(
         "Or paste one",
         height=130,
@@ -65,6 +66,11 @@ def picker() -> Playable | None:
     if upload is not None:
         return read(upload.file_id, upload.getvalue, upload.name)
     return launch.opened_stream(_choose(launch.opened)) if launch.opened else None
+
+
+def _keep_upload() -> None:
+    """Keep the file apart, since the uploader is emptied while another source is on screen."""
+    st.session_state.update(file=st.session_state["upload"], pasted_last=False)
 
 
 def _choose(recordings: list[Recording]) -> int:

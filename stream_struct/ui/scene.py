@@ -61,7 +61,8 @@ def whole_patch(timeline: Timeline) -> str:
 def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = None) -> Scene:
     """Assemble the player's input."""
     recording = playable.recording
-    source = [recording.provider, recording.model, recording.server]
+    provider = "no provider" if recording.is_dressed else recording.provider
+    source = [provider, recording.model, recording.server]
     return {
         "id": playable.id,
         "patch": playable.patch,

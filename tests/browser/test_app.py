@@ -118,6 +118,26 @@ def test_pasted_text_plays_up_to_its_fault_and_a_bad_file_gets_a_message(app, vi
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("not UTF-8 text")
 
 
+def test_an_upload_outlasts_a_look_at_another_source_and_names_no_provider(app, visit):
+    page = visit(app)
+    choose_source(page, "Your file")
+    upload = {"name": "mine.json", "mimeType": "text/plain", "buffer": b'{"a": 1}'}
+    page.locator("input[type=file]").set_input_files(upload)
+    expect(page.locator(".ss-source")).to_have_text("no provider")
+    choose_source(page, "Lessons")
+    expect(page.get_by_label("Lesson", exact=True).last).to_contain_text("synthetic recording")
+    choose_source(page, "Your file")
+    expect(page.locator(".ss-title")).to_have_text("mine.json")
+
+
+def test_space_pauses_after_a_recording_is_picked(app, visit):
+    page = visit(f"{app}?at=0")
+    page.get_by_text("A 20 KB report").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
 def test_a_file_past_the_players_limit_is_refused(app, visit):
     page = visit(app)
     choose_source(page, "Your file")

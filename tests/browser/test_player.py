@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from stream_struct import Parser, repair_json
 from stream_struct.sources.bundled import load_bundled
 from tests.analysis.streams import cut, fields_of, recording_of
-from tests.browser.driving import field, final_fields, position, press, seek, seek_to_end, value
+from tests.browser.driving import field, final_fields, position, press, seek, value
 
 EVERY_MOMENT = """() => {
   const range = document.querySelector('[aria-label="Position"]');
@@ -127,22 +127,6 @@ def test_each_channel_can_be_seen_and_prose_stays_prose(offline):
     press(page, "Text")
     expect(page.locator('[data-channel="0"]')).to_contain_text("Lisbon suits a slow day on foot.")
     assert final_fields(page) == {}
-
-
-def test_a_long_form_follows_the_cursor_and_can_page_back(offline):
-    page = offline(load_bundled("report"))
-    for at in (15_000, 300, 20_000):
-        seek(page, at)
-        expect(page.locator("[data-current]")).to_be_in_viewport()
-    expect(page.locator(".ss-verdict")).to_contain_text("nearest measured prefix")
-    expect(page.get_by_label("Growth chart")).to_contain_text("100 seeded prefixes")
-    seek_to_end(page)
-    seen = final_fields(page)
-    assert len(seen) <= 240
-    while (earlier := page.get_by_role("button", name="Show earlier")).is_visible():
-        earlier.click()
-        seen |= final_fields(page)
-    assert len(seen) == 363
 
 
 def test_side_by_side_scores_each_way_and_a_flicker_seeks(offline):

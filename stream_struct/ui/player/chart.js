@@ -35,6 +35,8 @@ export function createChart(controls, invalidate) {
   /** @type {Moment | null} */
   let shown = null;
   let [width, height, redrawAt] = [0, 0, 0];
+  /** @type {Promise<unknown> | null} */
+  let drawing = null;
   /** The axes as last drawn, in data units and in pixels. */
   let axes = { x: 1, low: 0, high: 1, width: 0, height: 0 };
 
@@ -96,14 +98,14 @@ export function createChart(controls, invalidate) {
       xaxis: { ...layout.xaxis, range: [0, axes.x], dtick: x < 10 ? 1 : undefined },
       yaxis: { ...layout.yaxis, range: [axes.low, axes.high], dtick: top < 6 ? 1 : undefined },
     };
-    window.Plotly.react(plot, traces, sized, config);
+    drawing = window.Plotly.react(plot, traces, sized, config);
   }
 
   return {
     element,
     dispose() {
       observer.disconnect();
-      window.Plotly?.purge(plot);
+      drawing?.then(() => window.Plotly.purge(plot));
     },
     draw(moment) {
       const {

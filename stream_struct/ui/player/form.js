@@ -1,90 +1,97 @@
-/** @file One form: a channel under one policy, with the prose around its document. */
+/** @file One form: a channel under one policy. It follows the cursor, unless the user is reading. */
 
 import { button, changeDetector, el, formatCount, setAttribute, setText } from "./dom.js";
 import { createFollower } from "./follow.js";
+import { describeEmptiness, prose } from "./prose.js";
 import { buildRows } from "./rows.js";
 import { createWidgetList } from "./widgets.js";
+import { fullWindow, page, screenful } from "./window.js";
 
-/** @import { Channel } from "./timeline.js" */
 /** @import { Moment, Way } from "./types.js" */
+/** @import { Window } from "./window.js" */
 
-// Only a window of a long document's values is drawn. It moves in strides, so that it seldom moves.
-const WINDOW = 240;
-const NARROW_WINDOW = 120;
-const STRIDE = 8;
-// While the cursor moves, the window shrinks to what fills the screen, and a frame stays cheap.
-const PIXELS_PER_VALUE = 22;
+const MOST_VALUES = 240;
+const MOST_VALUES_IF_NARROW = 120;
+// While the cursor moves, only what fills the screen is drawn, so that a frame stays cheap.
+const LEAST_LINE_PIXELS = 26;
 const REST_MILLISECONDS = 800;
-const LONGEST_PROSE = 4000;
-const LONGEST_LEAD_IN = 400;
 
 /**
  * @param {boolean} narrow Whether this is one of four forms, which leave out the prose.
  * @returns {{element: HTMLElement, draw: (moment: Moment, way: Way) => void}}
  */
 export function createForm(narrow) {
-  const size = narrow ? NARROW_WINDOW : WINDOW;
+  const size = narrow ? MOST_VALUES_IF_NARROW : MOST_VALUES;
   const before = el("div", "prose");
   const after = el("div", "prose");
   const empty = el("p", "empty");
   const fields = el("div", "fields");
   const earlier = button("", () => browse(-1));
   const later = button("", () => browse(1));
-  const element = el("div", "form", before, earlier, fields, later, after, empty);
+  const resume = button("Follow the stream", stopReading);
+  resume.classList.add("ss-resume", "ss-primary");
+  const element = el("div", "form", before, earlier, fields, later, after, empty, resume);
   element.tabIndex = 0;
   element.role = "group";
   const drawRows = createWidgetList(fields);
-  const follower = createFollower(element);
-  let screenful = size;
-  new ResizeObserver(() => {
-    screenful = element.clientHeight / PIXELS_PER_VALUE + STRIDE;
-  }).observe(element);
+  const follower = createFollower(element, startReading, stopReading);
   const moved = changeDetector();
-  const playingChanged = changeDetector();
   const windowMoved = changeDetector();
-  /** How far the user has paged back from the cursor. */
-  let pagedBack = 0;
-  let redraw = () => {};
-  let moving = false;
-  let restTimer = 0;
 
-  /** @param {Moment} moment */
-  function noteMovement({ channel, ended, playing }) {
-    moving = channel.trace.nodes.length > (playing ? 2 * screenful : size) && !ended;
-    clearTimeout(restTimer);
-    if (!moving) return;
-    restTimer = setTimeout(() => {
-      moving = false;
-      redraw();
-    }, REST_MILLISECONDS);
+  /** @type {{moment: Moment, way: Way} | null} */
+  let shown = null;
+  /** @type {Window} */
+  let drawn = { first: 0, last: -1 };
+  /** @type {Window | null} What the user is reading, which stays while the stream plays on. */
+  let pinned = null;
+  let [moving, restTimer, lines] = [false, 0, size];
+  new ResizeObserver(() => {
+    lines = element.clientHeight / LEAST_LINE_PIXELS;
+    if (!pinned) follower.follow(false);
+  }).observe(element);
+
+  function rest() {
+    moving = false;
+    drawFields();
+  }
+
+  function startReading() {
+    if (pinned) return;
+    rest();
+    pinned = { first: drawn.first, last: drawn.last + size };
+  }
+
+  function stopReading() {
+    pinned = null;
+    drawFields();
   }
 
   /** @param {number} direction */
   function browse(direction) {
-    pagedBack = Math.max(0, pagedBack - direction * size);
-    moving = false;
-    redraw();
+    pinned = page(drawn, direction, size);
+    drawFields();
     element.scrollTop = direction < 0 ? element.scrollHeight : 0;
   }
 
-  /**
-   * @param {Moment} moment
-   * @param {Way} way
-   */
-  function drawFields(moment, way) {
-    const { channel, length, timeline } = moment;
+  /** Draw the window's values, and return whether there are any. */
+  function drawFields() {
+    if (!shown) return false;
+    const { channel, length, timeline, playing } = shown.moment;
+    const { nodes } = channel.trace;
     const latest = channel.trace.latest(length)?.id ?? -1;
-    const count = moving ? Math.min(size, screenful) : size;
-    const first = Math.max(0, Math.ceil((latest + 1 - count) / STRIDE) * STRIDE - pagedBack);
-    const last = Math.min(latest, first + size - 1);
+    const full = fullWindow(nodes, latest, size);
+    const { first, last } = pinned ?? (moving ? screenful(nodes, full, lines) : full);
+    drawn = { first, last: Math.min(last, latest) };
+
     const awaited = !timeline.channels.some((one) => one.hasDocument) && channel.kind === "text";
-    const row = channel.hasDocument || awaited ? buildRows(moment, way, { first, last }) : null;
-    const drawn = row !== null && row.status !== "waiting" && row.status !== "absent";
+    const row = channel.hasDocument || awaited ? buildRows(shown.moment, shown.way, drawn) : null;
+    const begun = row !== null && row.status !== "waiting" && row.status !== "absent";
     const paint = () => {
-      earlier.hidden = !drawn || first === 0;
-      later.hidden = !drawn || last === latest;
+      earlier.hidden = !begun || first === 0;
+      later.hidden = !begun || drawn.last === latest;
+      resume.hidden = !(pinned && playing);
       setText(earlier, `Show earlier values (${formatCount(first)})`);
-      setText(later, `Show later values (${formatCount(latest - last)})`);
+      setText(later, `Show later values (${formatCount(latest - drawn.last)})`);
       drawRows(row ? [row] : []);
     };
     if (windowMoved(first)) follower.steady(paint);
@@ -96,20 +103,22 @@ export function createForm(narrow) {
     element,
     draw(moment, way) {
       const { channel, position, playing, ended, timeline } = moment;
-      const isNew = moved(channel, position, way, ended, timeline.version);
-      if (playingChanged(playing) || isNew) noteMovement(moment);
+      if (shown && isSeek(shown.moment, moment)) pinned = null;
+      shown = { moment, way };
+      const isNew = moved(channel, position, way, ended, playing, timeline.version);
       if (isNew) {
-        pagedBack = 0;
-        redraw = () => drawFields(moment, way);
+        moving = !ended && (playing || channel.trace.nodes.length > size);
+        clearTimeout(restTimer);
+        if (moving) restTimer = setTimeout(rest, REST_MILLISECONDS);
         setAttribute(element, "data-policy", way);
         setAttribute(element, "data-channel", `${channel.number}`);
         setAttribute(element, "aria-label", `Form under ${way}`);
         const [lead, trail] = narrow ? ["", ""] : prose(moment);
         setText(before, lead);
         setText(after, trail);
-        const filled = drawFields(moment, way) || lead !== "";
-        setText(empty, filled ? "" : describeEmptiness(moment, way));
+        setText(empty, drawFields() || lead ? "" : describeEmptiness(moment, way));
       }
+      if (pinned) return;
       if (isNew && !channel.hasDocument) element.scrollTop = element.scrollHeight;
       else if (isNew || playing) follower.follow(playing);
     },
@@ -117,48 +126,12 @@ export function createForm(narrow) {
 }
 
 /**
- * Return the prose before and after the document, including that of earlier channels with none.
- * @param {Moment} moment
+ * Whether the user asked to be at this moment, as opposed to the stream having played on to it.
+ * @param {Moment} before
+ * @param {Moment} now
  */
-function prose({ timeline, channel, position, offset }) {
-  if (!channel.hasDocument) return [tail(channel, 0, offset, LONGEST_PROSE), ""];
-  const { start, length } = channel.trace;
-  const earlier = timeline.channels
-    .slice(0, channel.number)
-    .filter((other) => !other.hasDocument)
-    .map((other) => tail(other, 0, other.offsetAt(position), LONGEST_LEAD_IN));
-  const own = tail(channel, 0, Math.min(offset, start ?? 0), LONGEST_LEAD_IN);
-  const trail = tail(channel, (start ?? 0) + length, offset, LONGEST_LEAD_IN);
-  return [[...earlier, own], [trail]].map((texts) =>
-    texts
-      .map((text) => text.replace(/^[ \t]*`{1,3}\w*[ \t]*$/gm, "").trim())
-      .filter(Boolean)
-      .join("\n"),
-  );
-}
-
-/**
- * @param {Channel} channel
- * @param {number} begin
- * @param {number} end
- * @param {number} most
- */
-function tail(channel, begin, end, most) {
-  return end - begin > most ? `…${channel.slice(end - most, end)}` : channel.slice(begin, end);
-}
-
-/**
- * @param {Moment} moment
- * @param {Way} way
- */
-function describeEmptiness({ channel, length, ended }, way) {
-  if (
-    way === "json.loads" &&
-    length > 0 &&
-    (length < channel.trace.length || !channel.trace.accepted[way])
-  ) {
-    return "json.loads raises, so there is nothing to show.";
-  }
-  if (channel.trace.cursor(length).done) return "The document is empty.";
-  return ended ? "No field arrived." : "Waiting for the first field…";
+function isSeek(before, now) {
+  if (now.channel.number !== before.channel.number || now.scene.id !== before.scene.id) return true;
+  if (now.position < before.position || (now.playing && !before.playing)) return true;
+  return now.position > before.position && !(before.playing && (now.playing || now.ended));
 }

@@ -3,6 +3,7 @@
 /** @import { Controls, Lesson } from "./types.js" */
 
 const TAKES_KEYS = "input:not(.ss-range), textarea, select, [contenteditable], [role=dialog]";
+const NEEDS_NO_SPACE = "input[type=radio]:checked";
 const TAKES_SPACE = "button, summary, a";
 
 /**
@@ -18,7 +19,7 @@ export function handleKey(event, controls, lesson, presenting) {
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (turn && controls.ask && (lesson || presenting)) {
     controls.ask("lesson", lesson ? Math.min(Math.max(lesson.number + turn, 1), lesson.count) : 1);
-  } else if (target.closest(TAKES_KEYS)) {
+  } else if (target.closest(TAKES_KEYS) && !(key === " " && target.matches(NEEDS_NO_SPACE))) {
     return;
   } else if (direction) {
     controls.step(direction, event.shiftKey ? "delta" : undefined);

@@ -27,14 +27,14 @@ export function createLesson(controls) {
 
   return {
     element,
-    draw({ scene: { lesson } }) {
+    draw({ scene: { lesson, about } }) {
       if (!changed(lesson)) return;
       element.hidden = lesson === null;
       if (!lesson) return;
       number = lesson.number;
       back.disabled = number === 1;
       next.disabled = number === lesson.count;
-      setText(count, `Lesson ${number} of ${lesson.count}`);
+      setText(count, `Lesson ${number} of ${lesson.count} · ${about.origin} recording`);
       setText(title, lesson.title);
       setText(code, lesson.code);
       text.replaceChildren(

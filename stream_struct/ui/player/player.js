@@ -84,7 +84,7 @@ export function createPlayer(parent, ask) {
   const lookChanged = changeDetector();
   /** @param {KeyboardEvent} event */
   const onKey = (event) => handleKey(event, controls, scene?.lesson ?? null, settings.present);
-  document.addEventListener("keydown", onKey);
+  document.addEventListener("keydown", onKey, true); // before a Streamlit widget can stop it
 
   function hasEnded() {
     return clock.position === timeline.size && timeline.status.ending !== null;
@@ -176,7 +176,7 @@ export function createPlayer(parent, ask) {
     dispose() {
       scene = null;
       cancelAnimationFrame(frame);
-      document.removeEventListener("keydown", onKey);
+      document.removeEventListener("keydown", onKey, true);
       stage.dispose();
       root.remove();
     },

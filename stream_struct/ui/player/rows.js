@@ -4,6 +4,7 @@ import { countUpTo } from "./search.js";
 
 /** @import { TraceNode } from "./trace.js" */
 /** @import { Moment, NodeType, Shape, Way } from "./types.js" */
+/** @import { Window } from "./window.js" */
 
 /** @typedef {"waiting" | "absent" | "arriving" | "held" | "taken back" | "cut off" | "final"} Status */
 
@@ -33,20 +34,21 @@ import { countUpTo } from "./search.js";
 
 // References can make a small schema stand for an enormous form.
 const MOST_WAITING_ROWS = 300;
+const MOST_VALUES_OUT_OF_ORDER = 300;
 
 /**
  * @param {Moment} moment
  * @param {Way} way
- * @param {{first: number, last: number}} window The ids of the values to draw.
+ * @param {Window} window The values to draw.
  * @returns {Row | null}
  */
 export function buildRows({ timeline, channel, length, ended, offset }, way, window) {
   const { trace } = channel;
   const waits = way === "json.loads";
   const policy = waits ? "stable" : way;
-  const latest = waits ? undefined : trace.latest(length);
+  const latest = trace.latest(length);
   const stopped = ended || offset > (channel.fault?.offset ?? Infinity);
-  let waitingRows = 0;
+  let [waitingRows, outOfOrder] = [0, 0];
 
   /**
    * Of a repeated key's values, pick the last that is shown, or else the first.
@@ -60,9 +62,11 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
   /**
    * @param {TraceNode} node
    * @param {Place} place
+   * @param {Window} range
    * @returns {Row}
    */
-  function valueRow(node, place) {
+  function valueRow(node, place, range) {
+    if (range !== window) outOfOrder += 1;
     const text = node.textAt(length, policy);
     const takenBack = way === "eager" ? node.takenBackAt(length) : null;
     /** @type {Status} */
@@ -75,7 +79,7 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
       text: text ?? "",
       takenBack: takenBack ?? (node.replaces?.isField ? node.replaces.text : null),
       problem: status === "final" ? node.problem : null,
-      children: node.isField ? null : childRows(node, place),
+      children: node.isField ? null : childRows(node, place, range),
       chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),
       current: node === latest,
     };
@@ -84,30 +88,45 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
   /**
    * @param {TraceNode} node
    * @param {Place} place
+   * @param {Window} range
    */
-  function childRows(node, place) {
+  function childRows(node, place, range) {
     const { children, members } = node;
-    const from = Math.max(0, countUpTo(children, ({ id }) => id, window.first) - 1);
-    const to = countUpTo(children, ({ id }) => id, window.last);
+    const from = Math.max(0, countUpTo(children, ({ id }) => id, range.first) - 1);
+    const to = countUpTo(children, ({ id }) => id, range.last);
     /** @type {Map<string, Row>} */
     const begun = new Map();
     for (const child of children.slice(from, to)) {
       if (members && onShow(members.get(child.key) ?? child) !== child) continue;
-      begun.set(child.key, valueRow(child, childPlace(place, child.key, !members)));
+      begun.set(child.key, valueRow(child, childPlace(place, child.key, !members), range));
     }
     const status = length >= node.end || stopped ? "absent" : "waiting";
     if (!members) {
       const unstarted = status === "waiting" && !begun.size;
       return unstarted ? ghostRows(place, []) : [...begun.values()];
     }
-    const known = (place.shape?.properties ?? []).flatMap(([key]) => {
-      const row = begun.get(key);
+    /** @type {Row[]} */
+    const known = [];
+    for (const [key] of place.shape?.properties ?? []) {
+      const [member, inner] = [members.get(key), childPlace(place, key, false)];
+      let row = begun.get(key) ?? null;
       begun.delete(key);
-      if (row) return [row];
-      if ((members.get(key)?.begin ?? Infinity) <= length) return []; // it is outside the window
-      return waitingRow(childPlace(place, key, false), status, []) ?? [];
-    });
+      if (!member || member.begin > length) row ??= waitingRow(inner, status, []);
+      else if (known.length) row ??= earlyRow(onShow(member), inner);
+      if (row) known.push(row);
+    }
     return [...known, ...begun.values()];
+  }
+
+  /**
+   * Draw a value from before the window, since the schema puts it below one that is drawn.
+   * @param {TraceNode} node
+   * @param {Place} place
+   */
+  function earlyRow(node, place) {
+    const room = MOST_VALUES_OUT_OF_ORDER - outOfOrder;
+    if (node.id >= window.first || room <= 0) return null;
+    return valueRow(node, place, { first: node.id, last: Math.min(node.id + room, window.last) });
   }
 
   /**
@@ -164,7 +183,7 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
   const root = trace.nodes.at(0);
   const place = { path: "", key: "value", inList: false, shape: timeline.shapes.at(0) ?? null };
   const visibleFrom = waits ? (trace.accepted[way] ? root?.end : undefined) : root?.begin;
-  if (root && length >= (visibleFrom ?? Infinity)) return valueRow(root, place);
+  if (root && length >= (visibleFrom ?? Infinity)) return valueRow(root, place, window);
   return waitingRow(place, stopped ? "absent" : "waiting", []);
 }
 

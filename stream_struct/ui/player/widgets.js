@@ -95,6 +95,7 @@ function createField() {
   );
   const element = el("div", "field", frame.label, box, frame.badge, frame.problem);
   const changed = changeDetector();
+  let wasScrolled = false;
 
   return {
     element,
@@ -110,6 +111,8 @@ function createField() {
       const isLong = row.text.length > LONGEST_SHORT_TEXT || row.text.includes("\n");
       setAttribute(box, "data-long", isLong);
       if (isLong && row.status === "arriving") box.scrollTop = box.scrollHeight;
+      else if (wasScrolled) box.scrollTop = 0;
+      wasScrolled = isLong && row.status === "arriving";
       options.replaceChildren(...optionPills(row));
     },
   };

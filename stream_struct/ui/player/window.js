@@ -1,0 +1,56 @@
+/** @file Which of a long document's values a form draws. Values are numbered in order of arrival. */
+
+/** @import { TraceNode } from "./trace.js" */
+
+/** @typedef {{first: number, last: number}} Window */
+
+// A window's start moves in strides, so that it seldom moves. Chips re-wrap when it does.
+const STRIDE = 8;
+const CHIP_STRIDE = 80;
+const CHIPS_PER_LINE = 10;
+
+/** @param {TraceNode | undefined} node */
+const isChip = (node) => node?.parent?.type === "array" && !node.parent.bulky;
+
+/**
+ * Return the window of at most `size` values that ends at the latest.
+ * @param {TraceNode[]} nodes
+ * @param {number} latest
+ * @param {number} size
+ * @returns {Window}
+ */
+export function fullWindow(nodes, latest, size) {
+  const earliest = Math.max(0, latest + 1 - size);
+  const stride = isChip(nodes[earliest]) ? Math.min(CHIP_STRIDE, size / 3) : STRIDE;
+  return { first: Math.ceil(earliest / stride) * stride, last: latest };
+}
+
+/**
+ * Return the end of a window: as much as fills some lines, and no part of a row of chips.
+ * @param {TraceNode[]} nodes
+ * @param {Window} window
+ * @param {number} lines
+ * @returns {Window}
+ */
+export function screenful(nodes, window, lines) {
+  let first = window.last;
+  for (let filled = 0; first > window.first && filled < lines; first--) {
+    filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
+  }
+  first -= first % STRIDE;
+  while (first > window.first && isChip(nodes[first])) first--;
+  return { first: Math.max(first, window.first), last: window.last };
+}
+
+/**
+ * Return the page before or after a window.
+ * @param {Window} window
+ * @param {number} direction
+ * @param {number} size
+ * @returns {Window}
+ */
+export function page({ first, last }, direction, size) {
+  return direction < 0
+    ? { first: Math.max(0, first - size), last: first - 1 }
+    : { first: last + 1, last: last + size };
+}

@@ -1,0 +1,69 @@
+"""A form that is longer than its window."""
+
+import json
+
+from playwright.sync_api import expect
+
+from stream_struct.sources.bundled import load_bundled
+from tests.analysis.streams import cut, recording_of
+from tests.browser.driving import field, final_fields, position, press, seek, seek_to_end
+
+PLAYED_TO = """(at) => document.querySelector('[aria-label="Position"]').valueAsNumber >= at"""
+
+
+def play_on(page, characters):
+    page.wait_for_function(PLAYED_TO, arg=position(page) + characters)
+
+
+def test_a_long_form_follows_the_cursor_and_can_page_back(offline):
+    page = offline(load_bundled("report"))
+    for at in (15_000, 300, 20_000):
+        seek(page, at)
+        expect(page.locator("[data-current]")).to_be_in_viewport()
+    expect(page.locator(".ss-verdict")).to_contain_text("nearest measured prefix")
+    expect(page.get_by_label("Growth chart")).to_contain_text("100 seeded prefixes")
+    seek_to_end(page)
+    pages = [final_fields(page)]
+    while (earlier := page.get_by_role("button", name="Show earlier")).is_visible():
+        earlier.click()
+        pages.append(final_fields(page))
+    assert max(map(len, pages)) <= 240
+    assert len({path for fields in pages for path in fields}) == 363
+    assert sum(map(len, pages)) < 363 + 2 * len(pages), "the pages overlap"
+
+
+def test_a_reader_who_scrolls_back_is_left_there_until_they_ask_to_follow(offline):
+    page = offline(load_bundled("report"), at=5000)
+    press(page, "Play")
+    page.locator(".ss-form").press("Home")
+    expect(page.locator("[data-path]").first).to_be_in_viewport()
+    path = page.locator("[data-path]").first.get_attribute("data-path")
+    play_on(page, 1200)
+    expect(field(page, path)).to_be_in_viewport()
+    press(page, "Follow the stream")
+    expect(page.locator("[data-current]")).to_be_in_viewport()
+
+
+def test_playing_drops_no_chip_from_the_screen(offline):
+    page = offline(recording_of(cut(json.dumps(list(range(200))), 4)), at=250)
+    press(page, "Play")
+    play_on(page, 2)
+    assert "/0" in final_fields(page)
+
+
+def test_playing_leaves_no_gap_when_keys_come_out_of_the_schemas_order(offline):
+    names = [f"key_{number}" for number in range(80)]
+    text = json.dumps({name: [1, 2] for name in [*names[1:], names[0]]})
+    schema = {"properties": {name: {} for name in names}}
+    page = offline(recording_of(cut(text, 4), schema=schema), at=text.index("key_70"))
+    at_rest = final_fields(page)
+    press(page, "Play")
+    play_on(page, 2)
+    assert final_fields(page).keys() >= {f"/{name}/{n}" for name in names[1:70] for n in (0, 1)}
+    assert final_fields(page).items() >= at_rest.items()
+
+
+def test_at_the_end_all_four_forms_show_the_end(offline):
+    page = offline(load_bundled("report"), at=99_999, view="compare")
+    expect(page.locator("[data-current]")).to_have_count(4)
+    expect(page.locator('[data-policy="json.loads"] [data-current]')).to_be_in_viewport()
