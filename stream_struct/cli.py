@@ -1,6 +1,7 @@
 """The `stream-struct` command. Each subcommand imports what it needs, so `--help` starts fast."""
 
 import json
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,7 +12,7 @@ import click
 
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.machine import POLICIES, Policy
-from stream_struct.sources.terminal import ProgressLine, printable
+from stream_struct.sources.terminal import ProgressLine, note, report
 
 if TYPE_CHECKING:
     from stream_struct.analysis.growth import Growth
@@ -46,12 +47,8 @@ def _errors_in_one_line() -> Iterator[None]:
         yield
     except (StreamStructError, click.UsageError) as error:
         message = error.format_message() if isinstance(error, click.UsageError) else str(error)
-        _say(f"Error: {' '.join(message.split())}", err=True)
+        note(f"Error: {' '.join(message.split())}")
         sys.exit(_UNUSABLE)
-
-
-def _say(text: str, *, err: bool = False) -> None:
-    click.echo(printable(text, (sys.stderr if err else sys.stdout).encoding), err=err)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -123,7 +120,7 @@ def inspect(
         timeline = build_timeline(recording)
         more["scores"] = score_report(timeline, policy, "character" if per_character else "delta")
         lines += report_lines(more["scores"])
-    _say(as_json(inspection, **more) if in_json else "\n".join(lines))
+    report(as_json(inspection, **more) if in_json else "\n".join(lines))
     sys.exit(_exit_code(inspection))
 
 
@@ -162,23 +159,25 @@ def figure(
     from stream_struct.analysis.growth import measure_growth
     from stream_struct.analysis.timeline import build_timeline
 
+    if check and output:
+        raise click.UsageError("Give either --check or -o, not both.")
     timeline = build_timeline(_open_first(recording, pointer))
     growth = measure_growth(timeline.channel(channel))
     if timeline.ending != "complete":
-        _say(f"The stream's ending is {timeline.ending}. {timeline.message}", err=True)
+        note(f"The stream's ending is {timeline.ending}. {timeline.message}")
     if in_json:
-        _say(json.dumps(growth.summary(policy)))
+        report(json.dumps(growth.summary(policy)))
     if recording == "growth":
         _require_published_numbers(growth)
     if check is not None:
         if stale := check_figure(check, growth, policy):
-            _say(f"{check} is stale in: {', '.join(stale)}. Write it again with -o.", err=True)
+            note(f"{check} is stale in: {', '.join(stale)}. Write it again with -o.")
             sys.exit(_STALE)
-        _say(f"{check} is up to date.", err=True)
+        note(f"{check} is up to date.")
     if output is not None or not (in_json or check):
         output = output or Path("growth.svg")
         write_figure(output, growth, policy)
-        _say(f"Wrote {output}.", err=True)
+        note(f"Wrote {output}.")
 
 
 @main.command()
@@ -197,7 +196,7 @@ def export(recording: str, output: Path, pointer: str | None) -> None:
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"{output} must end in .html, or a browser will not open it.")
     write_atomically(output, export_html(prepare(_open_first(recording, pointer)), Cue()))
-    _say(f"Wrote {output}.", err=True)
+    note(f"Wrote {output}.")
 
 
 @main.command()
@@ -229,19 +228,19 @@ def export(recording: str, output: Path, pointer: str | None) -> None:
 def record(output: Path, title: str | None, server_name: str | None, **options: Any) -> None:
     """Make a live request and save it with its timing.
 
-    Ctrl-C stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if it was
-    saved with another ending, and 2 if nothing was saved.
+    Ctrl-C or SIGTERM stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if
+    it was saved with another ending, and 2 if nothing was saved.
     """
     from stream_struct.sources.inspection import describe_ending, inspect_recording
     from stream_struct.sources.live import recorder
 
     request = recorder.request_from_options(**options)
-    with closing(ProgressLine(sys.stderr)) as progress:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(ProgressLine()) as progress:
         recording = recorder.record(request, output, progress.show, title=title, server=server_name)
     inspection = inspect_recording(recording)
-    chunks = recording.chunks
-    _say(f"Saved {len(chunks):,} chunks, over {chunks[-1].time:.1f} s, to {output}.", err=True)
-    _say(describe_ending(inspection), err=True)
+    note(f"Saved {recording.chunks[-1].time:.1f} s of the stream to {output}.")
+    note(describe_ending(inspection))
     sys.exit(_exit_code(inspection))
 
 
@@ -273,7 +272,7 @@ def serve(recording: str, port: int, pointer: str | None, **delivery: Any) -> No
     chosen = _open_first(recording, pointer)
     server = LoopbackServer(replay_app(chosen, Delivery(**delivery)), port)
     with suppress(KeyboardInterrupt):
-        _say(f"Serving {chosen.title!r} at {server.url} on every path. Ctrl-C stops it.")
+        report(f"Serving {chosen.title!r} at {server.url} on every path. Ctrl-C stops it.")
         server.serve_until_stopped()
 
 
@@ -283,7 +282,7 @@ def _open_first(source: str, pointer: str | None) -> "Recording":
 
     recording = first_of(open_recordings(source, pointer=pointer))
     if recording.note:
-        _say(recording.note, err=True)
+        note(recording.note)
     return recording
 
 
@@ -292,7 +291,7 @@ def _require_published_numbers(growth: "Growth") -> None:
 
     measured = growth.summary("eager")
     if measured != PUBLISHED:
-        _say(f"Error: growth measures {measured}, not the published {PUBLISHED}.", err=True)
+        note(f"Error: growth measures {measured}, not the published {PUBLISHED}.")
         sys.exit(_STALE)
 
 

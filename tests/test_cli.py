@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -61,6 +62,8 @@ def test_with_no_command_the_app_starts(launches):
         ("figure -o nowhere/out.html", "cannot be written"),
         ("figure --channel 3", "Channel 3 has no document. Choose from: 0."),
         ("figure --check nowhere.svg", "cannot be read"),
+        ("figure --check a.svg -o a.svg", "not both"),
+        ("record -o - --prompt Hi", "Name a file"),
         ("export growth", "--output"),
         ("export growth -o growth.jsonl", "must end in .html"),
         ("record -o out", "--prompt"),
@@ -243,16 +246,47 @@ def interruptible(*args):
     )
 
 
-def test_ctrl_c_saves_what_arrived(tmp_path):
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_saves_what_arrived(interruption, tmp_path):
     path = tmp_path / "out.jsonl"
     with replaying("growth", stall_after=2000) as server:
         process = interruptible("record", "--base-url", server.url, "--prompt", "Hi", "-o", path)
         assert "receiving\n" in process.stdout
-        process.send_signal(signal.SIGINT)
+        process.send_signal(interruption)
         output, _ = process.communicate(timeout=60)
     assert process.returncode == 1
     assert "it was stopped" in output
     assert samples.result(open_recordings(path)[0])[0] == "truncated"
+
+
+def test_record_goes_on_when_no_one_reads_its_progress(tmp_path):
+    path = tmp_path / "out.jsonl"
+    with replaying("growth") as server:
+        process = interruptible("record", "--base-url", server.url, "--prompt", "Hi", "-o", path)
+        process.stdout.close()
+        assert process.wait(60) == 0
+    assert b"".join(replay(path)) == b"".join(replay("growth"))
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "message"),
+    [
+        ("inspect growth >&-", 2, "Error: Standard output cannot be written: it is closed.\n"),
+        ("inspect - <&-", 2, "Error: Standard input is closed.\n"),
+        ("inspect growth | true", 0, ""),
+        ("figure -o a.html 2>&-", 0, ""),
+    ],
+)
+def test_a_closed_standard_stream_gives_no_false_verdict(line, code, message, tmp_path):
+    command = ["bash", "-o", "pipefail", "-c", f"{shlex.join(COMMAND)} {line}"]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (code, message)
+
+
+def test_inspect_finds_the_provider_of_a_recording_that_names_none():
+    chunk = {"time": 0, "text": b"".join(replay("growth")).decode()}
+    lines = [{"format": "stream_struct recording", "version": 1}, chunk]
+    assert "openai-chat" in run("inspect", "-", input="\n".join(map(json.dumps, lines))).stdout
 
 
 def test_serve_answers_until_ctrl_c():

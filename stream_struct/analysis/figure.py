@@ -59,7 +59,7 @@ def growth_figure(growth: Growth, policy: Policy) -> Figure:
             *_sample_table(chosen, policy),
         ],
     }
-    layout["xaxis"]["range"] = [0, size * 1.005]
+    layout["xaxis"] |= {"range": [0, size * 1.005], "dtick": 1 if size < 10 else None}
     layout["yaxis"] |= {"range": [-top * 0.04, top * 1.06], "dtick": 1 if top < 6 else None}
     return figure
 
@@ -70,12 +70,17 @@ def _heading(growth: Growth, policy: Policy) -> list[dict[str, Any]]:
         f"<b>json.loads accepts {accepted['json.loads']:,} of {size:,} prefixes. "
         f"A partial parser accepts {accepted[policy]:,}.</b>"
     )
-    subtitle = (
-        f"Both were run on every prefix of one streamed answer with {growth.fields:,} fields."
-    )
+    fields = f"{growth.fields:,} field{'' if growth.fields == 1 else 's'}"
+    subtitle = f"Both were run on every prefix of one streamed answer with {fields}."
+    subtitle = SAMPLING_NOTE if growth.sampled else subtitle
+    if not growth.whole:
+        cut = growth.valid == size and not growth.accepted["json.loads"]
+        fault = "was cut short" if cut else f"is invalid after character {growth.valid:,}"
+        subtitle += "<br>" if growth.sampled else " "
+        subtitle += f'<b><span style="color:{LIGHT.notch}">The answer {fault}.</span></b>'
     return [
         _text(title, _COLUMNS[0], 38, size=24, color=LIGHT.text),
-        _text(SAMPLING_NOTE if growth.sampled else subtitle, _COLUMNS[0], 70),
+        _text(subtitle, _COLUMNS[0], 78 if "<br>" in subtitle else 70),
     ]
 
 
@@ -86,7 +91,8 @@ def _line_labels(growth: Growth, policy: Policy, top: int) -> list[dict[str, Any
         text = f"<b>partial: {name}</b>" if name == policy else name
         y = _MARGIN["t"] + 18 + 20 * row
         labels.append(_text(text, WIDTH - _MARGIN["r"] + 8, y, size=14, color=LIGHT.lines[name]))
-    outcome = "nothing until the last character" if growth.accepted["json.loads"] else "nothing"
+    outcomes = {0: "nothing", 1: "nothing until the last character"}
+    outcome = outcomes.get(growth.accepted["json.loads"], "each prefix that is a number")
     loads = {
         "text": f"<b>json.loads</b>: {outcome}",
         "x": size * 0.98,
@@ -168,6 +174,7 @@ def _text(text: str, x: int, y: int, **font: object) -> dict[str, Any]:
         "yshift": _MARGIN["t"] - y,
         "xanchor": "left",
         "yanchor": "middle",
+        "align": "left",
         "showarrow": False,
         "font": font,
     }

@@ -28,12 +28,17 @@ SAMPLING_NOTE: Final = (
 
 @dataclass(frozen=True, slots=True)
 class Growth:
-    """Each line is a list of steps: a prefix length, and the number of fields from there on."""
+    """Each line is a list of steps: a prefix length, and the number of fields from there on.
+
+    `valid` characters of the document are JSON, and it is `whole` if it ended with no fault.
+    """
 
     document: str
     fields: int
     lines: dict[str, Steps]
     accepted: dict[str, int]
+    valid: int
+    whole: bool
 
     @property
     def sampled(self) -> bool:
@@ -61,7 +66,8 @@ def measure_growth(channel: ChannelHistory) -> Growth:
     lines: dict[str, Steps] = {policy: list(trace.steps[policy]) for policy in POLICIES}
     lines["json.loads"] = loads_steps(channel)
     fields = trace.steps["eager"][-1][1] if trace.steps["eager"] else 0
-    return Growth(channel.document, fields, lines, accepted_prefixes(channel))
+    whole = channel.track.document.done and channel.track.fault is None
+    return Growth(channel.document, fields, lines, accepted_prefixes(channel), trace.valid, whole)
 
 
 def loads_steps(channel: ChannelHistory) -> Steps:

@@ -12,6 +12,7 @@ from typing import Any, Final, Literal
 
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.changes import Change, pointer_step
+from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
 from stream_struct.parsing.machine import NOTHING, POLICIES, Machine, Policy
 from stream_struct.wire.fields import json_text
 
@@ -127,7 +128,8 @@ class Trace:
         if token in _LITERAL_TAILS and text.startswith(_LITERAL_TAILS[token], pos):
             return _LITERAL_TAILS[token]
         if token:
-            run = _DIGIT_RUN.match(text, pos) if len(token) > _LONGEST_DRAFT else None
+            limit = pos + MAX_NUMBER_LENGTH - len(token)
+            run = _DIGIT_RUN.match(text, pos, limit) if len(token) > _LONGEST_DRAFT else None
             return run[0] if run and token[-1].isdigit() else text[pos]
         if self._machine.in_string:
             run = _PLAIN_RUN.match(text, pos)

@@ -15,6 +15,8 @@ from stream_struct.sources.limits import MAX_BYTES, check_size
 def read_bytes(path: Path | None) -> bytes:
     """Return the content of a file, or of standard input if `path` is `None`."""
     name = "Standard input" if path is None else str(path)
+    if path is None and sys.stdin is None:
+        raise SourceError("Standard input is closed.")
     try:
         if path is None:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -45,6 +47,8 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 @contextmanager
 def _draft_beside(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
+    if os.fspath(path) == "-":
+        raise SourceError("Name a file to write: - stands only for standard input.")
     target = Path(os.path.realpath(path))  # write through a link, not over it
     draft = target.parent / f".stream-struct-{secrets.token_hex(8)}"
     try:

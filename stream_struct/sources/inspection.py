@@ -54,8 +54,7 @@ def inspect_recording(recording: Recording) -> Inspection:
         if track.holds_document
     )
     ending, message = final_outcome(recording.failure, *reader.outcome())
-    was_dressed = recording.origin == "imported" and recording.provider is None
-    dialect = None if was_dressed else reader.decoder.transcript.dialect
+    dialect = None if recording.is_dressed else reader.decoder.transcript.dialect
     return Inspection(dialect, documents, ending, message, recording.note)
 
 

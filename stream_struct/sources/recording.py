@@ -43,6 +43,11 @@ class Recording:
     note: str | None = None
     failure: str | None = None
 
+    @property
+    def is_dressed(self) -> bool:
+        """Whether an importer made up the events, around deltas that were no provider's."""
+        return self.origin == "imported" and self.provider is None and not self.timed
+
     def with_note(self, note: str) -> "Recording":
         """Return a copy whose note also says this."""
         return replace(self, note=f"{self.note} {note}" if self.note else note)

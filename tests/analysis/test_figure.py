@@ -36,6 +36,25 @@ def test_the_figure_of_a_long_document_says_that_it_is_sampled():
     assert "100 seeded prefixes" in words(growth_figure(growth_of("report"), "eager"))
 
 
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ('{"a": 1, "b": "x', "The answer was cut short."),
+        ('{"a": 1, oops}', "The answer is invalid after character 9."),
+        ('{"a": 1}}', "The answer is invalid after character 8."),
+        ("1234", "json.loads</b>: each prefix that is a number"),
+    ],
+)
+def test_the_figure_says_what_is_odd_about_a_document(text, statement):
+    assert statement in words(growth_figure(measure_growth(channel_of([text])), "eager"))
+    assert "The answer" not in words(growth_figure(growth_of("growth"), "eager"))
+
+
+def test_a_number_past_the_limit_is_measured_up_to_it():
+    growth = measure_growth(channel_of([f"[{'1' * 4301}]"]))
+    assert growth.summary("eager")["partial_accepted"] == 4301
+
+
 def test_the_samples_pair_a_prefix_with_what_the_policy_gives():
     early, notch, _ = samples(growth_of("growth"), "eager")
     assert (early.prefix, early.value) == ('{"title": "Lemon lin', '{"title": "Lemon lin"}')
