@@ -1,9 +1,10 @@
-"""The app in Chromium: opening, playing, scrubbing, going live, and a class of visitors."""
+"""The app in Chromium: opening, playing, scrubbing, uploading, and a class of visitors."""
 
 import json
 import random
 import sys
 import time
+from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -57,6 +58,22 @@ def at_the_limit():
     return json.dumps(rows)
 
 
+def long_documents():
+    return {"200 KB of records": document("records", "200 KB"), "the limit": at_the_limit()}
+
+
+def as_events(text):
+    return dump_recording(recording_of(cut(text)))
+
+
+@contextmanager
+def file_of(data, name="stream"):
+    with TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(data)
+        yield path
+
+
 def new_page(browser):
     page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
     page.set_default_timeout(300_000)
@@ -89,51 +106,59 @@ def play_and_scrub(page):
     return rate, median(scrubs)
 
 
-def upload(browser, url, data):
-    """Return the page, and the seconds from choosing the file to a drawn form and chart."""
+def seconds_to_upload(browser, url, data):
+    """From choosing the file to a drawn form and chart."""
     page = new_page(browser)
     page.goto(f"{url}?at=0")
     wait_for(page, CHART)
     choose_source(page, "Your file")
     page.wait_for_selector(POSITION, state="detached")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "stream")
-        path.write_bytes(data)
+    with file_of(data) as path, closing(page.context):
         began = time.perf_counter()
         page.locator("input[type=file]").set_input_files(path)
         wait_for(page, CHART)
-        return page, time.perf_counter() - began
+        return time.perf_counter() - began
+
+
+def watch(browser, url):
+    """Return the seconds to a drawn form and chart, and then what `play_and_scrub` does."""
+    page = new_page(browser)
+    began = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    wait_for(page, CHART)
+    return time.perf_counter() - began, *play_and_scrub(page)
 
 
 def playback(browser, url):
-    page = new_page(browser)
-    page.goto(f"{url}?recording=report&at=0")
-    rate, scrub = play_and_scrub(page)
-    rows = [["20 KB report", "bundled", "", at_least(rate, 50), at_most(scrub, 50)]]
-    for name, text in [
-        ("200 KB of records", document("records", "200 KB")),
-        ("500,000 characters, 20,000 fields", at_the_limit()),
-    ]:
-        events = dump_recording(recording_of(cut(text)))
-        for kind, data in [("plain JSON", text.encode()), ("4-character events", events)]:
-            page, ready = upload(browser, url, data)
-            rate, scrub = play_and_scrub(page)
-            file = f"{kind}, {len(data) / 1e6:.1f} MB"
-            rows.append([name, file, at_most(ready, 6), at_least(rate, 30), at_most(scrub, 100)])
-    header = ["Stream", "File", "Upload to ready, s", "Updates a second", "Scrub to paint, ms"]
+    ready, rate, scrub = watch(browser, f"{url}?recording=report&at=0")
+    rows = [["20 KB report", ready, at_least(rate, 50), at_most(scrub, 50)]]
+    for name, text in long_documents().items():
+        with file_of(as_events(text)) as path, running_app(path) as own_url:
+            ready, rate, scrub = watch(browser, f"{own_url}?at=0")
+        rows.append([name, at_most(ready, 6), at_least(rate, 30), at_most(scrub, 100)])
+    header = ["Stream", "Page to ready, s", "Updates a second", "Scrub to paint, ms"]
     return Table("The player", header, rows)
+
+
+def uploads(browser, url):
+    rows = [
+        [name, kind, len(data) / 1e6, at_most(seconds_to_upload(browser, url, data), 6)]
+        for name, text in long_documents().items()
+        for kind, data in [("plain JSON", text.encode()), ("events", as_events(text))]
+    ]
+    return Table("Uploads", ["Stream", "File", "MB", "Upload to ready, s"], rows)
 
 
 def opening(browser, url):
     """Time a first visit, in turns with a page that holds nothing but a line of text."""
-    with TemporaryDirectory() as folder:
-        script = Path(folder, "bare.py")
-        script.write_text("import streamlit as st\nst.text('One line')\n")
-        with running_app(command=[*STREAMLIT_RUN, script, "--server.port"]) as bare:
-            turns = [
-                (seconds_to(FIRST_FIELD, browser, url), seconds_to(BARE_TEXT, browser, bare))
-                for _ in range(7)
-            ]
+    with (
+        file_of(b"import streamlit as st; st.text('One line')", "bare.py") as script,
+        running_app(command=[*STREAMLIT_RUN, script, "--server.port"]) as bare,
+    ):
+        turns = [
+            (seconds_to(FIRST_FIELD, browser, url), seconds_to(BARE_TEXT, browser, bare))
+            for _ in range(9)
+        ]
     ours, floor = map(median, zip(*turns, strict=True))
     header = ["To the first field, s", "A one-line Streamlit page, s", "Ratio"]
     return Table("Opening the page", header, [[at_most(ours, 2), floor, ours / floor]])
@@ -166,4 +191,5 @@ def run():
         browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET_BROWSER)
         yield opening(browser, url)
         yield playback(browser, url)
+        yield uploads(browser, url)
         yield visitors(browser, url)

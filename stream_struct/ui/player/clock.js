@@ -7,9 +7,6 @@
 const PLAY_SECONDS = 60;
 const SLOWEST_CHARACTERS_PER_SECOND = 14;
 const FASTEST_CHARACTERS_PER_SECOND = 1500;
-// The first characters are a bracket and a key, with nothing yet to watch.
-const LEAD_IN_CHARACTERS = 11;
-const LEAD_IN_HASTE = 6;
 // After a hidden tab or a busy moment, play goes on from where it was.
 const LONGEST_TICK_SECONDS = 0.1;
 
@@ -47,8 +44,7 @@ export class Clock {
     } else {
       const even = Math.min(timeline.size / PLAY_SECONDS, FASTEST_CHARACTERS_PER_SECOND);
       const rate = Math.max(even, SLOWEST_CHARACTERS_PER_SECOND);
-      const haste = this.position < LEAD_IN_CHARACTERS ? LEAD_IN_HASTE : 1;
-      const exact = this.fraction + seconds * rate * haste;
+      const exact = this.fraction + seconds * rate;
       this.position = Math.min(timeline.size, this.position + Math.floor(exact));
       this.fraction = exact % 1;
       this.time = null;

@@ -4,7 +4,7 @@ import { createPlayer } from "./player.js";
 
 /** @import { Scene } from "./types.js" */
 
-const HEAD_START_MILLISECONDS = 200;
+const HEAD_START_MILLISECONDS = 50;
 
 /** @type {WeakMap<Element, {player: ReturnType<typeof createPlayer>, unmount: () => void}>} */
 const mounted = new WeakMap();

@@ -149,7 +149,7 @@ export function createPlayer(parent, ask) {
         const kept = scene?.lesson ? { ...DEFAULTS, present: settings.present } : settings;
         settings = { ...kept, channel: null, ...cued };
         if (!next.about.timed) settings.pace = "even";
-        clock.seek(Math.min(at ?? 0, timeline.size));
+        clock.seek(Math.min(at ?? timeline.opening, timeline.size));
         clock.playing = at === null;
         clock.following = next.patch === null;
       }

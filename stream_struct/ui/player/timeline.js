@@ -16,6 +16,8 @@ import { Trace } from "./trace.js";
  * @property {number | null} event
  */
 
+const LONGEST_LEAD_IN = 16;
+
 export class Channel {
   /** @param {number} number */
   constructor(number) {
@@ -161,6 +163,13 @@ export class Timeline {
   nextBoundary(position, direction) {
     if (direction < 0) return this.deltaAt(position)?.begin ?? 0;
     return this.deltas[countUpTo(this.deltas, ({ end }) => end, position)]?.end ?? this.size;
+  }
+
+  /** Where play begins: at the first field, if no more than a bracket and a key come before it. */
+  get opening() {
+    const channel = this.channel(null);
+    const position = channel.positionOf(channel.trace.steps.eager[0]?.[0] ?? 0);
+    return position <= LONGEST_LEAD_IN ? position : 0;
   }
 
   /** @param {number} time */
