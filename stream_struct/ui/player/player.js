@@ -112,6 +112,7 @@ export function createPlayer(parent, ask) {
       setAttribute(root, "data-panel", settings.panel);
       setAttribute(root, "data-lesson", scene.lesson !== null);
     }
+    setAttribute(root, "data-live", scene.patch === null);
     const { position, playing } = clock;
     const channel = timeline.channel(settings.channel);
     const offset = channel.offsetAt(position);
