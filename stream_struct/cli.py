@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
@@ -112,14 +113,14 @@ def inspect(
         raise click.UsageError("--per-character needs a --policy to count for.")
     recording = first_of(open_recordings(file, pointer=pointer))
     inspection = inspect_recording(recording)
-    lines, more = list(as_text(inspection)), {}
+    lines, more = as_text(inspection), {}
     if policy is not None:
         from stream_struct.analysis.score_report import report_lines, score_report
         from stream_struct.analysis.timeline import build_timeline
 
         timeline = build_timeline(recording)
         more["scores"] = score_report(timeline, policy, "character" if per_character else "delta")
-        lines += report_lines(more["scores"])
+        lines = chain(lines, report_lines(more["scores"]))
     report(as_json(inspection, **more) if in_json else "\n".join(lines))
     sys.exit(_exit_code(inspection))
 

@@ -14,12 +14,12 @@ from stream_struct.wire.transcript import Transcript
 class Track:
     """The running state of one channel. Its faults are kept, not raised."""
 
-    def __init__(self, first: Delta, policy: Policy, *, log_changes: bool = False) -> None:
+    def __init__(self, first: Delta, policy: Policy) -> None:
         self.kind = first.kind
         self.choice = first.choice
         self.name = first.name
         self.id = first.id
-        self.document = Document(policy, forgiving=True, log_changes=log_changes)
+        self.document = Document(policy, forgiving=True)
         if self.kind == "tool":
             self.document.take_as_arguments()
         self._stopped = self.kind == "reasoning"

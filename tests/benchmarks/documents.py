@@ -4,6 +4,8 @@ import json
 import random
 from functools import cache
 
+from tests.analysis import streams
+
 DELTA_LENGTH = 4
 SIZES = {"150 B": 150, "2 KB": 2_000, "20 KB": 20_000, "200 KB": 200_000, "2 MB": 2_000_000}
 
@@ -66,4 +68,4 @@ def document(shape, size):
 
 
 def cut(text, length=DELTA_LENGTH):
-    return [text[start : start + length] for start in range(0, len(text), length)]
+    return streams.cut(text, length)
