@@ -17,6 +17,7 @@ from stream_struct.errors import (
     StreamStructError,
     TruncatedError,
 )
+from stream_struct.files.replay import replay
 from stream_struct.parsing.changes import Change
 from stream_struct.parsing.machine import Policy
 from stream_struct.parsing.parser import (
@@ -26,7 +27,6 @@ from stream_struct.parsing.parser import (
     parse_partial_json_result,
 )
 from stream_struct.parsing.repair import repair_json
-from stream_struct.sources.replay import replay
 
 if TYPE_CHECKING:
     from stream_struct.streaming.functions import (

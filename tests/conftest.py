@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import SHARED, unavailable
+from tests.support import SHARED
 
 settings.register_profile(
     "seeded",
@@ -18,5 +18,5 @@ settings.load_profile("seeded")
 def shared():
     """The folder of real provider streams and their answers, which lies beside the checkout."""
     if not (SHARED / "streams" / "manifest.json").is_file():
-        unavailable("the real provider streams are not in ../shared/streams")
+        pytest.skip("the public provider streams are not in ../shared")
     return SHARED

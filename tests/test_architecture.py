@@ -7,7 +7,10 @@ import pytest
 from tests.support import ROOT
 
 # Each may import only those before it.
-LAYERS = ["errors", "parsing", "wire", "streaming", "aio", "sources", "analysis", "ui", "cli"]
+LAYERS = [
+    *("errors", "parsing", "wire", "typed", "streaming", "files", "aio"),
+    *("live", "analysis", "player", "ui", "cli"),
+]
 PACKAGE = ROOT / "stream_struct"
 
 

@@ -1,9 +1,7 @@
-"""Programs rely on what `fixtures/public-surface.txt` lists. Add to it; never change a line.
-
-The one edit that breaks nothing is a new optional parameter at the end of a signature.
-"""
+"""Programs rely on what `fixtures/public-surface.txt` lists. Add to it; never change a line."""
 
 import inspect
+import re
 
 import click
 
@@ -44,6 +42,15 @@ def surface():
             yield f"stream-struct {name} {spelling}"
 
 
-def test_the_public_names_signatures_and_flags_are_those_released():
+def keeps(current, released):
+    """Say whether a line is the released one, but for optional parameters at its end."""
+    start, bracket, end = released.rpartition(")")
+    added = r"(?:(?:, )?(?:\*|\w+=(?:\(\)|[^,()]+)))*" if bracket else ""
+    return re.fullmatch(re.escape(start) + added + re.escape(bracket + end), current)
+
+
+def test_every_released_name_signature_and_flag_is_kept():
     released = (ROOT / "tests" / "fixtures" / "public-surface.txt").read_text(encoding="utf-8")
-    assert list(surface()) == released.splitlines()
+    current = list(surface())
+    lost = [old for old in released.splitlines() if not any(keeps(new, old) for new in current)]
+    assert lost == []

@@ -12,8 +12,8 @@ from stream_struct.analysis.charts import CONFIG, Figure
 from stream_struct.analysis.figure import HEIGHT, WIDTH, growth_figure, samples
 from stream_struct.analysis.growth import Growth
 from stream_struct.errors import SourceError
+from stream_struct.files.disk import check_writable, read_bytes, write_atomically
 from stream_struct.parsing.machine import Policy
-from stream_struct.sources.files import check_writable, read_bytes, write_atomically
 
 FORMATS: Final = ("svg", "png", "html")
 

@@ -13,8 +13,8 @@ from stream_struct.analysis.schema import FormSchema, Schema
 from stream_struct.analysis.trace import MAX_FIELDS, Trace
 from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
-from stream_struct.sources.outcome import final_outcome
-from stream_struct.sources.recording import Recording, TimedChunk
+from stream_struct.files.outcome import final_outcome
+from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.streaming.reader import Reader, Track
 from stream_struct.wire.decoder import Step
 from stream_struct.wire.signals import ChannelKey, Ending

@@ -89,7 +89,7 @@ class TypedFrames(Frames):
 
     def __init__(self, schema: Any, policy: Policy, min_interval: float) -> None:
         # Imported here so that only typed frames load Pydantic.
-        from stream_struct.streaming.typed import TypedBuilder
+        from stream_struct.typed import TypedBuilder
 
         super().__init__(policy, min_interval)
         self._builder = TypedBuilder(schema)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from stream_struct.sources.bundled import bundled_names, load_bundled
-from stream_struct.ui.lessons import LESSONS
-from stream_struct.ui.scene import Cue, Playable, Scene, build_scene, prepare
+from stream_struct.files.bundled import bundled_names, load_bundled
+from stream_struct.player.lessons import LESSONS
+from stream_struct.player.scene import Cue, Playable, Scene, build_scene, prepare
 from stream_struct.ui.visit import Visit
 
 

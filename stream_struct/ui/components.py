@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
-from stream_struct.ui.assets import PLOTLY, player_css, player_file, player_js
+from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js
 
 # Plotly's layout breaks inside a shadow root, so no component isolates its styles. The player and
 # the feed take their data as a list: Streamlit would import pandas to search a dict for dataframes.

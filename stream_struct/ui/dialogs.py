@@ -7,12 +7,12 @@ from stream_struct.analysis.cost import Cost, measure_cost
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.analysis.timeline import ChannelHistory
-from stream_struct.sources.recording import dump_recording
+from stream_struct.files.recording import dump_recording
+from stream_struct.player.export import export_html
+from stream_struct.player.lessons import LESSONS
+from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.snippet import SAVED_RECORDING, snippet
 from stream_struct.ui import components
-from stream_struct.ui.export import export_html
-from stream_struct.ui.lessons import LESSONS
-from stream_struct.ui.scene import Cue, Playable
-from stream_struct.ui.snippet import SAVED_RECORDING, snippet
 
 _ANIMATION_FRAME_SECONDS = 1 / 60
 _NOTICEABLE_SECONDS = 0.1

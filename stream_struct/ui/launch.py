@@ -10,9 +10,9 @@ from typing import Any, Final
 from streamlit.web import bootstrap
 
 from stream_struct.errors import SourceError
-from stream_struct.sources.recording import Recording
+from stream_struct.files.recording import Recording
+from stream_struct.player.scene import Playable, prepare
 from stream_struct.ui.access import PUBLIC_VARIABLE
-from stream_struct.ui.scene import Playable, prepare
 
 # At the default of 700, a fifth of the time to measure a long stream goes on rescanning it.
 _ALLOCATIONS_BETWEEN_COLLECTIONS: Final = 100_000

@@ -6,13 +6,13 @@ from typing import Any, Final
 import streamlit as st
 
 from stream_struct.errors import SourceError
-from stream_struct.sources.live import PRESETS, SERVICES, LiveRequest
+from stream_struct.live import PRESETS, SERVICES, LiveRequest
+from stream_struct.player.scene import Playable
 from stream_struct.ui import components
 from stream_struct.ui.access import is_public
 from stream_struct.ui.components import kept
 from stream_struct.ui.dialogs import recording_download
 from stream_struct.ui.live_run import LiveRun
-from stream_struct.ui.scene import Playable
 
 INVITATION: Final = """
 ### Watch your own model

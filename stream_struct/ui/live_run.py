@@ -5,9 +5,9 @@ from typing import Any, Final
 
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import LimitError
-from stream_struct.sources.live import Capture, LiveRequest
-from stream_struct.ui.payload import Patch, PatchWriter
-from stream_struct.ui.scene import Playable, whole_patch
+from stream_struct.live import Capture, LiveRequest
+from stream_struct.player.payload import Patch, PatchWriter
+from stream_struct.player.scene import Playable, whole_patch
 
 # An open page ticks ten times a second, or once a second in a background tab.
 _ABANDON_AFTER_SECONDS: Final = 4.0

@@ -5,11 +5,11 @@ from typing import Final, TypeVar
 
 import streamlit as st
 
-from stream_struct.sources.loading import import_recordings
-from stream_struct.sources.recording import Recording
+from stream_struct.files.loading import import_recordings
+from stream_struct.files.recording import Recording
+from stream_struct.player.scene import Playable, prepare
 from stream_struct.ui import launch
 from stream_struct.ui.components import kept
-from stream_struct.ui.scene import Playable, prepare
 
 INVITATION: Final = """
 ### Play your own stream

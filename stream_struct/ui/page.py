@@ -6,10 +6,10 @@ from typing import Final, get_args
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
+from stream_struct.player.links import parse_link
+from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 from stream_struct.ui import catalogue, components, live_panel, own_files
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
-from stream_struct.ui.links import parse_link
-from stream_struct.ui.scene import Cue, Playable, Scene, build_scene
 from stream_struct.ui.visit import Source, Visit, current_visit
 
 _STYLE: Final = (files("stream_struct.ui") / "page.css").read_text(encoding="utf-8")

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from stream_struct.sources.bundled import DEFAULT
+from stream_struct.files.bundled import DEFAULT
+from stream_struct.player.links import parse_link
+from stream_struct.player.scene import Cue
 from stream_struct.ui import launch
-from stream_struct.ui.links import parse_link
-from stream_struct.ui.scene import Cue
 
 Source = Literal["Recordings", "Lessons", "Your file", "Live"]
 

@@ -1,7 +1,7 @@
 """Small synthetic streams, for tests of what is measured and drawn."""
 
 from stream_struct.analysis.timeline import build_timeline
-from stream_struct.sources.recording import Recording, TimedChunk
+from stream_struct.files.recording import Recording, TimedChunk
 from tests.scripts import synthetic_wire
 
 

@@ -7,7 +7,7 @@ from stream_struct.analysis.figure import growth_figure, samples
 from stream_struct.analysis.figure_files import check_figure, render_figure
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.analysis.timeline import build_timeline
-from stream_struct.sources.bundled import bundled_names, load_bundled
+from stream_struct.files.bundled import bundled_names, load_bundled
 from tests.analysis.streams import channel_of
 from tests.support import chromium
 

@@ -8,7 +8,7 @@ from stream_struct import Parser
 from stream_struct.analysis import loads
 from stream_struct.analysis.growth import PUBLISHED, measure_growth
 from stream_struct.analysis.timeline import build_timeline
-from stream_struct.sources.bundled import load_bundled
+from stream_struct.files.bundled import load_bundled
 from tests.analysis.streams import channel_of, cut, fields_of
 
 scalars = st.none() | st.booleans() | st.integers() | st.text(max_size=5)

@@ -3,7 +3,7 @@ import pytest
 from stream_struct.analysis.schema import FormSchema
 from stream_struct.analysis.timeline import Timeline
 from tests.analysis.streams import channel_of, recording_of
-from tests.sources.servers import replaying
+from tests.live.servers import replaying
 
 PERSON = {
     "properties": {

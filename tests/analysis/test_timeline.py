@@ -6,8 +6,8 @@ import pytest
 from stream_struct import LimitError, SourceError
 from stream_struct.analysis.timeline import MAX_CHARACTERS, Timeline, build_timeline
 from stream_struct.analysis.trace import MAX_FIELDS
-from stream_struct.sources.bundled import bundled_names, load_bundled
-from stream_struct.sources.loading import open_recordings
+from stream_struct.files.bundled import bundled_names, load_bundled
+from stream_struct.files.loading import open_recordings
 from tests.analysis.streams import channel_of, cut, recording_of
 
 

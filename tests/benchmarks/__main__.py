@@ -6,13 +6,15 @@ A section is a module here whose `run()` yields tables. The exit status is 1 if 
 import argparse
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from tests.benchmarks.hardware import describe_hardware
 
-SECTIONS = (
-    *("frames", "one_shot", "scaling", "memory", "typed", "accuracy", "startup"),
-    *("app_timeline", "app", "app_live"),
-)
+SECTIONS = [
+    path.stem
+    for path in sorted(Path(__file__).parent.glob("[!_]*.py"))
+    if "\ndef run(" in path.read_text(encoding="utf-8")
+]
 
 
 def main():

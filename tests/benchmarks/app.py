@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from stream_struct.sources.recording import dump_recording
+from stream_struct.files.recording import dump_recording
 from tests.analysis.streams import recording_of
 from tests.benchmarks.documents import cut, document
 from tests.benchmarks.tables import Table, at_least, at_most

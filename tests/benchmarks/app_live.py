@@ -11,8 +11,8 @@ from tests.benchmarks.app import CHART, new_page, wait_for
 from tests.benchmarks.documents import cut, document
 from tests.benchmarks.tables import Table, at_most
 from tests.browser.driving import QUIET_BROWSER, open_live, press, running_app
+from tests.live.servers import serving
 from tests.scripts.synthetic_wire import openai_chat
-from tests.sources.servers import serving
 from tests.support import chromium
 
 # A document's size and the length of its deltas: a model's usual pace, and eight times that.

@@ -3,7 +3,7 @@
 import time
 import tracemalloc
 
-from stream_struct.ui.scene import prepare
+from stream_struct.player.scene import prepare
 from tests.analysis.streams import recording_of
 from tests.benchmarks.documents import SHAPES, cut, document
 from tests.benchmarks.tables import Table, at_most

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from stream_struct.ui.export import export_html
-from stream_struct.ui.scene import Cue, prepare
+from stream_struct.player.export import export_html
+from stream_struct.player.scene import Cue, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.support import chromium
 

@@ -16,7 +16,7 @@ from tests.browser.driving import (
     type_into,
     value,
 )
-from tests.sources.servers import replaying, serving
+from tests.live.servers import replaying, serving
 
 KEY = "sk-test-0123456789abcdef"
 

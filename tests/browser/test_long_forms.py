@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from stream_struct.sources.bundled import load_bundled
+from stream_struct.files.bundled import load_bundled
 from tests.analysis.streams import cut, recording_of
 from tests.browser.driving import field, final_fields, position, press, seek, seek_to_end
 

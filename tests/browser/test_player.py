@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stream_struct import Parser, repair_json
-from stream_struct.sources.bundled import load_bundled
+from stream_struct.files.bundled import load_bundled
 from tests.analysis.streams import cut, fields_of, recording_of
 from tests.browser.driving import field, final_fields, position, press, seek, value
 

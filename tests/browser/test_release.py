@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stream_struct.analysis.growth import PUBLISHED
-from stream_struct.sources.bundled import bundled_names
+from stream_struct.files.bundled import bundled_names
 from tests.browser.driving import running_app, seek_to_end, value
 from tests.support import ROOT
 

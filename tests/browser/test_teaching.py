@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from stream_struct.analysis.timeline import build_timeline
-from stream_struct.sources.bundled import load_bundled
-from stream_struct.sources.loading import open_recordings
-from stream_struct.ui.lessons import LESSONS
+from stream_struct.files.bundled import load_bundled
+from stream_struct.files.loading import open_recordings
+from stream_struct.player.lessons import LESSONS
 from tests.browser.driving import POSITION, choose_source, download, position, press, seek, value
 
 

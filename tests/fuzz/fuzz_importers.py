@@ -12,14 +12,14 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["stream_struct"]):
-    import stream_struct.sources.importers.bounded_yaml  # noqa: F401 (otherwise imported lazily)
+    import stream_struct.files.importers.bounded_yaml  # noqa: F401 (otherwise imported lazily)
+    from stream_struct.cli.inspection import as_json, inspect_recording
     from stream_struct.errors import StreamStructError
-    from stream_struct.sources.inspection import as_json, inspect_recording
-    from stream_struct.sources.loading import import_recordings
-    from stream_struct.sources.playback import as_sse, chunks_with_failure
-    from stream_struct.sources.recording import dump_recording
+    from stream_struct.files.loading import import_recordings
+    from stream_struct.files.playback import as_sse, chunks_with_failure
+    from stream_struct.files.recording import dump_recording
 
-from tests.sources import samples
+from tests.files import samples
 
 
 def check(data):

@@ -3,7 +3,7 @@
 import json
 import random
 
-from stream_struct.sources.recording import Recording, TimedChunk, dump_recording
+from stream_struct.files.recording import Recording, TimedChunk, dump_recording
 from tests.scripts import synthetic_wire as wire
 from tests.scripts.synthetic_report import report
 from tests.scripts.synthetic_wire import tokens

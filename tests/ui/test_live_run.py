@@ -1,9 +1,9 @@
 import json
 
 from stream_struct.analysis import timeline
-from stream_struct.sources.live import LiveRequest
+from stream_struct.live import LiveRequest
 from stream_struct.ui.live_run import LiveRun
-from tests.sources.servers import replaying, wait_until
+from tests.live.servers import replaying, wait_until
 
 
 def start(server):

@@ -1,0 +1,42 @@
+"""`stream-struct inspect`: say what a stream holds."""
+
+import sys
+from itertools import chain
+
+import click
+
+from stream_struct.cli.options import pointer_option
+from stream_struct.cli.terminal import report
+from stream_struct.parsing.machine import POLICIES, Policy
+
+
+@click.command()
+@click.argument("file")
+@click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
+@click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
+@click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
+@pointer_option
+def inspect(
+    file: str, in_json: bool, policy: Policy | None, per_character: bool, pointer: str | None
+) -> None:
+    """Print the provider, documents and ending of a stream.
+
+    Exits with 0 if the stream is complete, 1 for any other ending, and 2 if it cannot be read.
+    """
+    from stream_struct.cli.inspection import as_json, as_text, exit_code, inspect_recording
+    from stream_struct.files.loading import first_of, open_recordings
+
+    if per_character and policy is None:
+        raise click.UsageError("--per-character needs a --policy to count for.")
+    recording = first_of(open_recordings(file, pointer=pointer))
+    inspection = inspect_recording(recording)
+    lines, more = as_text(inspection), {}
+    if policy is not None:
+        from stream_struct.analysis.timeline import build_timeline
+        from stream_struct.cli.score_report import report_lines, score_report
+
+        timeline = build_timeline(recording)
+        more["scores"] = score_report(timeline, policy, "character" if per_character else "delta")
+        lines = chain(lines, report_lines(more["scores"]))
+    report(as_json(inspection, **more) if in_json else "\n".join(lines))
+    sys.exit(exit_code(inspection))

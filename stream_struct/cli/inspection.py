@@ -1,0 +1,117 @@
+"""Read a recording to its end, and report its provider, its documents and its ending."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from stream_struct.files.outcome import final_outcome
+from stream_struct.files.recording import Recording
+from stream_struct.streaming.reader import Reader, Track
+from stream_struct.wire.signals import ChannelKey, Dialect, Ending, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One channel's document. `text` is what arrived of it; `value` counts only if it is `done`."""
+
+    kind: Kind
+    name: str | None
+    done: bool
+    value: Any
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    """What a stream came to. `dialect` is `None` if the deltas were not a provider's."""
+
+    dialect: Dialect | None
+    documents: tuple[Found, ...]
+    ending: Ending
+    message: str | None
+    note: str | None
+
+
+def inspect_recording(recording: Recording) -> Inspection:
+    """Read every channel of a recording.
+
+    >>> from stream_struct.files.bundled import load_bundled
+    >>> inspect_recording(load_bundled("token-limit")).ending
+    'truncated'
+    """
+    reader = Reader("stable")
+    texts: defaultdict[ChannelKey, list[str]] = defaultdict(list)
+    steps = chain.from_iterable(reader.feed(chunk.data) for chunk in recording.chunks)
+    for step in chain(steps, reader.close()):
+        for delta in step.deltas:
+            texts[delta.key].append(delta.text)
+    documents = tuple(
+        _found(track, "".join(texts[key]))
+        for key, track in reader.tracks.items()
+        if track.holds_document
+    )
+    ending, message = final_outcome(recording.failure, *reader.outcome())
+    dialect = None if recording.is_dressed else reader.decoder.transcript.dialect
+    return Inspection(dialect, documents, ending, message, recording.note)
+
+
+def as_json(inspection: Inspection, **more: object) -> str:
+    """Return the report, with any more keys, as one line of ASCII JSON."""
+    documents = [
+        {"kind": found.kind, "name": found.name}
+        | ({"value": found.value} if found.done else {"text": found.text})
+        for found in inspection.documents
+    ]
+    return _dump(
+        {
+            "dialect": inspection.dialect,
+            "documents": documents,
+            "ending": inspection.ending,
+            "message": inspection.message,
+            "note": inspection.note,
+            **more,
+        }
+    )
+
+
+def as_text(inspection: Inspection) -> Iterator[str]:
+    """Yield the report for a person to read, a line or a document at a time."""
+    yield f"Provider: {inspection.dialect or 'none'}"
+    if inspection.note:
+        yield f"Note: {inspection.note}"
+    for found in inspection.documents:
+        channel = "Text" if found.kind == "text" else f"Call of {found.name or 'a tool'}"
+        yield f"{channel}:" if found.done else f"{channel}, unfinished:"
+        yield json.dumps(found.value, indent=2, ensure_ascii=False) if found.done else found.text
+    if not inspection.documents:
+        yield "No document."
+    yield describe_ending(inspection)
+
+
+def describe_ending(inspection: Inspection) -> str:
+    """Return the ending and its reason, in one line."""
+    reason = f". {' '.join(inspection.message.split())}" if inspection.message else ""
+    return f"Ending: {inspection.ending}{reason}"
+
+
+def _dump(report: dict[str, Any]) -> str:
+    # A number such as 1e999 reads as infinity, which json.dumps would write as no JSON at all.
+    parts = json.JSONEncoder().iterencode(report)
+    return "".join(
+        part if part.endswith('"') else part.replace("Infinity", "1e999") for part in parts
+    )
+
+
+def _found(track: Track, text: str) -> Found:
+    document = track.document
+    done = document.done and track.fault is None
+    value = document.frame() if done else None
+    return Found(track.kind, track.name, done, value, text[document.start or 0 :])
+
+
+def exit_code(inspection: Inspection) -> int:
+    """Return 0 for a complete stream, and 1 for any other ending."""
+    return int(inspection.ending != "complete")

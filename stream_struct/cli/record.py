@@ -1,0 +1,56 @@
+"""`stream-struct record`: make a live request and save it."""
+
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stream_struct.cli.terminal import ProgressLine, note
+
+
+@click.command()
+@click.option(
+    "--provider",
+    metavar="NAME",
+    help="openai-chat (the default), openai-responses, anthropic, gemini, or openai-compatible "
+    "(the default with --base-url).",
+)
+@click.option("--model", help="By default, a small model of the provider's.")
+@click.option("--prompt", help="What to ask.")
+@click.option(
+    "--schema", type=click.Path(path_type=Path), help="File with the answer's JSON Schema."
+)
+@click.option(
+    "--preset", metavar="NAME", help="Prompt and schema: recipe, planets, ticket or story."
+)
+@click.option("--tool", is_flag=True, help="Force a tool call instead of structured text.")
+@click.option(
+    "--base-url", metavar="URL", help="Another server. It gets no key but that of --key-env."
+)
+@click.option("--key-env", metavar="NAME", help="Environment variable that holds the key.")
+@click.option("--max-tokens", type=click.IntRange(1), default=4096, show_default=True, metavar="N")
+@click.option("--title", help="For the header. By default, the start of the prompt.")
+@click.option("--server-name", help="For the header. By default, the server's host.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="File to write."
+)
+def record(output: Path, title: str | None, server_name: str | None, **options: Any) -> None:
+    """Make a live request and save it with its timing.
+
+    Ctrl-C or SIGTERM stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if
+    it was saved with another ending, and 2 if nothing was saved.
+    """
+    from stream_struct.cli.inspection import describe_ending, exit_code, inspect_recording
+    from stream_struct.live import recorder
+
+    request = recorder.request_from_options(**options)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(ProgressLine()) as progress:
+        recording = recorder.record(request, output, progress.show, title=title, server=server_name)
+    inspection = inspect_recording(recording)
+    note(f"Saved {recording.chunks[-1].time:.1f} s of the stream to {output}.")
+    note(describe_ending(inspection))
+    sys.exit(exit_code(inspection))

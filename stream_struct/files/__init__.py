@@ -1,0 +1,1 @@
+"""Streams on disk: the recording format, the bundled recordings and the importers."""

@@ -1,0 +1,68 @@
+"""Read a file within the size limit, and write one all at once or not at all."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from stream_struct.errors import SourceError
+from stream_struct.files.limits import MAX_BYTES, check_size
+
+
+def read_bytes(path: Path | None) -> bytes:
+    """Return the content of a file, or of standard input if `path` is `None`."""
+    name = "Standard input" if path is None else str(path)
+    if path is None and sys.stdin is None:
+        raise SourceError("Standard input is closed.")
+    try:
+        if path is None:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SourceError(f"{name} cannot be read: {error.strerror}.") from None
+    check_size(len(data), name)
+    return data
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace the file with `data`. If that fails, what was there before is untouched."""
+    with _draft_beside(path) as (draft, target):
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise what `write_atomically` would, before work is spent on the content."""
+    with _draft_beside(path):
+        pass
+
+
+@contextmanager
+def _draft_beside(path: str | os.PathLike[str]) -> Iterator[tuple[Path, Path]]:
+    if os.fspath(path) == "-":
+        raise SourceError("Name a file to write: - stands only for standard input.")
+    target = Path(os.path.realpath(path))  # write through a link, not over it
+    draft = target.parent / f".stream-struct-{secrets.token_hex(8)}"
+    try:
+        exists = target.exists()
+        if exists and not target.is_file():
+            raise SourceError(f"{path} cannot be written: it is not a regular file.")
+        if exists and not os.access(target, os.W_OK):
+            raise SourceError(f"{path} cannot be written: it is read-only.")
+        draft.touch(exist_ok=False)
+        try:
+            if exists:
+                shutil.copymode(target, draft)
+            yield draft, target
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SourceError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,142 @@
+"""Serve a recording over HTTP on loopback, as its provider would, or as a bad network would."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from stream_struct.errors import SourceError
+from stream_struct.files.playback import as_sse, chunks_with_failure, first_bytes, recut
+from stream_struct.files.recording import Recording, TimedChunk
+
+HOST: Final = "127.0.0.1"
+
+# A recording may be private, so only pages from this machine may read it.
+_LOCAL_NAMES: Final = [HOST, "localhost"]
+_LOCAL_ORIGINS: Final = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """How the chunks are sent. `stall_after` and `drop_after` count bytes of the body."""
+
+    speed: float = 1.0
+    chunk_size: int | None = None
+    stall_after: int | None = None
+    drop_after: int | None = None
+
+    def __post_init__(self) -> None:
+        if not self.speed > 0:
+            raise SourceError("The speed must be more than 0.")
+        if self.stall_after is not None and self.drop_after is not None:
+            raise SourceError("A stream can stall or be dropped, not both.")
+
+
+def replay_app(recording: Recording, delivery: Delivery) -> Starlette:
+    """Return an app that answers any GET or POST with the recording."""
+    return Starlette(
+        routes=[Route("/{path:path}", _Replay(recording, delivery), methods=["GET", "POST"])],
+        middleware=[
+            Middleware(TrustedHostMiddleware, allowed_hosts=_LOCAL_NAMES),
+            Middleware(
+                CORSMiddleware,
+                allow_origin_regex=_LOCAL_ORIGINS,
+                allow_methods=["*"],
+                allow_headers=["*"],
+            ),
+        ],
+    )
+
+
+class _Replay:
+    """Plain ASGI, because dropping a connection means leaving the response unfinished."""
+
+    def __init__(self, recording: Recording, delivery: Delivery) -> None:
+        self._delivery = delivery
+        self._chunks, self._content_type = _as_the_provider_sends(recording)
+        cut = delivery.drop_after if delivery.stall_after is None else delivery.stall_after
+        if cut is not None:
+            size = sum(len(chunk.data) for chunk in self._chunks)
+            if cut > size:
+                raise SourceError(f"The stream ends after {size:,} bytes, before byte {cut:,}.")
+            self._chunks = first_bytes(self._chunks, cut)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # noqa: ARG002
+        headers = [(b"content-type", self._content_type), (b"cache-control", b"no-store")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        departure = asyncio.create_task(_wait_for_disconnect(receive))
+        try:
+            await self._send_chunks(send, departure)
+            if self._delivery.stall_after is not None:
+                await departure
+            elif self._delivery.drop_after is None:
+                await send({"type": "http.response.body"})
+        finally:
+            departure.cancel()
+
+    async def _send_chunks(self, send: Send, departure: asyncio.Task[None]) -> None:
+        size = self._delivery.chunk_size
+        chunks: Iterable[TimedChunk] = recut(self._chunks, size) if size else self._chunks
+        clock = asyncio.get_running_loop().time
+        start = clock()
+        for chunk in chunks:
+            due = start + chunk.time / self._delivery.speed
+            await asyncio.wait([departure], timeout=max(0.0, due - clock()))
+            if departure.done():
+                return
+            await send({"type": "http.response.body", "body": chunk.data, "more_body": True})
+
+
+def _as_the_provider_sends(recording: Recording) -> tuple[Sequence[TimedChunk], bytes]:
+    chunks = chunks_with_failure(recording)
+    first = next((chunk.data.lstrip() for chunk in chunks if chunk.data.strip()), b"")
+    if first.startswith((b"{", b"[")):
+        if recording.provider == "ollama":
+            return chunks, b"application/x-ndjson"
+        chunks = list(as_sse(chunks))
+    return chunks, b"text/event-stream; charset=utf-8"
+
+
+async def _wait_for_disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+class LoopbackServer(uvicorn.Server):
+    """Listens from the moment it is made, so its `url` is known. Port 0 takes a free one."""
+
+    def __init__(self, app: ASGIApp, port: int) -> None:
+        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, lifespan="off"))
+        logging.getLogger("uvicorn.error").addFilter(_is_not_about_a_drop)
+        try:
+            self._listener = socket.create_server((HOST, port))
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+            raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
+        self.url = f"http://{HOST}:{self._listener.getsockname()[1]}"
+
+    def serve_until_stopped(self) -> None:
+        """Serve until Ctrl-C, or until another thread sets `should_exit`."""
+        with self._listener:
+            self.run([self._listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hang up on every client first, since a stalled stream would never end."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+def _is_not_about_a_drop(record: logging.LogRecord) -> bool:
+    return "without completing response" not in record.getMessage()

@@ -1,0 +1,1 @@
+"""The player that the app and an exported file share. Nothing here needs Streamlit."""

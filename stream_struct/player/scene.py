@@ -1,0 +1,92 @@
+"""A scene: one stream and everything else that the player needs to show it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Final
+from uuid import uuid4
+
+from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, Palette, growth_chart
+from stream_struct.analysis.growth import SAMPLING_NOTE
+from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
+from stream_struct.analysis.timeline import OnProgress, Timeline, build_timeline
+from stream_struct.files.recording import Recording
+from stream_struct.parsing.machine import POLICIES
+from stream_struct.player.payload import PatchWriter
+
+Scene = dict[str, Any]
+
+
+def _new_id() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """Where the player starts: paused `at` a position, or playing. It obeys each cue once."""
+
+    at: int | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    id: str = field(default_factory=_new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Playable:
+    """A measured stream. `patch` is its whole timeline as JSON, or `None` while it is live.
+
+    `link` is the query that opens it, if any does.
+    """
+
+    recording: Recording
+    timeline: Timeline
+    patch: str | None
+    link: dict[str, str] | None = None
+    id: str = field(default_factory=_new_id)
+
+
+def prepare(
+    recording: Recording,
+    link: dict[str, str] | None = None,
+    on_progress: OnProgress = lambda _: None,
+) -> Playable:
+    """Measure a recording for the player."""
+    timeline = build_timeline(recording, on_progress)
+    return Playable(recording, timeline, whole_patch(timeline), link)
+
+
+def whole_patch(timeline: Timeline) -> str:
+    """Serialise a timeline once, so that a rerun of the page only copies a string."""
+    return json.dumps(PatchWriter(timeline).take(), separators=(",", ":"))
+
+
+def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = None) -> Scene:
+    """Assemble the player's input."""
+    recording = playable.recording
+    provider = "no provider" if recording.is_dressed else recording.provider
+    source = [provider, recording.model, recording.server]
+    return {
+        "id": playable.id,
+        "patch": playable.patch,
+        "about": {
+            "title": recording.title,
+            "origin": "live" if playable.patch is None else recording.origin,
+            "source": " · ".join(filter(None, source)),
+            "timed": recording.timed,
+            "note": recording.note,
+        },
+        "link": playable.link,
+        "cue": {"id": cue.id, "at": cue.at, "settings": cue.settings},
+        "lesson": lesson,
+        "themes": _THEMES,
+        "sampling": {"everyPrefixUpTo": EVERY_PREFIX_UP_TO, "note": SAMPLING_NOTE},
+    }
+
+
+def _theme(palette: Palette) -> dict[str, Any]:
+    lines = {name.replace(".", "-"): colour for name, colour in palette.lines.items()}
+    return {
+        "colours": lines | {"notch": palette.notch, "text": palette.text, "muted": palette.muted},
+        "charts": {name: growth_chart(name, palette) | {"config": CONFIG} for name in POLICIES},
+    }
+
+
+_THEMES: Final = {"light": _theme(LIGHT), "dark": _theme(DARK)}

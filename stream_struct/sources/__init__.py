@@ -1,1 +1,0 @@
-"""Where bytes come from: recordings, imported files, live requests and the replay server."""

@@ -1,0 +1,38 @@
+"""The typed frames of one document."""
+
+from typing import Any
+
+from stream_struct.parsing.machine import NOTHING, Machine
+from stream_struct.typed.drafts import Place
+from stream_struct.typed.shapes import shape_of
+from stream_struct.typed.validation import adapter_for, validate
+
+
+class TypedBuilder:
+    """Follows one document. A schema that Pydantic cannot use is refused at once."""
+
+    def __init__(self, schema: Any) -> None:
+        self._schema = schema
+        self._adapter = adapter_for(schema)
+        self._shape = shape_of(schema, {})
+        self._place = Place()
+        self._shown: Any = NOTHING
+        self._done = False
+
+    def partial(self, document: Machine) -> Any:
+        """Return an unvalidated frame, or `NOTHING` if there is nothing new to show."""
+        if self._done:
+            return NOTHING
+        if document.done:
+            self._done = True
+            frame = self._place.finished(self._shape, document.leaf())
+        else:
+            frame = self._place.open(self._shape, document.levels(), document.leaf())
+        if frame is None or frame is self._shown:
+            return NOTHING
+        self._shown = frame
+        return frame
+
+    def final(self, value: Any) -> Any:
+        """Return the finished document validated and with defaults, or raise `SchemaError`."""
+        return validate(self._adapter, value, self._schema)

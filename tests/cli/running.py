@@ -1,0 +1,34 @@
+"""Run the command, in this process or in its own."""
+
+import signal
+import subprocess
+import sys
+
+from click.testing import CliRunner
+
+from stream_struct.cli import main
+
+COMMAND = [sys.executable, "-m", "stream_struct"]
+
+
+def run(*args, **options):
+    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **options)
+
+
+def interruptible(*args):
+    return subprocess.Popen(
+        [*COMMAND, *args],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A test run in the background would otherwise pass on its ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def refusal(*args, **options):
+    """Run a command that must fail, and return its one line."""
+    result = run(*args, **options)
+    (line,) = result.stderr.splitlines()
+    assert (result.exit_code, result.stdout) == (2, "")
+    return line

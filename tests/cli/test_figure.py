@@ -1,0 +1,74 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.analysis.streams import recording_of
+from tests.cli.running import COMMAND, refusal, run
+from tests.support import ROOT, chromium
+
+
+def test_figure_prints_the_published_numbers_and_writes_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert json.loads(run("figure", "--json").stdout) == {
+        "prefixes": 150,
+        "json_loads_accepted": 1,
+        "partial_accepted": 150,
+        "fields": 8,
+        "notches": [68],
+    }
+    assert json.loads(run("figure", "--json", "--policy", "stable").stdout)["notches"] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_figure_refuses_to_write_if_the_published_numbers_stop_holding(tmp_path, monkeypatch):
+    monkeypatch.setattr("stream_struct.files.loading.load_bundled", lambda _: recording_of(["[]"]))
+    result = run("figure", "-o", tmp_path / "growth.html")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
+    assert "not the published" in result.stderr
+
+
+def test_figure_says_when_the_stream_was_cut():
+    result = run("figure", "token-limit", "--json")
+    assert json.loads(result.stdout)["json_loads_accepted"] == 0
+    assert "truncated" in result.stderr
+
+
+def test_the_readmes_figure_is_current_and_would_not_pass_for_another():
+    svg = ROOT / "docs" / "growth.svg"
+    assert run("figure", "--check", svg).exit_code == 0
+    assert run("figure", "--check", svg, "--policy", "stable").exit_code == 1
+    other = run("figure", "invoice", "--check", svg)
+    assert (other.exit_code, "prefixes" in other.stderr) == (1, True)
+    assert "not an SVG that" in run("figure", "--check", ROOT / "LICENSE").stderr
+
+
+def test_figure_writes_the_format_of_the_suffix(tmp_path):
+    chromium()
+    assert run("figure", "-o", tmp_path / "a.PNG").exit_code == 0
+    assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("name", "code"), [("a.html", 0), ("a.svg", 2), ("a.png", 2)])
+def test_without_chrome_only_html_is_written(name, code, tmp_path):
+    environment = os.environ | {"BROWSER_PATH": str(tmp_path / "no-chrome")}
+    command = [*COMMAND, "figure", "-o", tmp_path / name]
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
+    (line,) = result.stderr.splitlines()
+    assert (result.returncode, (tmp_path / name).exists()) == (code, code == 0)
+    assert ("Install one" in line) == (code == 2)
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("figure -o out.pdf", ".svg, .png or .html"),
+        ("figure -o nowhere/out.html", "cannot be written"),
+        ("figure --channel 3", "Channel 3 has no document. Choose from: 0."),
+        ("figure --check nowhere.svg", "cannot be read"),
+        ("figure --check a.svg -o a.svg", "not both"),
+    ],
+)
+def test_an_error_is_one_line_and_exit_2(args, cause):
+    assert cause in refusal(*args.split())

@@ -1,0 +1,123 @@
+"""Each lesson's claim, checked with the library at the lesson's own moment."""
+
+import json
+
+import pytest
+
+import stream_struct as ss
+from stream_struct.analysis.timeline import build_timeline
+from stream_struct.files.bundled import load_bundled
+from stream_struct.player.lessons import LESSONS
+
+
+class Moment:
+    def __init__(self, number):
+        self.lesson = LESSONS[number - 1]
+        self.timeline = build_timeline(load_bundled(self.lesson.recording))
+        self.channel = self.timeline.channel(self.lesson.channel)
+        self.length = self.lesson.moment(self.channel)
+        self.prefix = self.channel.document[: self.length]
+
+    def shown(self, policy=None, later=0):
+        prefix = self.channel.document[: self.length + later]
+        return ss.parse_partial_json(prefix, policy=policy or self.lesson.policy)
+
+
+def test_1_every_field_has_arrived_yet_json_loads_raises():
+    moment = Moment(1)
+    with pytest.raises(json.JSONDecodeError):
+        json.loads(moment.prefix)
+    assert moment.shown("stable") == json.loads(moment.channel.document)
+    assert "150 characters have arrived, and so have all 8 fields" in moment.lesson.words(
+        moment.channel
+    )
+
+
+def test_2_repair_drops_half_a_key_and_closes_three_brackets():
+    prefix = Moment(2).prefix
+    assert ss.repair_json(prefix) == prefix.removesuffix(', "quan') + "}]}"
+
+
+def test_3_the_total_lied_and_the_price_has_just_vanished():
+    moment = Moment(3)
+    deltas = ss.stream_deltas(ss.replay("invoice"))
+    totals = [frame.get("total") for frame in ss.stream_partial_json(deltas, policy="eager")]
+    assert list(dict.fromkeys(totals)) == [None, 4, 42, 420]
+    assert [moment.shown(later=n)["lines"][0].get("price") for n in (-1, 0, 1)] == [28, None, 28.7]
+
+
+def test_4_only_stable_holds_the_unfinished_element():
+    moment = Moment(4)
+    first, second = json.loads(moment.channel.document)["lines"]
+    unfinished = moment.shown("growing")["lines"][1]
+    assert moment.shown("stable")["lines"] == [first]
+    assert list(unfinished) == ["goods"]
+    assert second["goods"].startswith(unfinished["goods"])
+    assert second["goods"] != unfinished["goods"]
+
+
+def test_5_half_a_rocket_is_not_shown():
+    moment = Moment(5)
+    assert moment.prefix.endswith(r"\ud83d\ude")
+    assert [moment.shown(later=n)["mood"] for n in (0, 2)] == ["Lift-off ", "Lift-off 🚀"]
+
+
+def test_6_each_extractor_gets_something_else():
+    moment = Moment(6)
+    picks = [
+        e.picks
+        for e in moment.timeline.wire.events[: moment.channel.arrival_of(moment.length).event]
+    ]
+    got = {
+        name: "".join(p[n] or "" for p in picks)
+        for n, name in enumerate(moment.timeline.wire.extractors)
+    }
+    assert [one.track.kind for one in moment.timeline.channels] == ["text", "tool", "tool"]
+    assert got["openai_delta"] == ""
+    assert got["anthropic_text_delta"].endswith("check the weather.")
+    assert '}{"city"' in got["anthropic_delta"]
+
+
+def test_7_the_last_frame_of_a_failed_stream_reads_as_a_verdict():
+    moment = Moment(7)
+    assert moment.shown()["verdict"] == "It is safe to deploy"
+    assert moment.lesson.position(moment.channel) == moment.timeline.size
+    assert "rate_limit" in moment.timeline.message
+
+
+def test_8_a_valid_beginning_ends_as_an_invalid_value():
+    moment = Moment(8)
+    rejected = [node for node in moment.channel.trace.nodes if node.problem]
+    assert moment.shown(later=-len('-ish"'))["priority"] == "high"
+    assert [(node.value, node.end) for node in rejected] == [("high-ish", moment.length)]
+    assert "'high'" in rejected[0].problem
+
+
+def test_9_streaming_saves_next_to_nothing():
+    moment = Moment(9)
+    arrivals = moment.channel.arrivals
+    first = next(a for a in arrivals if ss.parse_partial_json(moment.prefix[: a.offset]))
+    saved = arrivals[-1].time - first.time
+    assert 0 < saved < 0.25
+    assert f"only {saved:.2f} s before" in moment.lesson.words(moment.channel)
+
+
+PRINTED = [
+    "'tip': 'Save the pasta water'}\n",
+    '{"lines": [{"goods": "Rye flour"}]}\n',
+    "{}\n{'total': 420}\n",
+    "345.0\n75.0\n",
+    "'Lift-off '\n'Lift-off '\n'Lift-off '\n'Lift-off \\U0001f680'\n",
+    "tool get_weather {'city': 'Lisbon'}\n",
+    "Not finished: ",
+    "Rejected: ",
+    "get_weather {'city': 'Lisbon'}\n",
+]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "printed"), [*zip(LESSONS, PRINTED, strict=True)], ids=range(1, 10)
+)
+def test_the_code_of_each_lesson_runs_and_makes_its_point(lesson, printed, capsys):
+    exec(lesson.program, {})
+    assert printed in capsys.readouterr().out

@@ -1,0 +1,33 @@
+import pytest
+
+from stream_struct.player.links import Link, parse_link
+
+
+def test_a_link_names_a_moment():
+    query = {"recording": "growth", "policy": "stable", "at": "68", "channel": "0", "speed": "0.5"}
+    settings = {"channel": 0, "policy": "stable", "speed": 0.5}
+    assert parse_link(query | {"utm_source": "x"}) == Link("growth", None, 68, settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("recording", "../pyproject.toml"),
+        ("recording", "recordings/growth.jsonl"),
+        ("lesson", "0"),
+        ("lesson", "10"),
+        ("at", "-1"),
+        ("at", "²"),
+        ("at", "9" * 5000),
+        ("policy", "Eager"),
+        ("speed", "nan"),
+        ("speed", "0"),
+        ("view", ""),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_parameter_is_ignored_and_named(name, value):
+    link = parse_link({name: value, "panel": "wire"})
+    (problem,) = link.problems
+    assert link == Link(settings={"panel": "wire"}, problems=[problem])
+    assert f"{name}={value[:60]} is ignored" in problem
