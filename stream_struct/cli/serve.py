@@ -32,10 +32,11 @@ from stream_struct.cli.terminal import report
 @pointer_option
 def serve(recording: str, port: int, pointer: str | None, **delivery: Any) -> None:
     """Replay a recording over HTTP on loopback, as its provider would."""
-    from stream_struct.live.server import Delivery, LoopbackServer, replay_app
+    from stream_struct.live.server import Delivery, listen, make_server, replay_app
 
     chosen = open_first(recording, pointer)
-    server = LoopbackServer(replay_app(chosen, Delivery(**delivery)), port)
-    with suppress(KeyboardInterrupt):
-        report(f"Serving {chosen.title!r} at {server.url} on every path. Ctrl-C stops it.")
-        server.serve_until_stopped()
+    server = make_server(replay_app(chosen, Delivery(**delivery)))
+    listener, url = listen(port)
+    with listener, suppress(KeyboardInterrupt):
+        report(f"Serving {chosen.title!r} at {url} on every path. Ctrl-C stops it.")
+        server.run([listener])

@@ -1,7 +1,6 @@
 """Serve a recording over HTTP on loopback, as its provider would, or as a bad network would."""
 
 import asyncio
-import logging
 import os
 import socket
 from collections.abc import Iterable, Sequence
@@ -113,30 +112,18 @@ async def _wait_for_disconnect(receive: Receive) -> None:
         pass
 
 
-class LoopbackServer(uvicorn.Server):
-    """Listens from the moment it is made, so its `url` is known. Port 0 takes a free one."""
-
-    def __init__(self, app: ASGIApp, port: int) -> None:
-        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, lifespan="off"))
-        logging.getLogger("uvicorn.error").addFilter(_is_not_about_a_drop)
-        try:
-            self._listener = socket.create_server((HOST, port))
-        except OSError as error:
-            reason = os.strerror(error.errno or 0)
-            raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
-        self.url = f"http://{HOST}:{self._listener.getsockname()[1]}"
-
-    def serve_until_stopped(self) -> None:
-        """Serve until Ctrl-C, or until another thread sets `should_exit`."""
-        with self._listener:
-            self.run([self._listener])
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Hang up on every client first, since a stalled stream would never end."""
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        await super().shutdown(sockets)
+def listen(port: int) -> tuple[socket.socket, str]:
+    """Return a socket that listens on loopback, and its URL. Port 0 takes a free one."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
+    return listener, f"http://{HOST}:{listener.getsockname()[1]}"
 
 
-def _is_not_about_a_drop(record: logging.LogRecord) -> bool:
-    return "without completing response" not in record.getMessage()
+def make_server(app: ASGIApp) -> uvicorn.Server:
+    """Return a server to `run` on a socket. When stopped, it waits for no stalled stream."""
+    # uvicorn logs a response that is left unfinished as an error, and here that is the point.
+    config = uvicorn.Config(app, lifespan="off", log_level="critical", timeout_graceful_shutdown=0)
+    return uvicorn.Server(config)

@@ -17,7 +17,6 @@ import httpx
 
 from stream_struct.errors import SourceError
 from stream_struct.files.answers import describe_body, describe_status
-from stream_struct.files.compression import Inflater
 from stream_struct.files.limits import check_size
 from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import TimedChunk
@@ -28,6 +27,8 @@ from stream_struct.wire.decoder import Decoder
 
 _STREAM_TYPE: Final = re.compile("event-stream|ndjson|jsonl", re.IGNORECASE)
 _STREAM_START: Final = re.compile(rb"\s*(?:data:|event:|:|\[)")
+_ENCODINGS: Final = ("", "identity", "gzip", "deflate")
+_BLOCK: Final = 1 << 16  # bytes
 _MAX_EXPLANATION: Final = 1 << 18  # bytes read of a body that is not a stream
 
 
@@ -144,6 +145,8 @@ class Transfer:
         server, patience = self._call.server, self._patience
         if isinstance(error, httpx.ConnectTimeout):
             return f"{server} did not accept a connection within {patience.connect:g} s."
+        if isinstance(error, httpx.DecodingError):
+            return f"The compressed answer from {server} is damaged ({error})."
         if isinstance(error, httpx.TimeoutException):
             reason = f"{server} sent nothing for {patience.silence:g} s"
         elif isinstance(error, httpx.ConnectError):
@@ -156,18 +159,18 @@ class Transfer:
 
 
 async def _blocks(response: httpx.Response) -> AsyncGenerator[bytes, None]:
-    """Yield the body, decompressed here because httpx would expand a bomb all at once."""
-    encoding = response.headers.get("content-encoding", "identity").lower()
-    if encoding not in ("identity", "gzip", "deflate"):
+    """Yield the body in blocks, up to the limit."""
+    # httpx expands a chunk all at once. One layer of gzip bounds that at a thousandfold.
+    if response.headers.get("content-encoding", "").lower() not in _ENCODINGS:
         raise SourceError("The server compressed its answer with something other than gzip.")
-    inflater = None if encoding == "identity" else Inflater()
     size = 0
-    async for chunk in response.aiter_raw():
-        for block in inflater.feed(chunk) if inflater else [chunk]:
+    async for chunk in response.aiter_bytes():
+        for start in range(0, len(chunk), _BLOCK):
+            block = chunk[start : start + _BLOCK]
             size += len(block)
             check_size(size, "The response")
             yield block
-            await asyncio.sleep(0)  # one chunk may expand a thousandfold; stay cancellable
+            await asyncio.sleep(0)  # stay cancellable
 
 
 async def _read_at_least(count: int, blocks: AsyncIterator[bytes]) -> bytes:

@@ -7,15 +7,16 @@ from stream_struct import replay
 from tests.cli.running import interruptible, refusal
 
 
-def test_serve_answers_until_ctrl_c():
-    process = interruptible("serve", "growth", "--port", "0", "--speed", "inf")
-    try:
-        (url,) = [word for word in process.stdout.readline().split() if word.startswith("http")]
-        assert httpx.post(f"{url}/v1/chat/completions").content == b"".join(replay("growth"))
-    finally:
+@pytest.mark.parametrize("option", ["--stall-after", "--drop-after"])
+def test_ctrl_c_ends_serve_in_silence_though_a_response_is_unfinished(option):
+    process = interruptible("serve", "growth", "--port", "0", "--speed", "inf", option, "9")
+    (url,) = [word for word in process.stdout.readline().split() if word.startswith("http")]
+    with httpx.stream("POST", f"{url}/v1/chat/completions") as response:
+        chunks = response.iter_raw()
+        first = next(chunks)
         process.send_signal(signal.SIGINT)
         output, _ = process.communicate(timeout=60)
-    assert (process.returncode, output) == (0, "")
+    assert (first, process.returncode, output) == (next(replay("growth"))[:9], 0, "")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from starlette.requests import Request
 
 from stream_struct.files.loading import open_recordings
-from stream_struct.live.server import Delivery, LoopbackServer, replay_app
+from stream_struct.live.server import Delivery, listen, make_server, replay_app
 
 
 @dataclass
@@ -46,9 +46,9 @@ def serving(*apps):
         finally:
             served.closed.set()
 
-    server = LoopbackServer(script, 0)
-    served.url = server.url
-    thread = threading.Thread(target=server.serve_until_stopped, daemon=True)
+    server = make_server(script)
+    listener, served.url = listen(0)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
     try:
         wait_until(lambda: server.started)

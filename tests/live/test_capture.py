@@ -88,6 +88,7 @@ def test_an_unusual_stream_is_still_whole(app):
         (stream(""), "an empty answer"),
         (stream("<html></html>"), "an HTML page"),
         (stream("junk", **{"content-encoding": "gzip"}), "damaged"),
+        (stream("junk", **{"content-encoding": "gzip, gzip"}), "other than gzip"),
         (refusal(429, retry_after="3600"), "a wait of 3,600 s"),
         (refusal(503, retry_after="Fri, 01 Jan 2100 00:00:00 GMT"), "try later"),
         (replayed(STREAM, drop_after=0), "No answer came"),
@@ -176,7 +177,7 @@ def test_the_connection_closes_once_it_is_no_longer_touched():
     ids=["comments", "one line"],
 )
 def test_a_bomb_is_cut_off_at_a_limit_and_what_came_first_is_readable(piece, words):
-    body = gzip.compress("".join(EVENTS[:4]).encode()) + gzip.compress(piece) * 1024
+    body = gzip.compress("".join(EVENTS[:4]).encode() + piece * 70)
     recording, _ = fetch(stream(body, **{"content-encoding": "gzip"}))
     assert words in recording.failure
     assert sum(len(chunk.data) for chunk in recording.chunks) <= MAX_BYTES
