@@ -17,6 +17,7 @@ from stream_struct.files.outcome import final_outcome
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.streaming.reader import Reader, Track
 from stream_struct.wire.decoder import Step
+from stream_struct.wire.ending import Failure
 from stream_struct.wire.signals import ChannelKey, Ending
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
@@ -146,7 +147,7 @@ class Timeline:
         if validate:
             self._validate(final=False)
 
-    def close(self, failure: str | None = None) -> None:
+    def close(self, failure: Failure | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
         self._record(self._reader.close())
         self._measure()

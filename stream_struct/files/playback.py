@@ -32,7 +32,7 @@ def chunks_with_failure(recording: Recording) -> Sequence[TimedChunk]:
     done = _DONE_LINE.search(body)  # a client reads nothing after it
     kept = first_bytes(recording.chunks, done.start() if done else len(body))
     time = kept[-1].time if kept else 0.0
-    return [*kept, TimedChunk(time, _error_event(recording.failure, decoder.framing))]
+    return [*kept, TimedChunk(time, _error_event(recording.failure.message, decoder.framing))]
 
 
 def first_bytes(chunks: Iterable[TimedChunk], count: int) -> list[TimedChunk]:

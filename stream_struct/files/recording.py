@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import SourceError, StreamStructError, TruncatedError
+from stream_struct.wire.ending import Failure
 from stream_struct.wire.payloads import Payload
 
 FORMAT: Final = "stream_struct recording"
@@ -41,7 +42,7 @@ class Recording:
     model: str | None = None
     server: str | None = None
     note: str | None = None
-    failure: str | None = None
+    failure: Failure | None = None
 
     @property
     def is_dressed(self) -> bool:
@@ -58,7 +59,6 @@ _OPTIONAL: Final[dict[str, type]] = {
     "model": str,
     "server": str,
     "note": str,
-    "failure": str,
     "schema": dict,
 }
 
@@ -72,6 +72,8 @@ def dump_recording(recording: Recording) -> bytes:
         "provider": recording.provider,
         "origin": recording.origin,
     } | {key: value for key in _OPTIONAL if (value := getattr(recording, key)) is not None}
+    if failure := recording.failure:
+        header |= {"failure": failure.message, "cut": failure.cut}
     lines = [header, *map(_dump_chunk, recording.chunks)]
     return "".join(json.dumps(line) + "\n" for line in lines).encode()
 
@@ -105,17 +107,25 @@ def parse_recording(text: str) -> Recording:
             f"This recording has format version {header['version']}, and this release reads "
             f"version {VERSION}. Upgrade stream_struct to open it."
         )
-    known = {"title": str, "provider": str, "origin": str} | _OPTIONAL
+    known = {"title": str, "provider": str, "origin": str, "failure": str, "cut": bool} | _OPTIONAL
     values = {key: header[key] for key in known if header.get(key) is not None}
     for key, value in values.items():
         if not isinstance(value, known[key]):
             raise SourceError(f"The recording's header has the wrong type of value for {key!r}.")
+    values["failure"] = _failure(values.get("failure"), values.pop("cut", None))
     defaults: dict[str, Any] = {"title": "Untitled", "provider": None, "origin": "imported"}
     cut = lines.pop() if _is_cut(lines[-1][1]) else None
     recording = Recording(chunks=_parse_chunks(lines[1:]), **defaults | values)
     return (
         recording.with_note(f"Line {cut[0]} was cut short and is left out.") if cut else recording
     )
+
+
+def _failure(message: str | None, cut: bool | None) -> Failure | None:
+    if not message:
+        return None
+    # A header with no `cut` has only the wording that the first release gave to a cut.
+    return Failure(message, message.startswith("The stream broke off: ") if cut is None else cut)
 
 
 def _is_cut(line: str) -> bool:

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Final
 
 from stream_struct.errors import StreamStructError
-from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.files.redaction import Redactor
 from stream_struct.live.call import Call, prepare
 from stream_struct.live.request import LiveRequest
 from stream_struct.live.services import SERVICES
 from stream_struct.live.transfer import Patience, Transfer
+from stream_struct.wire.ending import Failure, broke_off
 
 _WATCH_INTERVAL: Final = 0.05  # seconds between looks at the stop flag and the clocks
 _TITLE_LENGTH: Final = 60
@@ -39,7 +39,7 @@ class Capture:
         self.chunks: list[TimedChunk] = []
         self.status = "not started"
         self._header = _header(request, call)
-        self._failure: str | None = None
+        self._failure: Failure | None = None
         self._abandon_after = abandon_after
         self._patience = patience
         self._touched_at = time.monotonic()
@@ -81,14 +81,15 @@ class Capture:
             try:
                 self._failure = runner.run(self._supervise(call))
             except StreamStructError as error:
-                self._failure = str(error)
+                (reason,) = error.args
+                self._failure = reason if isinstance(reason, Failure) else Failure(reason)
             except Exception as error:  # no one else could report it, as of a bad proxy setting
                 words = Redactor(call.secrets).text(str(error))
-                self._failure = f"The request failed with {type(error).__name__}: {words}"
+                self._failure = Failure(f"The request failed with {type(error).__name__}: {words}")
             self.status = "ended early" if self._failure else "finished"
             self._finished.set()
 
-    async def _supervise(self, call: Call) -> str | None:
+    async def _supervise(self, call: Call) -> Failure | None:
         """Run the transfer, and return the failure if it had to be cut off."""
         deadline = time.monotonic() + self._patience.total
         transfer = asyncio.create_task(Transfer(call, self._patience, self.chunks, self._say).run())

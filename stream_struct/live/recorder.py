@@ -75,7 +75,8 @@ def record(
         capture.wait()
     recording = capture.recording()
     if not recording.chunks:
-        raise SourceError(f"{recording.failure} Nothing was saved.")
+        reason = recording.failure.message if recording.failure else "No answer came."
+        raise SourceError(f"{reason} Nothing was saved.")
     recording = replace(
         recording, title=title or recording.title, server=server or recording.server
     )

@@ -8,6 +8,7 @@ from stream_struct.analysis.timeline import MAX_CHARACTERS, Timeline, build_time
 from stream_struct.analysis.trace import MAX_FIELDS
 from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.loading import open_recordings
+from stream_struct.wire.ending import Failure
 from tests.analysis.streams import channel_of, cut, recording_of
 
 
@@ -56,7 +57,7 @@ def test_json_quoted_before_an_unopened_think_tag_is_discarded():
 
 def test_a_request_that_broke_off_is_not_complete():
     recording = recording_of(['{"a": 1'])
-    broken = replace(recording, chunks=recording.chunks[:2], failure="The socket closed.")
+    broken = replace(recording, chunks=recording.chunks[:2], failure=Failure("The socket closed."))
     timeline = build_timeline(broken)
     assert timeline.ending != "complete"
     assert "The socket closed." in timeline.message

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from stream_struct import SourceError
 from stream_struct.files.loading import open_recordings
 from stream_struct.files.recording import Recording, dump_recording, parse_recording
+from stream_struct.wire.ending import Failure, broke_off
 from tests.files.samples import load, result
 from tests.support import ROOT
 
@@ -21,7 +24,7 @@ def test_a_version_1_recording_still_opens():
         model="synthetic",
         server="example.test",
         note="Never regenerate this file.",
-        failure="The stream broke off: it was stopped.",
+        failure=broke_off("it was stopped"),
     )
     assert [chunk.time for chunk in recording.chunks] == [0.25, 0.5, 0.5, 0.75]
     assert result(recording) == ("truncated", ['{"dish": "crème'])
@@ -29,6 +32,12 @@ def test_a_version_1_recording_still_opens():
 
 def test_a_recording_survives_being_saved():
     recording = parse_recording(TEXT)
+    assert load(dump_recording(recording)) == [recording]
+
+
+@pytest.mark.parametrize("failure", [Failure("Gone.", cut=True), Failure("The stream broke off: ")])
+def test_a_saved_failure_does_not_depend_on_its_wording(failure):
+    recording = replace(parse_recording(TEXT), failure=failure)
     assert load(dump_recording(recording)) == [recording]
 
 

@@ -6,13 +6,15 @@ import pytest
 
 from stream_struct import read_stream, replay
 from stream_struct.cli.inspection import inspect_recording
-from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import dump_recording
+from stream_struct.wire.ending import Failure, broke_off
 from tests.files.samples import FILES, SSE, load
 from tests.support import ROOT
 
 
-@pytest.mark.parametrize("failure", [broke_off("it was stopped"), "The server answered 401."])
+@pytest.mark.parametrize(
+    "failure", [broke_off("it was stopped"), Failure("The server answered 401.")]
+)
 @pytest.mark.parametrize("kept", [0, 3, None])
 @pytest.mark.parametrize("kind", ["sse", "named-sse", "ollama", "array"])
 def test_a_failure_is_never_complete_and_replay_agrees_with_inspect(tmp_path, kind, kept, failure):
@@ -23,7 +25,7 @@ def test_a_failure_is_never_complete_and_replay_agrees_with_inspect(tmp_path, ki
     *_, last = read_stream(replay(path))
     inspection = inspect_recording(recording)
     assert last.ending == inspection.ending != "complete"
-    assert inspection.message == failure
+    assert inspection.message == failure.message
 
 
 def test_replay_needs_only_the_standard_library(tmp_path):

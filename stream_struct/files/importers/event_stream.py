@@ -13,8 +13,8 @@ from stream_struct.files.importers.shapes import SAMPLE, first_dialect, is_error
 from stream_struct.files.importers.unknown_events import ask_for_pointer, follow_pointer
 from stream_struct.files.importers.untimed import from_deltas, from_events
 from stream_struct.files.limits import collect_events
-from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import Recording
+from stream_struct.wire.ending import Failure, broke_off
 from stream_struct.wire.payloads import DONE
 from stream_struct.wire.sse import EventStream
 
@@ -82,7 +82,7 @@ def _values(events: Sequence[str]) -> Iterator[Any]:
             yield value
 
 
-def _count_readable(events: list[str]) -> tuple[int, str | None]:
+def _count_readable(events: list[str]) -> tuple[int, Failure | None]:
     """Count the events before the first damaged one, since a lost delta would spoil the rest."""
     for count, event in enumerate(events):
         data = data_of(event)
@@ -90,7 +90,7 @@ def _count_readable(events: list[str]) -> tuple[int, str | None]:
             return count, None
         if data.startswith("{") and decode(data) is None:
             if event.endswith("\n\n"):
-                return count, f"Event {count + 1} is not JSON: {data[:80]!r}"
+                return count, Failure(f"Event {count + 1} is not JSON: {data[:80]!r}")
             return count, broke_off("the file ends in the middle of an event")
     return len(events), None
 

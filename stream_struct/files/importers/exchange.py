@@ -17,6 +17,7 @@ from stream_struct.files.importers.untimed import from_events
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
 from stream_struct.files.redaction import Redactor, query_secrets
+from stream_struct.wire.ending import Failure
 
 _KEY_HEADERS: Final = ("authorization", "api-key", "x-api-key", "x-goog-api-key")
 _STREAM_TYPES: Final = ("event-stream", "ndjson", "jsonl")
@@ -88,7 +89,7 @@ def _import(exchange: Exchange, body: bytes, title: str, pointer: str | None) ->
     body = redactor.feed(body) + redactor.close()
     if exchange.status >= 300:
         failure = describe_status(exchange.status, body.decode(errors="replace"), redactor.text)
-        recording = replace(from_events([], title, None), failure=failure)
+        recording = replace(from_events([], title, None), failure=Failure(failure))
     elif body.strip():
         text = decode_text(body)
         recording = import_stream(text, title, pointer) or import_plain(text, title)

@@ -12,8 +12,8 @@ from stream_struct.files.importers.shapes import SAMPLE, first_dialect, is_error
 from stream_struct.files.importers.unknown_events import ask_for_pointer, follow_pointer
 from stream_struct.files.importers.untimed import from_deltas, from_events
 from stream_struct.files.limits import collect_events
-from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import Recording
+from stream_struct.wire.ending import Failure, broke_off
 
 
 def import_json_values(text: str, title: str, pointer: str | None) -> Recording | None:
@@ -65,10 +65,10 @@ def _import_logged_deltas(values: JsonValues, title: str) -> Recording | None:
     return recording.with_note(f"Read as logged deltas: {len(deltas):,} strings, joined.")
 
 
-def _failure(values: JsonValues) -> str | None:
+def _failure(values: JsonValues) -> Failure | None:
     """Say why the values end before the text does, once they have all been read."""
     if values.whole:
         return None
     if "\n" in values.rest.strip():
-        return f"Line {values.rest_line} is not JSON, so nothing after it was read."
+        return Failure(f"Line {values.rest_line} is not JSON, so nothing after it was read.")
     return broke_off(f"line {values.rest_line}, the last, is not whole")

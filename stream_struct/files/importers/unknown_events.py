@@ -12,10 +12,11 @@ from stream_struct.files.importers.shapes import SAMPLE
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import Recording
 from stream_struct.wire import fields
+from stream_struct.wire.ending import Failure
 
 
 def follow_pointer(
-    events: Iterable[Any], title: str, pointer: str, failure: str | None
+    events: Iterable[Any], title: str, pointer: str, failure: Failure | None
 ) -> Recording | None:
     """Return the deltas at the pointer, or `None` if there are none.
 
@@ -24,7 +25,7 @@ def follow_pointer(
     deltas: list[str] = []
     for number, event in enumerate(events, 1):
         if isinstance(event, dict) and (event.get("error") or event.get("type") == "error"):
-            failure = (
+            failure = Failure(
                 f"Event {number} is an error: {fields.error_message(event.get('error') or event)}"
             )
             break

@@ -31,7 +31,7 @@ def test_curl_output_skips_interim_responses():
 
 def test_an_error_status_is_a_failure_in_the_providers_words():
     (recording,) = load('HTTP/2 429\nretry-after: 2\n\n{"error": {"message": "Slow down"}}')
-    assert recording.failure == "The server answered 429 Too Many Requests: Slow down."
+    assert recording.failure.message == "The server answered 429 Too Many Requests: Slow down."
     assert result(recording) == ("error", [])
 
 
