@@ -34,6 +34,11 @@ def is_record(cls: type) -> bool:
     return issubclass(cls, BaseModel) or dataclasses.is_dataclass(cls) or is_typeddict(cls)
 
 
+def is_named_tuple(cls: object) -> bool:
+    """Whether a class is a `NamedTuple`."""
+    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
+
+
 def config_of(cls: type, outer: ConfigDict) -> ConfigDict:
     """Return a class's settings. One that has none takes those of the class that holds it."""
     if issubclass(cls, BaseModel):
@@ -125,6 +130,8 @@ def new_model(cls: type[BaseModel], values: dict[str, Any]) -> BaseModel:
         object.__setattr__(model, "__pydantic_private__", None)
     if serializer := lenient_serializer(cls):
         values["__pydantic_serializer__"] = serializer  # `model_dump` asks the instance for it
+    if cls.model_computed_fields:
+        values["__pydantic_computed_fields__"] = {}  # or `repr` would compute them from `None`
     object.__setattr__(model, "__dict__", values)
     if cls.__private_attributes__:
         object.__setattr__(model, "__pydantic_private__", _private_defaults(cls))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
+from types import GenericAlias
 from typing import Any, Final, Literal, Union, get_args
 
 from pydantic import BaseModel, ConfigDict, RootModel, TypeAdapter, ValidationError
@@ -26,7 +27,7 @@ from stream_struct.typed.drafts import (
     WrappedDraft,
     holds_any,
 )
-from stream_struct.typed.hints import alternatives, origin_of
+from stream_struct.typed.hints import alternatives, field_hints, origin_of
 
 _JSON_SCALARS: Final = (str, int, float, bool)
 _WITHHELD: Final = Shape()
@@ -83,6 +84,8 @@ def _compound_shape(annotation: Any, config: ConfigDict) -> Shape:
         return _Array(annotation, config)
     if cls in _MAPPINGS:
         return _Mapping(annotation, config)
+    if records.is_named_tuple(cls):
+        return _NamedTuple(annotation, config)
     if not isinstance(cls, type) or not records.is_record(cls):
         return _WITHHELD
     return _Root(cls) if issubclass(cls, RootModel) else _Record(annotation, config)
@@ -165,6 +168,32 @@ class _Array(Shape):
     def _padded(self, items: list[Any]) -> tuple[Any, ...]:
         size = len(self._items)
         return (*items, *[None] * size)[:size]
+
+
+class _NamedTuple(Shape):
+    """A `NamedTuple`, which an array fills in order and an object by name."""
+
+    def __init__(self, annotation: Any, config: ConfigDict) -> None:
+        self._cls = origin_of(annotation)
+        self._hints = dict.fromkeys(self._cls._fields, Any) | field_hints(annotation)
+        self._config = config
+        self._in_order = _Array(GenericAlias(tuple, tuple(self._hints.values())), config)
+
+    @cached_property
+    def _routes(self) -> dict[str, list[Route]]:
+        hints = self._hints.items()
+        return {name: [Route(name, shape_of(hint, self._config))] for name, hint in hints}
+
+    def draft(self, source: Any, *, finished: bool) -> Draft | None:
+        if isinstance(source, dict):
+            routes = self._routes
+            members = ObjectDraft(source, lambda key: routes.get(key, ()), dict.values, routes)
+            return WrappedDraft(members, self._cls._make)
+        items = self._in_order.draft(source, finished=finished)
+        return items and WrappedDraft(items, self._cls._make)
+
+    def admits(self, value: Any) -> bool:
+        return isinstance(value, dict | list)
 
 
 class _Mapping(Shape):

@@ -209,12 +209,18 @@ class Point(NamedTuple):
 
 
 @pytest.mark.parametrize(
-    ("annotation", "text", "value"),
-    [(Point, "[1, 2]", Point(1, 2)), (Counter[str], '{"a": 2}', Counter(a=2))],
+    ("prefix", "point"),
+    [("[1, ", Point(1, None)), ("[1, 2, 3, ", Point(1, 2)), ('{"y": 2, "z": 3,', Point(None, 2))],
 )
-def test_other_containers_wait_for_the_validated_frame(annotation, text, value):
-    frames = frames_of(f'{{"value": {text}}}', holder(annotation))
-    assert [frame.value for frame in frames] == [None, value]
+def test_a_named_tuple_fills_from_an_array_or_an_object(prefix, point):
+    frame = shown('{"value": ' + prefix, holder(Point))
+    assert repr(frame.value) == repr(point)
+    frame.model_dump_json(warnings="error")
+
+
+def test_other_containers_wait_for_the_validated_frame():
+    frames = frames_of('{"value": {"a": 2}}', holder(Counter[str]))
+    assert [frame.value for frame in frames] == [None, Counter(a=2)]
 
 
 @pytest.mark.parametrize(
@@ -397,6 +403,24 @@ def test_private_attributes_have_their_defaults():
             return self._notes
 
     assert shown('{"name": "a', Noted).notes() == []
+
+
+def test_a_computed_field_is_left_out_of_the_repr_until_the_frame_is_validated():
+    class Line(BaseModel):
+        price: int
+
+        @pydantic.computed_field
+        def doubled(self) -> int:
+            return 2 * self.price
+
+    frames = frames_of('[{"price": 4}]', list[Line])
+    assert list(map(repr, frames[1:])) == [
+        "[Line(price=None)]",
+        "[Line(price=4)]",
+        "[Line(price=4, doubled=8)]",
+    ]
+    assert frames[2][0].model_dump(warnings="error") == {"price": 4, "doubled": 8}
+    assert frames[2] == frames[3]
 
 
 def test_a_root_model_wraps_what_its_root_shows():
