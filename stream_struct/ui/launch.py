@@ -3,11 +3,14 @@
 import gc
 import os
 import socket
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import lru_cache
-from pathlib import Path
+from threading import Thread
 from typing import Any, Final
 
-from streamlit.web import bootstrap
+import streamlit as st
 
 from stream_struct.errors import SourceError
 from stream_struct.files.recording import Recording
@@ -54,15 +57,24 @@ def launch(
         opened_stream(0)  # a stream too large to play is refused before a page opens
     if public:
         os.environ[PUBLIC_VARIABLE] = "1"
-    options = OPTIONS | {
-        "server.address": host,
-        "server.port": port,
-        "server.headless": not browser,
-    }
-    flags = {name.replace(".", "_"): value for name, value in options.items()}
-    bootstrap.load_config_options(flags)
+    options = OPTIONS | {"server.address": host, "server.port": port, "server.headless": True}
     gc.freeze()  # what is imported by now need never be scanned again
-    bootstrap.run(str(Path(__file__).with_name("script") / "app.py"), False, [], flags)
+    st.App(_page, lifespan=_opening_browser if browser else None).run(config=options)
+
+
+def _page() -> None:
+    from stream_struct.ui.page import page
+
+    page()
+
+
+@asynccontextmanager
+async def _opening_browser(_: st.App) -> AsyncIterator[None]:
+    """Open the page once its port is known. A browser may not return, so it gets a thread."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host := st.get_option("server.address"), host)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
+    Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    yield
 
 
 def _check_address(host: str, port: int | None) -> None:
