@@ -1,15 +1,76 @@
-"""Links: a query string as a place in the app. A link can name only what is bundled."""
+"""Links: a query string as a place in the app. A link chooses among what the app already has."""
 
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from stream_struct.files.bundled import bundled_names
 from stream_struct.parsing.machine import POLICIES
-from stream_struct.player.lessons import LESSONS
 
-_SLOWEST, _FASTEST = 0.1, 100
+READING: Final = ("lenient", "multiple", "compare")
+"""The settings that change what is measured. The player obeys the rest by itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """What a parameter may be. It is data, so that an exported page can check by the same rules."""
+
+    kind: Literal["choice", "names", "flag", "count", "number"]
+    options: tuple[str, ...] = ()
+    low: float = 0
+    high: float = 0
+
+    @property
+    def wanted(self) -> str:
+        """What would be valid, in words."""
+        return {
+            "choice": f"one of {', '.join(self.options)}",
+            "names": f"any of {', '.join(self.options)}",
+            "flag": "one of 0, 1",
+            "count": "a whole number",
+            "number": f"a number from {self.low} to {self.high}",
+        }[self.kind]
+
+    def parse(self, text: str) -> Any:
+        """Return the value, or raise `ValueError` with what is wanted."""
+        names = [name for name in dict.fromkeys(text.split(",")) if name]
+        match self.kind:
+            case "choice" if text in self.options:
+                return text
+            case "names" if set(names) <= set(self.options):
+                return names
+            case "flag" if text in ("0", "1"):
+                return text == "1"
+            case "count" if text.isascii() and text.isdigit() and len(text) < 10:
+                return int(text)
+            case "number" if self.low <= _number(text) <= self.high:
+                return float(text)
+        raise ValueError(self.wanted)
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def setting_rules(others: Collection[str] = ("jiter",)) -> dict[str, Rule]:
+    """Return the rule for each setting. `others` names the parsers that may be compared."""
+    unit = Rule("choice", ("character", "delta"))
+    return {
+        "channel": Rule("count"),
+        "policy": Rule("choice", tuple(POLICIES)),
+        "view": Rule("choice", ("form", "compare")),
+        "panel": Rule("choice", ("buffer", "repair", "why", "wire")),
+        "speed": Rule("number", low=0.1, high=100),
+        "pace": Rule("choice", ("even", "recorded")),
+        "step": unit,
+        "counting": unit,
+        "compare": Rule("names", tuple(others)),
+        "columns": Rule("names", ("json.loads", *POLICIES, *others)),
+    } | dict.fromkeys(("lenient", "multiple", "present", "embed", "loop"), Rule("flag"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,54 +82,41 @@ class Link:
     at: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    source: str | None = None
+    stream: int | None = None
 
 
-def _one_of(options: Collection[str]) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text not in options:
-            raise ValueError(f"one of {', '.join(options)}")
-        return text
+def parse_link(
+    query: Mapping[str, str], lessons: int = 0, others: Collection[str] = ("jiter",)
+) -> Link:
+    """Read the parameters that are valid, and describe those that are not.
 
-    return parse
-
-
-def _count(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
-        raise ValueError("a whole number")
-    return int(text)
-
-
-def _speed(text: str) -> float:
-    try:
-        speed = float(text)
-    except ValueError:
-        speed = math.nan
-    if not _SLOWEST <= speed <= _FASTEST:
-        raise ValueError(f"a number from {_SLOWEST} to {_FASTEST}")
-    return speed
-
-
-_PARSERS: Final[dict[str, Callable[[str], Any]]] = {
-    "recording": lambda text: _one_of(bundled_names())(text),
-    "lesson": lambda text: int(_one_of([str(n) for n in range(1, len(LESSONS) + 1)])(text)),
-    "at": _count,
-    "channel": _count,
-    "policy": _one_of(POLICIES),
-    "view": _one_of(("form", "compare")),
-    "panel": _one_of(("buffer", "repair", "why", "wire")),
-    "speed": _speed,
-    "present": lambda text: _one_of(("0", "1"))(text) == "1",
-}
-
-
-def parse_link(query: Mapping[str, str]) -> Link:
-    """Read the parameters that are valid, and describe those that are not."""
+    `lessons` is the length of the tour, and `others` names the parsers that may be compared.
+    """
+    lesson = Rule("choice", tuple(str(number + 1) for number in range(lessons)))
+    places: dict[str, Callable[[str], Any]] = {
+        "recording": Rule("choice", tuple(bundled_names())).parse,
+        "lesson": lambda text: int(lesson.parse(text)),
+        "source": Rule("choice", ("file", "live")).parse,
+        "stream": Rule("count").parse,
+        "at": Rule("count").parse,
+    }
+    settings = {name: rule.parse for name, rule in setting_rules(others).items()}
     values, problems = {}, []
-    for name, parse in _PARSERS.items():
+    for name, parse in (places | settings).items():
         if name in query:
             try:
                 values[name] = parse(query[name])
             except ValueError as wanted:
                 problems.append(f"The link's {name}={query[name][:60]} is ignored: use {wanted}.")
-    place = {name: values.pop(name, None) for name in ("recording", "lesson", "at")}
+    place = {name: values.pop(name, None) for name in places}
     return Link(**place, settings=values, problems=problems)
+
+
+def write_settings(settings: Mapping[str, Any]) -> dict[str, str]:
+    """Spell settings as a link's parameters, leaving out those that are off or empty."""
+    return {
+        name: ",".join(value) if isinstance(value, list) else "1" if value is True else str(value)
+        for name, value in settings.items()
+        if value is not None and value is not False and value != []
+    }

@@ -6,6 +6,7 @@ from typing import Final, get_args
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
+from stream_struct.player.lessons import LESSONS
 from stream_struct.player.links import parse_link
 from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 from stream_struct.ui import catalogue, components, live_panel, own_files
@@ -76,7 +77,8 @@ def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
 
 def _play(visit: Visit, playable: Playable, scene: Scene) -> None:
     def turn_lesson() -> None:
-        if number := parse_link({"lesson": str(st.session_state["player"]["lesson"])}).lesson:
+        asked = {"lesson": str(st.session_state["player"]["lesson"])}
+        if number := parse_link(asked, len(LESSONS)).lesson:
             visit.move(source="Lessons", lesson=number)
 
     wanted = scene["cue"]["settings"].get("channel")

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from stream_struct.files.bundled import DEFAULT
+from stream_struct.player.lessons import LESSONS
 from stream_struct.player.links import parse_link
 from stream_struct.player.scene import Cue
 from stream_struct.ui import launch
@@ -41,7 +42,7 @@ class Visit:
 def current_visit() -> Visit:
     """Return the session's visit, begun from its link."""
     if "visit" not in st.session_state:
-        link = parse_link(st.query_params.to_dict())
+        link = parse_link(st.query_params.to_dict(), len(LESSONS))
         source: Source = "Your file" if launch.opened and not link.recording else "Recordings"
         st.session_state["visit"] = Visit(
             source="Lessons" if link.lesson else source,

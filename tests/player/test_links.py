@@ -1,6 +1,6 @@
 import pytest
 
-from stream_struct.player.links import Link, parse_link
+from stream_struct.player.links import Link, parse_link, write_settings
 
 
 def test_a_link_names_a_moment():
@@ -23,11 +23,24 @@ def test_a_link_names_a_moment():
         ("speed", "nan"),
         ("speed", "0"),
         ("view", ""),
+        ("at", "after"),
+        ("at", "middle:/a"),
+        ("lenient", "yes"),
+        ("compare", "os:system"),
+        ("compare", "jiter,frames.jsonl"),
+        ("columns", "eager,mine.py:parse"),
     ],
     ids=lambda value: value[:20],
 )
 def test_a_bad_parameter_is_ignored_and_named(name, value):
-    link = parse_link({name: value, "panel": "wire"})
+    link = parse_link({name: value, "panel": "wire"}, lessons=9)
     (problem,) = link.problems
     assert link == Link(settings={"panel": "wire"}, problems=[problem])
     assert f"{name}={value[:60]} is ignored" in problem
+
+
+def test_settings_survive_being_written_as_a_link():
+    settings = {"channel": 0, "pace": "recorded", "step": "delta", "lenient": True}
+    settings |= {"compare": ["jiter", "mine.py:parse"], "columns": ["eager", "jiter"]}
+    query = write_settings(settings | {"multiple": False})
+    assert parse_link(query, others=["jiter", "mine.py:parse"]) == Link(settings=settings)
