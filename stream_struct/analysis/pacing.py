@@ -1,0 +1,40 @@
+"""Choose which prefixes to re-parse, since doing all of them takes quadratic time."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import Final
+
+Clock = Callable[[], float]
+Progress = Callable[[float], object]
+
+# The pace is judged only after this share of the budget: on short prefixes, overhead distorts it.
+_TRIAL_SHARE: Final = 0.1
+
+
+def paced(
+    lengths: Sequence[int],
+    budget: float,
+    on_progress: Progress = lambda _: None,
+    clock: Clock = time.thread_time,
+) -> Iterator[int]:
+    """Yield the indexes of as many prefixes as the caller's loop gets through in `budget` seconds.
+
+    The first and the last always come. The clock is this thread's CPU time, so that other visitors
+    change nothing. Progress runs from 0 to 1.
+    """
+    work = list(accumulate(lengths))
+    began, done, index, last = clock(), 0, 0, len(lengths) - 1
+    while index <= last:
+        yield index
+        done += lengths[index]
+        on_progress(work[index] / max(work[last], 1))
+        spent = clock() - began
+        if index == last or spent < budget * _TRIAL_SHARE:
+            index += 1
+        elif spent < budget:
+            needed = spent / max(done, 1) * (work[last] - work[index])
+            index = min(index + max(1, math.ceil(needed / (budget - spent))), last)
+        else:
+            index = last

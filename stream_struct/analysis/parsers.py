@@ -1,0 +1,104 @@
+"""Other people's parsers, by name: a library, a function of the user's, or a file of frames.
+
+`named_parser` is safe to call with a visitor's words. `load_parsers` runs code and reads files, so
+only the command line may reach it.
+"""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial, reduce
+from importlib import import_module, metadata, util
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Final
+
+from stream_struct.analysis.foreign import FramesFile, OtherParser, Reparser
+from stream_struct.errors import SourceError
+
+
+@dataclass(frozen=True, slots=True)
+class _Library:
+    """Where a library's partial parser is, and the options that its docs give for a stream."""
+
+    distribution: str
+    module: str
+    function: str
+    options: dict[str, Any]
+
+
+_LIBRARIES: Final = {
+    # Pydantic's core holds jiter, and this mode is what the official SDKs ask of it.
+    "jiter": _Library(
+        "pydantic-core", "pydantic_core", "from_json", {"allow_partial": "trailing-strings"}
+    ),
+    "langchain": _Library("langchain-core", "langchain_core.utils.json", "parse_partial_json", {}),
+    "partial-json-parser": _Library("partial-json-parser", "partial_json_parser", "loads", {}),
+    "json-repair": _Library("json-repair", "json_repair", "loads", {"stream_stable": True}),
+}
+LIBRARIES: Final = tuple(_LIBRARIES)
+
+
+def installed() -> list[str]:
+    """Name the libraries that are there, without importing them."""
+    return [name for name, at in _LIBRARIES.items() if util.find_spec(at.module.split(".")[0])]
+
+
+def named_parser(name: str) -> Reparser:
+    """Return one of `LIBRARIES`."""
+    if name not in _LIBRARIES:
+        raise SourceError(
+            f"There is no parser called {name!r}. Name one of {', '.join(LIBRARIES)}; or, on the "
+            "command line, module:function, file.py:function or a .jsonl file of frames."
+        )
+    library = _LIBRARIES[name]
+    try:
+        function = getattr(import_module(library.module), library.function)
+    except ImportError:
+        raise SourceError(
+            f"{name} is not installed. Run `pip install {library.distribution}`, or get them all "
+            "with `pip install '.[compare]'` in a clone of stream_struct."
+        ) from None
+    version = metadata.version(library.distribution)
+    release = version if library.distribution == name else f"{library.distribution} {version}"
+    return Reparser(name, partial(function, **library.options), release)
+
+
+def load_parsers(ways: Iterable[str]) -> list[OtherParser]:
+    """Load what `--compare` names. Folders are left out of a name, since it may be published."""
+    parsers: dict[str, OtherParser] = {}
+    for way in dict.fromkeys(ways):
+        parser = _load(way)
+        if parsers.setdefault(parser.name, parser) is not parser:
+            raise SourceError(f"Two ways would both be called {parser.name}. Rename one file.")
+    return list(parsers.values())
+
+
+def _load(way: str) -> OtherParser:
+    if way.lower().endswith(".jsonl"):
+        return FramesFile.read(Path(way))
+    place, _, attribute = way.rpartition(":")
+    if not place:
+        return named_parser(way)
+    try:
+        function: Any = reduce(getattr, attribute.split("."), _import(place))
+    except (Exception, SystemExit) as error:
+        raise SourceError(f"{way} cannot be loaded: {type(error).__name__}: {error}") from None
+    if not callable(function):
+        raise SourceError(f"{way} must be a function, not {type(function).__name__}.")
+    return Reparser(f"{Path(place).name}:{attribute}", function)
+
+
+def _import(place: str) -> ModuleType:
+    """Import as `python file.py` or `python -m module` would, so that its neighbours are found."""
+    is_file = place.endswith(".py")
+    folder = str(Path(place).resolve().parent if is_file else Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)
+    # Its own path is its name: a file called `parser.py` or `json.py` must not pass for a library.
+    spec = util.spec_from_file_location(place[:-3] + "_py", place) if is_file else None
+    if spec is None or spec.loader is None:
+        return import_module(place)
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
