@@ -187,6 +187,17 @@ def rejected():
     )
 
 
+def messy():
+    text = """{
+  "supplier": "Harbour Mills",
+  "goods": "Rye flour, the "dark" kind",
+  "sacks": 12, // one was torn
+  'organic': True,
+  "allergens": ["gluten", "sesame",]
+}"""
+    return synthetic("JSON with bad habits", "openai-chat", wire.openai_chat(tokens(text)))
+
+
 RECORDINGS = {
     "growth": growth,
     "invoice": invoice,
@@ -199,6 +210,7 @@ RECORDINGS = {
     "night-sky": night_sky,
     "garden-call": garden_call,
     "rejected": rejected,
+    "messy": messy,
 }
 
 if __name__ == "__main__":
