@@ -15,7 +15,7 @@ const LONGEST_REST_MILLISECONDS = 1000;
 /**
  * @param {Controls} controls
  * @param {() => void} invalidate Asks for another frame.
- * @returns {View & {dispose: () => void}}
+ * @returns {View & {dispose: () => void, isReady: () => boolean}}
  */
 export function createChart(controls, invalidate) {
   const plot = el("div", "plot");
@@ -39,6 +39,17 @@ export function createChart(controls, invalidate) {
   let drawing = null;
   /** The axes as last drawn, in data units and in pixels. */
   let axes = { x: 1, low: 0, high: 1, width: 0, height: 0 };
+
+  let [loaded, drawn, failed] = [false, false, false];
+  controls.host.plotly
+    .then(() => {
+      loaded = true;
+    })
+    .catch((error) => {
+      failed = true;
+      plot.append(`The chart cannot be drawn. ${error.message}`);
+    })
+    .then(invalidate);
 
   const observer = new ResizeObserver(() => {
     [width, height] = [frame.clientWidth, frame.clientHeight];
@@ -98,11 +109,15 @@ export function createChart(controls, invalidate) {
       xaxis: { ...layout.xaxis, range: [0, axes.x], dtick: x < 10 ? 1 : undefined },
       yaxis: { ...layout.yaxis, range: [axes.low, axes.high], dtick: top < 6 ? 1 : undefined },
     };
-    drawing = window.Plotly.react(plot, traces, sized, config);
+    drawing = window.Plotly.react(plot, traces, sized, config).then(() => {
+      drawn = true;
+      invalidate();
+    });
   }
 
   return {
     element,
+    isReady: () => failed || (loaded && (drawn || !frame.offsetParent)),
     dispose() {
       observer.disconnect();
       drawing?.then(() => window.Plotly.purge(plot));
@@ -129,9 +144,10 @@ export function createChart(controls, invalidate) {
 
       const began = performance.now();
       const tooSoon = !timeline.status.ending && began < redrawAt;
-      if (!window.Plotly || tooSoon) {
+      if (tooSoon) {
         setTimeout(invalidate, LIVE_REDRAW_MILLISECONDS);
       } else if (
+        loaded &&
         width &&
         dataChanged(trace, timeline.version, policy, moment.theme, width, height)
       ) {

@@ -9,6 +9,7 @@ const SLOWEST_CHARACTERS_PER_SECOND = 14;
 const FASTEST_CHARACTERS_PER_SECOND = 1500;
 // After a hidden tab or a busy moment, play goes on from where it was.
 const LONGEST_TICK_SECONDS = 0.1;
+const LOOP_REST_SECONDS = 2.5;
 
 export class Clock {
   constructor() {
@@ -19,13 +20,15 @@ export class Clock {
     this.fraction = 0;
     /** @type {number | null} Seconds into the recording, or `null` to find them from the position. */
     this.time = null;
+    /** Seconds for which a loop has shown its last frame. */
+    this.rested = 0;
   }
 
   /** @param {number} position */
   seek(position) {
     this.position = position;
     this.following = false;
-    this.fraction = 0;
+    this.fraction = this.rested = 0;
     this.time = null;
   }
 
@@ -49,8 +52,11 @@ export class Clock {
       this.fraction = exact % 1;
       this.time = null;
     }
-    if (this.position === timeline.size) {
-      this.playing = this.following = timeline.status.ending === null;
-    }
+    if (this.position < timeline.size) return;
+    this.following = timeline.status.ending === null;
+    this.playing = this.following || settings.loop;
+    if (this.following || !settings.loop) return;
+    this.rested += Math.min(elapsed, LONGEST_TICK_SECONDS);
+    if (this.rested > LOOP_REST_SECONDS) this.seek(0);
   }
 }

@@ -8,6 +8,8 @@ const HEAD_START_MILLISECONDS = 50;
 
 /** @type {WeakMap<Element, {player: ReturnType<typeof createPlayer>, unmount: () => void}>} */
 const mounted = new WeakMap();
+/** @type {Promise<unknown> | undefined} */
+let plotly;
 
 /** @param {HTMLElement} parent */
 function isDark(parent) {
@@ -22,25 +24,32 @@ function isDark(parent) {
 }
 
 /**
- * Fetch Plotly once. Running it blocks the page for a while, so the form gets a head start.
+ * Fetch Plotly once. Running it blocks the page for a while, so the still is painted first.
  * @param {string} url
- * @param {HTMLElement} parent
  */
-function loadPlotly(url, parent) {
-  if (document.getElementById("ss-plotly")) return;
-  const script = Object.assign(document.createElement("script"), { id: "ss-plotly" });
-  script.onerror = () =>
-    parent.querySelector(".ss-plot")?.append("The chart could not be loaded. Reload the page.");
-  document.head.append(script);
-  setTimeout(() => script.setAttribute("src", url), HEAD_START_MILLISECONDS);
+function loadPlotly(url) {
+  plotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { id: "ss-plotly" });
+    script.onload = resolve;
+    script.onerror = () => reject(new Error("Plotly did not arrive. Reload the page."));
+    document.head.append(script);
+    setTimeout(() => script.setAttribute("src", url), HEAD_START_MILLISECONDS);
+  });
+  return plotly;
 }
 
 /**
  * @param {HTMLElement} parent
  * @param {(name: string, value: unknown) => void} ask
+ * @param {string} plotlyUrl
  */
-function mount(parent, ask) {
-  const player = createPlayer(parent, ask);
+function mount(parent, ask, plotlyUrl) {
+  const player = createPlayer(parent, {
+    plotly: loadPlotly(plotlyUrl),
+    lesson: (number) => ask("lesson", number),
+    dialog: (request) => ask("dialog", request),
+    read: (link) => ask("read", link),
+  });
   /** @param {Event} event */
   const onPatches = (event) => {
     const { id, first, patches, onGap } = /** @type {CustomEvent} */ (event).detail;
@@ -64,8 +73,8 @@ function mount(parent, ask) {
  *   setTriggerValue: (name: string, value: unknown) => void}} component
  */
 export default function render({ data: [scene, plotlyUrl], parentElement, setTriggerValue }) {
-  const { player, unmount } = mounted.get(parentElement) ?? mount(parentElement, setTriggerValue);
+  const { player, unmount } =
+    mounted.get(parentElement) ?? mount(parentElement, setTriggerValue, plotlyUrl);
   player.show(scene, isDark(parentElement));
-  loadPlotly(plotlyUrl, parentElement);
   return unmount;
 }

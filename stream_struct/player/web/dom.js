@@ -25,6 +25,7 @@ const ICONS = {
   waiting: "M8 3.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9",
   undo: "M6 3.5L3 6.5l3 3M3 6.5h6.5a3 3 0 0 1 0 6H8",
   cross: "M4 4l8 8M12 4l-8 8",
+  expand: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
 };
 
 /** @typedef {keyof typeof ICONS} IconName */
@@ -152,3 +153,5 @@ const NUMBERS = new Intl.NumberFormat("en-US");
 
 /** @param {number} number */
 export const formatCount = (number) => NUMBERS.format(number);
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,10 +1,11 @@
 /** @file Keeps the arriving field in view, gliding while playing, and notices the user scrolling. */
 
+import { prefersStillness } from "./dom.js";
+
 const MARGIN = 56;
 const GLIDE = 0.22;
 const SETTLE_MILLISECONDS = 600;
 const SCROLL_KEYS = ["Home", "End", "PageUp", "PageDown", "ArrowUp", "ArrowDown"];
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {HTMLElement} scroller
@@ -53,7 +54,7 @@ export function createFollower(scroller, onLeave, onReturn) {
       }
       const isNear = Math.abs(distance) < scroller.clientHeight / 2;
       scroller.scrollTop +=
-        playing && isNear && !reducedMotion.matches
+        playing && isNear && !prefersStillness()
           ? Math.sign(distance) * Math.ceil(Math.abs(distance) * GLIDE)
           : distance;
     },

@@ -35,6 +35,7 @@ export function createForm(narrow) {
   element.role = "group";
   const drawRows = createWidgetList(fields);
   const follower = createFollower(element, startReading, stopReading);
+  const sought = changeDetector();
   const moved = changeDetector();
   const windowMoved = changeDetector();
 
@@ -59,11 +60,13 @@ export function createForm(narrow) {
     if (pinned) return;
     rest();
     pinned = { first: drawn.first, last: drawn.last + size };
+    resume.hidden = false;
   }
 
   function stopReading() {
     pinned = null;
     drawFields();
+    follower.follow(false);
   }
 
   /** @param {number} direction */
@@ -76,7 +79,7 @@ export function createForm(narrow) {
   /** Draw the window's values, and return whether there are any. */
   function drawFields() {
     if (!shown) return false;
-    const { channel, length, timeline, playing } = shown.moment;
+    const { channel, length, timeline } = shown.moment;
     const { nodes } = channel.trace;
     const latest = channel.trace.latest(length)?.id ?? -1;
     const full = fullWindow(nodes, latest, size);
@@ -89,7 +92,7 @@ export function createForm(narrow) {
     const paint = () => {
       earlier.hidden = !begun || first === 0;
       later.hidden = !begun || drawn.last === latest;
-      resume.hidden = !(pinned && playing);
+      resume.hidden = !pinned;
       setText(earlier, `Show earlier values (${formatCount(first)})`);
       setText(later, `Show later values (${formatCount(latest - drawn.last)})`);
       drawRows(row ? [row] : []);
@@ -103,7 +106,7 @@ export function createForm(narrow) {
     element,
     draw(moment, way) {
       const { channel, position, playing, ended, timeline } = moment;
-      if (shown && isSeek(shown.moment, moment)) pinned = null;
+      if (sought(moment.seeks, channel.number)) pinned = null;
       shown = { moment, way };
       const isNew = moved(channel, position, way, ended, playing, timeline.version);
       if (isNew) {
@@ -123,15 +126,4 @@ export function createForm(narrow) {
       else if (isNew || playing) follower.follow(playing);
     },
   };
-}
-
-/**
- * Whether the user asked to be at this moment, as opposed to the stream having played on to it.
- * @param {Moment} before
- * @param {Moment} now
- */
-function isSeek(before, now) {
-  if (now.channel.number !== before.channel.number || now.scene.id !== before.scene.id) return true;
-  if (now.position < before.position || (now.playing && !before.playing)) return true;
-  return now.position > before.position && !(before.playing && (now.playing || now.ended));
 }

@@ -1,5 +1,6 @@
 /** @file What is playing and where it came from, and the ways to take it away. */
 
+import { addressOf } from "./address.js";
 import { button, changeDetector, el, setAttribute, setText } from "./dom.js";
 
 /** @import { Controls, Moment, View } from "./types.js" */
@@ -7,24 +8,6 @@ import { button, changeDetector, el, setAttribute, setText } from "./dom.js";
 const INTRODUCTION =
   "A model writes JSON a token at a time: json.loads must wait for the last one, while a partial parser fills this form as they come.";
 const COPIED_MILLISECONDS = 2000;
-
-/**
- * Describe this moment as the parameters of a link.
- * @param {Moment} moment
- * @returns {Record<string, string>}
- */
-function describe({ scene, settings, channel, position }) {
-  return {
-    ...scene.link,
-    channel: `${channel.number}`,
-    view: settings.view,
-    panel: settings.panel,
-    policy: settings.policy,
-    speed: `${settings.speed}`,
-    at: `${position}`,
-    ...(settings.present && { present: "1" }),
-  };
-}
 
 /**
  * @param {Controls} controls
@@ -35,7 +18,7 @@ export function createHeader(controls) {
   let now;
   const title = el("h1", "title");
   const [origin, source] = [el("span", "origin"), el("span", "footnote source")];
-  const sentence = el("p", "sentence", INTRODUCTION);
+  const sentence = el("p", "sentence");
   const notes = el("p", "notes");
   const address = el("input", "address");
   Object.assign(address, { readOnly: true, hidden: true, ariaLabel: "Link to this moment" });
@@ -44,7 +27,7 @@ export function createHeader(controls) {
     controls.choose({ view: now.settings.view === "form" ? "compare" : "form" }),
   );
   const copy = button("Copy link", async () => {
-    address.value = `${location.origin}${location.pathname}?${new URLSearchParams(describe(now))}`;
+    address.value = addressOf(controls.link());
     try {
       await navigator.clipboard.writeText(address.value);
       setText(copy, "Copied");
@@ -56,9 +39,16 @@ export function createHeader(controls) {
     }
   });
   /** @param {string} dialog */
-  const opener = (dialog) => () => controls.ask?.("dialog", { dialog, ...describe(now) });
+  const opener = (dialog) => () =>
+    controls.host.dialog?.({ ...controls.link(), channel: `${now.channel.number}`, dialog });
   const served = [button("Cost", opener("cost")), button("Take away", opener("take-away"))];
-  const actions = el("div", "cluster actions", compare, ...(controls.ask ? [...served, copy] : []));
+  const actions = el(
+    "div",
+    "cluster actions",
+    compare,
+    ...(controls.host.dialog ? served : []),
+    copy,
+  );
   const element = el(
     "header",
     "header",
@@ -79,9 +69,11 @@ export function createHeader(controls) {
       setText(origin, scene.about.origin);
       setText(source, scene.about.source || (timeline.status.dialect ?? ""));
       setText(notes, [scene.about.note, ...timeline.status.notes].filter(Boolean).join(" "));
+      setText(sentence, scene.about.watch ?? INTRODUCTION);
       sentence.hidden = scene.lesson !== null || settings.present;
       setAttribute(compare, "aria-pressed", `${settings.view === "compare"}`);
       for (const one of served) one.disabled = scene.patch === null;
+      copy.hidden = scene.link === null && !controls.host.dialog;
       copy.disabled = scene.link === null;
       copy.title = scene.link
         ? ""

@@ -1,6 +1,7 @@
 /** @file The current lesson: its words, its code, and the way to the next. */
 
 import { button, changeDetector, el, setText } from "./dom.js";
+import { highlight } from "./highlight.js";
 
 /** @import { Controls, View } from "./types.js" */
 
@@ -9,9 +10,8 @@ import { button, changeDetector, el, setText } from "./dom.js";
  * @returns {View}
  */
 export function createLesson(controls) {
-  let number = 0;
-  const back = button("Back", () => controls.ask?.("lesson", number - 1));
-  const next = button("Next", () => controls.ask?.("lesson", number + 1));
+  const back = button("Back", () => controls.turn(-1));
+  const next = button("Next", () => controls.turn(1));
   next.classList.add("ss-primary");
   const [count, title, text] = [
     el("span", "footnote"),
@@ -20,7 +20,8 @@ export function createLesson(controls) {
   ];
   const code = el("pre", "code");
   code.tabIndex = 0;
-  const words = el("div", "lesson-words", title, text, el("div", "cluster", back, next, count));
+  const turning = el("div", "cluster", back, next, count);
+  const words = el("div", "lesson-words", title, text, turning);
   const element = el("section", "card lesson", words, code);
   element.ariaLabel = "Lesson";
   const changed = changeDetector();
@@ -31,12 +32,12 @@ export function createLesson(controls) {
       if (!changed(lesson)) return;
       element.hidden = lesson === null;
       if (!lesson) return;
-      number = lesson.number;
+      const { number } = lesson;
       back.disabled = number === 1;
       next.disabled = number === lesson.count;
       setText(count, `Lesson ${number} of ${lesson.count} · ${about.origin} recording`);
       setText(title, lesson.title);
-      setText(code, lesson.code);
+      code.replaceChildren(...highlight(lesson.code));
       text.replaceChildren(
         ...lesson.text.split("`").map((part, index) => (index % 2 ? el("code", "", part) : part)),
       );

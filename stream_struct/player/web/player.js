@@ -1,58 +1,56 @@
 /** @file The player: it holds the settings and the clock, and has each view draw the same moment. */
 
+import { createAddress, describe } from "./address.js";
 import { createChannels } from "./channels.js";
 import { Clock } from "./clock.js";
-import { changeDetector, el, setAttribute } from "./dom.js";
+import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
 import { createHeader } from "./header.js";
 import { createInspector } from "./inspector.js";
-import { handleKey } from "./keyboard.js";
+import { listenToKeys } from "./keyboard.js";
 import { createLesson } from "./lesson.js";
+import { DEFAULTS } from "./settings.js";
 import { createStage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
 
-/** @import { Controls, Patch, Scene, Settings } from "./types.js" */
+/** @import { Controls, Host, Settings } from "./settings.js" */
+/** @import { Patch, Scene } from "./types.js" */
 
-/** @type {Settings} */
-const DEFAULTS = {
-  policy: "eager",
-  channel: null,
-  view: "form",
-  panel: "buffer",
-  speed: 1,
-  pace: "even",
-  step: "character",
-  counting: "delta",
-  present: false,
-};
+// Play waits for the chart, since loading Plotly would stall it, but not for a network that hangs.
+const LONGEST_STILL_MILLISECONDS = 10_000;
+const LEAST_VISIBLE_SHARE = 0.3;
 
 /**
  * @param {Element} parent
- * @param {Controls["ask"]} ask
+ * @param {Host} host
  */
-export function createPlayer(parent, ask) {
+export function createPlayer(parent, host) {
   const clock = new Clock();
+  /** @type {Partial<Settings>} */
+  let chosen = {};
   let settings = DEFAULTS;
   let timeline = new Timeline();
   /** @type {Scene | null} */
   let scene = null;
-  let dark = false;
-  let frame = 0;
+  let [dark, visible, started] = [false, false, false];
+  let [frame, seeks] = [0, 0];
   /** @type {number | null} */
   let lastTick = null;
+  /** @type {number | null} The lesson that was asked for and has not come yet. */
+  let awaitedLesson = null;
+  /** Whether the player is as it was cued, which the address already says. */
+  let onCue = true;
 
   /** @type {Controls} */
   const controls = {
-    ask,
-    choose(chosen) {
-      settings = { ...settings, ...chosen };
+    host,
+    choose(more) {
+      adopt({ ...chosen, ...more });
+      onCue = false;
       draw();
     },
-    seek(position) {
-      clock.playing = false;
-      clock.seek(Math.max(0, Math.min(position, timeline.size)));
-      draw();
-    },
+    seek: (position) => move(position, false),
+    restart: () => move(0, true),
     step(direction, unit = settings.step) {
       const { position } = clock;
       controls.seek(
@@ -60,15 +58,18 @@ export function createPlayer(parent, ask) {
       );
     },
     toggle() {
-      if (!clock.playing && hasEnded()) clock.seek(0);
+      if (!clock.playing && hasEnded()) return controls.restart();
       clock.playing = !clock.playing;
       draw();
     },
-    restart() {
-      clock.seek(0);
-      clock.playing = true;
-      draw();
+    turn(direction) {
+      const { number, count } = scene?.lesson ?? { number: 0, count: 1 };
+      const wanted = Math.min(Math.max((awaitedLesson ?? number) + direction, 1), count);
+      if (wanted === (awaitedLesson ?? number)) return;
+      awaitedLesson = wanted;
+      host.lesson?.(wanted);
     },
+    link: () => describe(scene?.link ?? null, chosen, clock.position),
   };
 
   const stage = createStage(controls, invalidate);
@@ -81,20 +82,72 @@ export function createPlayer(parent, ask) {
     createInspector(controls, invalidate),
   ];
   const root = parent.appendChild(el("div", "root", ...views.map(({ element }) => element)));
-  const lookChanged = changeDetector();
-  /** @param {KeyboardEvent} event */
-  const onKey = (event) => handleKey(event, controls, scene?.lesson ?? null, settings.present);
-  document.addEventListener("keydown", onKey, true); // before a Streamlit widget can stop it
+  root.tabIndex = -1;
+  const [lookChanged, placeChanged] = [changeDetector(), changeDetector()];
+  const followInAddress = createAddress();
+
+  const life = new AbortController();
+  const mode = () => ({
+    presenting: settings.present,
+    touring: Boolean(host.lesson && (scene?.lesson || settings.present)),
+  });
+  listenToKeys(controls, mode, life.signal);
+  /** @param {Event} event A lesson may also be picked outside the player. */
+  const forgetLesson = ({ target }) => {
+    if (!(target instanceof Node && root.contains(target))) awaitedLesson = null;
+  };
+  addEventListener("pointerdown", forgetLesson, { signal: life.signal });
+  addEventListener("popstate", forgetLesson, { signal: life.signal });
+
+  const sight = new IntersectionObserver(
+    (entries) => {
+      visible = (entries.at(-1)?.intersectionRatio ?? 0) >= LEAST_VISIBLE_SHARE;
+      invalidate();
+    },
+    { threshold: LEAST_VISIBLE_SHARE },
+  );
+  sight.observe(root);
+
+  let start = () => {};
+  const ready = new Promise((resolve) => {
+    start = () => resolve(undefined);
+    setTimeout(start, LONGEST_STILL_MILLISECONDS);
+  }).then(() => {
+    started = true;
+    invalidate();
+  });
+
+  /** @param {Partial<Settings>} next */
+  function adopt(next) {
+    chosen = next;
+    settings = { ...DEFAULTS, ...chosen };
+  }
+
+  /**
+   * @param {number} position
+   * @param {boolean} playing
+   */
+  function move(position, playing) {
+    clock.seek(Math.max(0, Math.min(position, timeline.size)));
+    clock.playing = playing;
+    seeks += 1;
+    onCue = false;
+    draw();
+  }
 
   function hasEnded() {
     return clock.position === timeline.size && timeline.status.ending !== null;
   }
 
+  function isRunning() {
+    return clock.playing && (clock.following || (started && (visible || !settings.embed)));
+  }
+
   function invalidate() {
     frame ||= requestAnimationFrame((now) => {
       frame = 0;
-      if (clock.playing) clock.tick((now - (lastTick ?? now)) / 1000, timeline, settings);
-      lastTick = clock.playing ? now : null;
+      if (isRunning()) clock.tick((now - (lastTick ?? now)) / 1000, timeline, settings);
+      lastTick = isRunning() ? now : null;
       draw();
     });
   }
@@ -108,6 +161,7 @@ export function createPlayer(parent, ask) {
       root.style.setProperty("--ss-accent", theme.colours[settings.policy]);
       setAttribute(root, "data-dark", dark);
       setAttribute(root, "data-present", settings.present);
+      setAttribute(root, "data-embed", settings.embed);
       setAttribute(root, "data-view", settings.view);
       setAttribute(root, "data-panel", settings.panel);
       setAttribute(root, "data-lesson", scene.lesson !== null);
@@ -125,36 +179,62 @@ export function createPlayer(parent, ask) {
       position,
       offset,
       length,
+      seeks,
       playing,
       theme,
       ended: hasEnded(),
     };
     for (const view of views) view.draw(moment);
-    if (playing) invalidate();
+
+    if (!started && stage.isReady()) start();
+    if (isRunning()) invalidate();
+    onCue &&= !playing;
+    const rests = !playing && !onCue && scene.link !== null && !settings.embed;
+    if (placeChanged(rests && position, chosen)) followInAddress(rests ? controls.link() : null);
+  }
+
+  /**
+   * @param {Scene} next
+   * @param {Partial<Scene["cue"]>} cue
+   */
+  function obey(next, { at = null, settings: cued = {} }) {
+    // A lesson's view is its own, and does not outlast it.
+    const { present, embed, loop } = settings;
+    const { channel: _, ...kept } = scene?.lesson
+      ? { present, embed, loop, channel: null }
+      : chosen;
+    /** @type {Partial<Settings>} */
+    const wanted = { ...kept, ...cued };
+    if (!next.about.timed) delete wanted.pace;
+    adopt(wanted);
+    const live = next.patch === null;
+    const still = at ?? (prefersStillness() && !live ? timeline.size : null);
+    clock.seek(Math.min(still ?? timeline.opening, timeline.size));
+    clock.playing = still === null;
+    clock.following = live;
+    seeks += 1;
+    onCue = true;
   }
 
   return {
+    controls,
+    /** Settles once the chart is drawn, or is known not to come. */
+    ready,
+
     /**
      * @param {Scene} next
      * @param {boolean} isDark
      */
     show(next, isDark) {
       const isNewStream = next.id !== scene?.id;
+      const isNewCue = next.cue.id !== scene?.cue.id;
       if (isNewStream || (next.patch !== null && scene?.patch === null)) {
         timeline = new Timeline();
         if (next.patch !== null) timeline.apply(JSON.parse(next.patch));
       }
-      if (isNewStream || next.cue.id !== scene?.cue.id) {
-        const { at = null, settings: cued = {} } = next.cue.id === scene?.cue.id ? {} : next.cue;
-        // A lesson's view is its own, and does not outlast it.
-        const kept = scene?.lesson ? { ...DEFAULTS, present: settings.present } : settings;
-        settings = { ...kept, channel: null, ...cued };
-        if (!next.about.timed) settings.pace = "even";
-        clock.seek(Math.min(at ?? timeline.opening, timeline.size));
-        clock.playing = at === null;
-        clock.following = next.patch === null;
-      }
+      if (isNewStream || isNewCue) obey(next, isNewCue ? next.cue : {});
       [scene, dark] = [next, isDark];
+      if (next.lesson?.number === awaitedLesson) awaitedLesson = null;
       draw();
     },
 
@@ -177,7 +257,9 @@ export function createPlayer(parent, ask) {
     dispose() {
       scene = null;
       cancelAnimationFrame(frame);
-      document.removeEventListener("keydown", onKey, true);
+      life.abort();
+      sight.disconnect();
+      followInAddress(null);
       stage.dispose();
       root.remove();
     },

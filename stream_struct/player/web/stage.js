@@ -12,7 +12,7 @@ import { PROMISES } from "./transport.js";
 /**
  * @param {Controls} controls
  * @param {() => void} invalidate
- * @returns {View & {dispose: () => void}}
+ * @returns {View & {dispose: () => void, isReady: () => boolean}}
  */
 export function createStage(controls, invalidate) {
   const form = createForm(false);
@@ -28,6 +28,7 @@ export function createStage(controls, invalidate) {
   return {
     element,
     dispose: chart.dispose,
+    isReady: chart.isReady,
     draw(moment) {
       const { policy, view } = moment.settings;
       const comparing = view === "compare";

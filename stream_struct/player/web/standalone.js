@@ -4,7 +4,7 @@ import { createPlayer } from "./player.js";
 
 /** @param {import("./types.js").Scene} scene */
 export default function start(scene) {
-  const player = createPlayer(document.body, null);
+  const player = createPlayer(document.body, { plotly: Promise.resolve() });
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const show = () => player.show(scene, dark.matches);
   dark.addEventListener("change", show);

@@ -53,6 +53,9 @@ export function createTransport(controls) {
   );
   policy.element.classList.add("ss-policies");
   for (const [index, name] of POLICIES.entries()) policy.buttons[index].title = PROMISES[name];
+  const present = button("Present", () => controls.choose({ present: !presenting }), "expand");
+  present.classList.add("ss-present");
+  let presenting = false;
 
   const element = el(
     "div",
@@ -60,14 +63,14 @@ export function createTransport(controls) {
     el("div", "cluster", play, button("Restart", controls.restart, "restart")),
     el(
       "div",
-      "cluster",
+      "cluster steps",
       button("Step back", () => controls.step(-1), "back"),
       unit,
       button("Step forward", () => controls.step(1), "forward"),
     ),
     el("div", "cluster scrubber", range, counter),
-    el("div", "cluster", speed, pace),
-    policy.element,
+    el("div", "cluster pacing", speed, pace),
+    el("div", "cluster modes", policy.element, present),
   );
   const playChanged = changeDetector();
   const settingsChanged = changeDetector();
@@ -89,6 +92,10 @@ export function createTransport(controls) {
         pace.value = settings.pace;
         pace.disabled = !scene.about.timed;
         policy.show(settings.policy);
+        presenting = settings.present;
+        present.ariaLabel = presenting ? "Exit projector mode" : "Projector mode";
+        present.title = presenting ? "Exit projector mode (Escape)" : "Projector mode";
+        present.replaceChildren(...(presenting ? [icon("cross"), "Exit"] : [icon("expand")]));
       }
       const size = formatCount(timeline.size);
       range.max = `${timeline.size}`;

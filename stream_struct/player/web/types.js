@@ -66,18 +66,7 @@
  * @property {string | null} message
  */
 
-/**
- * @typedef {object} Settings What the viewer has chosen. A link holds most of it.
- * @property {Policy} policy
- * @property {number | null} channel `null` follows the first channel with a document.
- * @property {"form" | "compare"} view
- * @property {"buffer" | "repair" | "why" | "wire"} panel
- * @property {number} speed
- * @property {"even" | "recorded"} pace
- * @property {Unit} step
- * @property {Unit} counting
- * @property {boolean} present
- */
+/** @typedef {import("./settings.js").Settings} Settings */
 
 /**
  * @typedef {object} Lesson
@@ -93,7 +82,7 @@
  * @property {string} id Names the stream: the position is kept while it stays the same.
  * @property {string | null} patch The whole timeline as JSON, or `null` while the stream is live.
  * @property {{title: string, origin: string, source: string, timed: boolean,
- *   note: string | null}} about
+ *   note: string | null, watch?: string | null}} about
  * @property {Record<string, string> | null} link The query that opens this stream, if any can.
  * @property {{id: string, at: number | null, settings: Partial<Settings>}} cue
  * @property {Lesson | null} lesson
@@ -116,20 +105,13 @@
  * @property {number} position Characters of all deltas so far.
  * @property {number} offset Characters of this channel so far.
  * @property {number} length Characters of its document so far.
+ * @property {number} seeks How often the viewer has moved the cursor, as opposed to its playing on.
  * @property {boolean} playing
  * @property {boolean} ended Whether the stream is over and the cursor is at its end.
  * @property {Theme} theme
  */
 
-/**
- * @typedef {object} Controls What a view may ask of the player.
- * @property {(settings: Partial<Settings>) => void} choose
- * @property {(position: number) => void} seek
- * @property {(direction: number, unit?: Unit) => void} step
- * @property {() => void} toggle
- * @property {() => void} restart
- * @property {((name: string, value: unknown) => void) | null} ask Asks the server, if there is one.
- */
+/** @typedef {import("./settings.js").Controls} Controls */
 
 /** @typedef {{element: HTMLElement, draw: (moment: Moment) => void}} View */
 

@@ -1,0 +1,55 @@
+/** @file What the viewer chooses, what a view may ask of the player, and what the player may ask of its page. */
+
+/** @import { Policy, Unit } from "./types.js" */
+
+/**
+ * @typedef {object} Settings A link holds those that were chosen.
+ * @property {Policy} policy
+ * @property {number | null} channel `null` follows the stream from one document to the next.
+ * @property {"form" | "compare"} view
+ * @property {string[] | null} columns The ways in Side by side, or `null` for the usual ones.
+ * @property {"buffer" | "repair" | "why" | "wire"} panel
+ * @property {number} speed
+ * @property {"even" | "recorded"} pace
+ * @property {Unit} step
+ * @property {Unit} counting
+ * @property {boolean} present
+ * @property {boolean} embed
+ * @property {boolean} loop
+ */
+
+/**
+ * @typedef {object} Host The page around the player. What it cannot do is not offered.
+ * @property {Promise<unknown>} plotly Settles once Plotly has run, or with why it cannot.
+ * @property {(number: number) => void} [lesson] Shows another lesson.
+ * @property {(request: Record<string, string>) => void} [dialog] Opens `request.dialog`.
+ * @property {(link: Record<string, string>) => void} [read] Reads the stream again, as a link says.
+ */
+
+/**
+ * @typedef {object} Controls
+ * @property {Host} host
+ * @property {(settings: Partial<Settings>) => void} choose
+ * @property {(position: number) => void} seek
+ * @property {(direction: number, unit?: Unit) => void} step
+ * @property {() => void} toggle
+ * @property {() => void} restart
+ * @property {(direction: number) => void} turn Goes to the next lesson, or the one before.
+ * @property {() => Record<string, string>} link Describes this moment as a link's parameters.
+ */
+
+/** @type {Settings} */
+export const DEFAULTS = {
+  policy: "eager",
+  channel: null,
+  view: "form",
+  columns: null,
+  panel: "buffer",
+  speed: 1,
+  pace: "even",
+  step: "character",
+  counting: "delta",
+  present: false,
+  embed: false,
+  loop: false,
+};
