@@ -1,6 +1,5 @@
 """`stream-struct record`: make a live request and save it."""
 
-import signal
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -40,14 +39,13 @@ from stream_struct.cli.terminal import ProgressLine, note
 def record(output: Path, title: str | None, server_name: str | None, **options: Any) -> None:
     """Make a live request and save it with its timing.
 
-    Ctrl-C or SIGTERM stops it and saves what arrived. Exits with 0 if the stream is complete, 1 if
-    it was saved with another ending, and 2 if nothing was saved.
+    Ctrl-C, SIGTERM or SIGHUP stops it and saves what arrived. Exits with 0 if the stream is
+    complete, 1 if it was saved with another ending, and 2 if nothing was saved.
     """
     from stream_struct.cli.inspection import describe_ending, exit_code, inspect_recording
     from stream_struct.live import recorder
 
     request = recorder.request_from_options(**options)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(ProgressLine()) as progress:
         recording = recorder.record(request, output, progress.show, title=title, server=server_name)
     inspection = inspect_recording(recording)

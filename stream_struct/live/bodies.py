@@ -2,6 +2,7 @@
 
 from typing import Any, Final
 
+from stream_struct.live.anthropic_schema import for_anthropic
 from stream_struct.live.request import LiveRequest
 from stream_struct.live.strict import qualifies_as_strict
 
@@ -48,7 +49,8 @@ def anthropic(request: LiveRequest) -> Body:
         # Without eager streaming, each argument is held back until it is whole.
         tool = {"name": NAME, "input_schema": request.schema, "eager_input_streaming": True}
         return body | {"tools": [tool], "tool_choice": {"type": "tool", "name": NAME}}
-    return body | {"output_config": {"format": {"type": "json_schema", "schema": request.schema}}}
+    schema = for_anthropic(request.schema)
+    return body | {"output_config": {"format": {"type": "json_schema", "schema": schema}}}
 
 
 def gemini(request: LiveRequest) -> Body:

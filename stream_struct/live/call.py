@@ -8,7 +8,7 @@ import base64
 import json
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Final
 from urllib.parse import quote
 
@@ -32,6 +32,7 @@ class Call:
     """A request ready to send, and the secrets in it. `server` is safe to show."""
 
     server: str
+    forces_tool: bool
     request: httpx.Request = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
 
@@ -40,9 +41,12 @@ def prepare(request: LiveRequest, *, public: bool) -> Call:
     """Return the call to make, or raise `SourceError` saying what is missing or not allowed."""
     service = find_service(request.provider)
     check_request(request)
+    if request.schema:  # the draft's name is no rule, and is outside each provider's subset
+        rules = {key: value for key, value in request.schema.items() if key != "$schema"}
+        request = replace(request, schema=rules)
     typed_url = (request.base_url or "").strip()
     base = _base_url(service, typed_url, public=public)
-    key = _key(service, (request.api_key or "").strip(), bool(typed_url), public=public)
+    key = _key(service, request, public=public)
 
     headers = {**_HEADERS, **service.headers}
     secrets = [key, *query_secrets(base.query.decode())]
@@ -63,7 +67,17 @@ def prepare(request: LiveRequest, *, public: bool) -> Call:
         # httpx logs the URL, so a query that may hold a secret travels apart from it.
         extensions={"target": target} if base.query else {},
     )
-    return Call(url.netloc.decode(), sent, tuple(secrets))
+    return Call(url.netloc.decode(), request.tool, sent, tuple(secrets))
+
+
+def key_source(
+    provider: str, typed_key: str | None, typed_url: str | None, *, public: bool
+) -> str | None:
+    """Return `"typed"`, or the name of the variable whose key would be sent, or `None` for none."""
+    if (typed_key or "").strip():
+        return "typed"
+    names = () if public or (typed_url or "").strip() else find_service(provider).key_variables
+    return next((name for name in names if os.environ.get(name, "").strip()), None)
 
 
 def _base_url(service: Service, typed: str, *, public: bool) -> httpx.URL:
@@ -93,16 +107,16 @@ def _parse_url(text: str, subject: str) -> httpx.URL:
     raise SourceError(f"{subject} must be an http or https URL, such as http://localhost:11434/v1.")
 
 
-def _key(service: Service, typed: str, url_was_typed: bool, *, public: bool) -> str:
-    key = typed
-    if not key and not url_was_typed:
+def _key(service: Service, request: LiveRequest, *, public: bool) -> str:
+    source = key_source(request.provider, request.api_key, request.base_url, public=public)
+    if source is None:
+        if (request.base_url or "").strip():
+            return ""
         if public:
             raise SourceError(f"This app is public, so enter your own key for {service.label}.")
-        values = (os.environ.get(name, "").strip() for name in service.key_variables)
-        key = next(filter(None, values), "")
-        if not key:
-            names = " or ".join(service.key_variables)
-            raise SourceError(f"{service.label} needs a key. Give one, or set {names}.")
+        names = " or ".join(service.key_variables)
+        raise SourceError(f"{service.label} needs a key. Give one, or set {names}.")
+    key = (request.api_key or "" if source == "typed" else os.environ[source]).strip()
     if not _KEY.fullmatch(key):
         raise SourceError("The key has a space or a character that no key has. Copy it again.")
     return key

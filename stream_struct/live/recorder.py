@@ -2,7 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
@@ -16,6 +18,7 @@ from stream_struct.live.request import LiveRequest
 from stream_struct.live.services import find_service
 
 _PROGRESS_INTERVAL: Final = 0.1  # seconds
+_INTERRUPTIONS: Final = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def request_from_options(
@@ -61,27 +64,42 @@ def record(
 ) -> Recording:
     """Make the request and save what arrives, even after Ctrl-C. If nothing does, raise why.
 
-    `progress` is called now and then with the status and how much has arrived. `title` and
+    `progress` is called now and then with the phase and how much has arrived. `title` and
     `server` replace those in the header.
     """
     check_writable(path)
     capture = Capture(request, public=False)
-    capture.start()
-    try:
+    with _stopped_by_signals(capture):
+        capture.start()
         while not capture.wait(_PROGRESS_INTERVAL):
-            progress(capture.status, f"{len(capture.chunks):,} chunks")
-    except KeyboardInterrupt:
-        capture.stop()
-        capture.wait()
-    recording = capture.recording()
-    if not recording.chunks:
-        reason = recording.failure.message if recording.failure else "No answer came."
-        raise SourceError(f"{reason} Nothing was saved.")
-    recording = replace(
-        recording, title=title or recording.title, server=server or recording.server
-    )
-    write_atomically(path, dump_recording(recording))
+            capture.touch()
+            silence = capture.status.removeprefix(capture.phase)
+            progress(capture.phase, f"{len(capture.chunks):,} chunks{silence}")
+        recording = capture.recording()
+        if not recording.chunks:
+            reason = recording.failure.message if recording.failure else "No answer came."
+            raise SourceError(f"{reason} Nothing was saved.")
+        recording = replace(
+            recording, title=title or recording.title, server=server or recording.server
+        )
+        write_atomically(path, dump_recording(recording))
     return recording
+
+
+@contextmanager
+def _stopped_by_signals(capture: Capture) -> Iterator[None]:
+    """Let an interruption only stop the request, so that no number of them loses what arrived."""
+    before = {
+        number: signal.signal(number, lambda *_: capture.stop())
+        for number in signal.Signals
+        # One that is ignored, as `nohup` does, stays so.
+        if number.name in _INTERRUPTIONS and signal.getsignal(number) is not signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def _read_schema(path: Path) -> dict[str, Any]:

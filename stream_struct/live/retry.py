@@ -10,9 +10,11 @@ from typing import Final
 MAX_RETRIES: Final = 2
 
 
-def is_transient(status: int) -> bool:
-    """Whether the status is a rate limit or the server's own fault."""
-    return status == 429 or status >= 500
+def is_transient(status: int, headers: Mapping[str, str]) -> bool:
+    """Whether the server says so, or else the status is a timeout, a lock, a limit or its fault."""
+    if (advice := headers.get("x-should-retry")) in ("true", "false"):
+        return advice == "true"
+    return status in (408, 409, 429) or status >= 500
 
 
 def requested_wait(headers: Mapping[str, str]) -> float | None:

@@ -52,7 +52,7 @@ SERVICES: Final[dict[str, Service]] = {
         label="Anthropic",
         dialect="anthropic",
         default_model="claude-haiku-4-5",
-        key_variables=("ANTHROPIC_API_KEY",),
+        key_variables=("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
         url_variable="ANTHROPIC_BASE_URL",
         default_url="https://api.anthropic.com",
         path="/v1/messages",
@@ -66,6 +66,7 @@ SERVICES: Final[dict[str, Service]] = {
         key_variables=("GOOGLE_API_KEY", "GEMINI_API_KEY"),
         url_variable="GOOGLE_GEMINI_BASE_URL",
         default_url="https://generativelanguage.googleapis.com",
+        # Not v1, the SDK's default: the `-latest` names of models exist only here.
         path="/v1beta/models/{model}:streamGenerateContent",
         body=bodies.gemini,
         query="alt=sse",

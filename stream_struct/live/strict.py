@@ -6,9 +6,9 @@ Strict mode refuses any other schema outright, so the test errs towards no.
 from typing import Any, Final
 
 _KEYWORDS: Final = frozenset({
-    "$defs", "$ref", "additionalProperties", "anyOf", "const", "description", "enum",
-    "exclusiveMaximum", "exclusiveMinimum", "format", "items", "maxItems", "maximum", "minItems",
-    "minimum", "multipleOf", "pattern", "properties", "required", "title", "type",
+    "$defs", "$ref", "additionalProperties", "anyOf", "const", "definitions", "description",
+    "enum", "exclusiveMaximum", "exclusiveMinimum", "format", "items", "maxItems", "maximum",
+    "minItems", "minimum", "multipleOf", "pattern", "properties", "required", "title", "type",
 })  # fmt: skip
 _FORMATS: Final = (
     None, "date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "time", "uuid",
@@ -32,14 +32,13 @@ def _qualifies(schema: Any) -> bool:
     if not schema.keys() & {"type", "anyOf"} or schema.get("format") not in _FORMATS:
         return False
     kinds = schema.get("type", ())  # one name or a list; `in` suits both
-    properties, definitions = schema.get("properties", {}), schema.get("$defs", {})
+    properties = schema.get("properties", {})
     if "object" in kinds and (
         schema.get("additionalProperties") is not False
         or set(schema.get("required", ())) != set(properties)
     ):
         return False
-    if not isinstance(definitions, dict):
-        return False
+    definitions = {**schema.get("$defs", {}), **schema.get("definitions", {})}
     items = [schema.get("items")] if "array" in kinds else []
     members = [*properties.values(), *definitions.values(), *schema.get("anyOf", ()), *items]
     return all(map(_qualifies, members))

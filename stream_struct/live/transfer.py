@@ -15,21 +15,26 @@ from typing import Final
 
 import httpx
 
-from stream_struct.errors import SourceError
+from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.answers import describe_body, describe_status
 from stream_struct.files.limits import check_size
-from stream_struct.files.outcome import broke_off
 from stream_struct.files.recording import TimedChunk
 from stream_struct.files.redaction import Redactor
 from stream_struct.live.call import Call
 from stream_struct.live.retry import MAX_RETRIES, is_transient, requested_wait
 from stream_struct.wire.decoder import Decoder
+from stream_struct.wire.ending import Failure, broke_off
 
 _STREAM_TYPE: Final = re.compile("event-stream|ndjson|jsonl", re.IGNORECASE)
 _STREAM_START: Final = re.compile(rb"\s*(?:data:|event:|:|\[)")
 _ENCODINGS: Final = ("", "identity", "gzip", "deflate")
 _BLOCK: Final = 1 << 16  # bytes
 _MAX_EXPLANATION: Final = 1 << 18  # bytes read of a body that is not a stream
+_UNREACHED: Final = "Check the URL and that the server is up."
+_UNTRUSTED: Final = "To trust an authority of your own, set SSL_CERT_FILE to its certificate."
+_UNFORCED: Final = (
+    "Some models cannot be made to call a tool. Ask for structured text, or choose another model."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +44,13 @@ class Patience:
     connect: float = 10.0
     silence: float = 120.0  # a reasoning model, or one being loaded, can say nothing for a minute
     total: float = 900.0
+    unwatched: float = 60.0  # longer than a hidden tab or a bad network pauses
     first_retry: float = 1.0  # doubled for the second, unless the server names a time
     longest_retry: float = 30.0
 
 
 class Transfer:
-    """Runs one call, appending to `chunks` and reporting progress. Failures are `SourceError`."""
+    """Runs one call, appending to `chunks` and reporting progress."""
 
     def __init__(
         self,
@@ -60,9 +66,10 @@ class Transfer:
         self._redactor = Redactor(call.secrets)
         self._decoder = Decoder()
         self._sent_at = 0.0
+        self._refusal: str | None = None  # the server's answer, while a retry is awaited
 
-    async def run(self) -> None:
-        """Return when the stream has ended."""
+    async def run(self) -> Failure | None:
+        """Return when the stream has ended, with what went wrong if anything did."""
         timeout = httpx.Timeout(self._patience.silence, connect=self._patience.connect)
         try:
             async with (
@@ -71,7 +78,16 @@ class Transfer:
             ):
                 await self._receive(response)
         except httpx.HTTPError as error:
-            raise SourceError(self._explain(error)) from None
+            return self._explain(error)
+        except StreamStructError as error:
+            return Failure(str(error))
+        return None
+
+    def cut_off(self, reason: str) -> Failure:
+        """Describe an end that we made, without losing a refusal that was to be retried."""
+        if self._refusal:
+            return Failure(f"{self._refusal} No retry was answered: {reason}.")
+        return broke_off(reason)
 
     async def _open(self, client: httpx.AsyncClient) -> httpx.Response:
         retries = 0
@@ -80,12 +96,14 @@ class Transfer:
             self._sent_at = time.monotonic()
             response = await client.send(self._call.request, stream=True)
             if response.is_success:
+                self._refusal = None
                 return response
             async with aclosing(response), aclosing(_blocks(response)) as blocks:
                 body = await self._read_explanation(b"", blocks)
             problem = describe_status(response.status_code, body, self._redactor.text)
-            if not is_transient(response.status_code):
-                raise SourceError(problem)
+            if not is_transient(response.status_code, response.headers):
+                unforced = self._call.forces_tool and "tool_choice" in body
+                raise SourceError(f"{problem} {_UNFORCED}" if unforced else problem)
             if retries == MAX_RETRIES:
                 raise SourceError(f"{problem} It was tried {retries + 1} times.")
             wait = requested_wait(response.headers)
@@ -93,6 +111,7 @@ class Transfer:
                 wait = self._patience.first_retry * 2**retries
             if wait > self._patience.longest_retry:
                 raise SourceError(f"{problem} It asks for a wait of {wait:,.0f} s, so try later.")
+            self._refusal = problem
             self._report(f"retrying in {math.ceil(wait)} s, after status {response.status_code}")
             await asyncio.sleep(wait)
             retries += 1
@@ -141,21 +160,25 @@ class Transfer:
                     body += block
         return (self._redactor.feed(bytes(body)) + self._redactor.close()).decode(errors="replace")
 
-    def _explain(self, error: httpx.HTTPError) -> str:
+    def _explain(self, error: httpx.HTTPError) -> Failure:
         server, patience = self._call.server, self._patience
-        if isinstance(error, httpx.ConnectTimeout):
-            return f"{server} did not accept a connection within {patience.connect:g} s."
-        if isinstance(error, httpx.DecodingError):
-            return f"The compressed answer from {server} is damaged ({error})."
-        if isinstance(error, httpx.TimeoutException):
-            reason = f"{server} sent nothing for {patience.silence:g} s"
-        elif isinstance(error, httpx.ConnectError):
-            cause = self._redactor.text(_root_cause(error))
-            return f"Cannot connect to {server}: {cause}. Check the URL and that the server is up."
-        else:
-            cause = self._redactor.text(_root_cause(error))
-            reason = f"the connection to {server} was lost ({cause})"
-        return broke_off(reason) if self._chunks else f"No answer came: {reason}."
+        cause = self._redactor.text(_root_cause(error))
+        match error:
+            case httpx.ConnectTimeout():
+                words = f"{server} did not accept a connection within {patience.connect:g} s."
+            case httpx.ConnectError():
+                advice = _UNTRUSTED if "CERTIFICATE_VERIFY_FAILED" in cause else _UNREACHED
+                words = f"Cannot connect to {server}: {cause}. {advice}"
+            case httpx.DecodingError():
+                words = f"The compressed answer from {server} is damaged ({cause})."
+            case httpx.TimeoutException():
+                return self._lost(f"{server} sent nothing for {patience.silence:g} s")
+            case _:
+                return self._lost(f"the connection to {server} was lost ({cause})")
+        return Failure(words)
+
+    def _lost(self, reason: str) -> Failure:
+        return broke_off(reason) if self._chunks else Failure(f"No answer came: {reason}.")
 
 
 async def _blocks(response: httpx.Response) -> AsyncGenerator[bytes, None]:

@@ -1,7 +1,7 @@
 """A live request and its timeline, advanced a tick at a time."""
 
 from dataclasses import replace
-from typing import Any, Final
+from typing import Any
 
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import LimitError
@@ -9,15 +9,12 @@ from stream_struct.live import Capture, LiveRequest
 from stream_struct.player.payload import Patch, PatchWriter
 from stream_struct.player.scene import Playable, whole_patch
 
-# An open page ticks ten times a second, or once a second in a background tab.
-_ABANDON_AFTER_SECONDS: Final = 4.0
-
 
 class LiveRun:
     """Starts the request at once. `playable` has no patch until the stream is over."""
 
     def __init__(self, request: LiveRequest, *, public: bool) -> None:
-        self._capture = Capture(request, public=public, abandon_after=_ABANDON_AFTER_SECONDS)
+        self._capture = Capture(request, public=public)
         self._timeline = Timeline(request.schema)
         self._writer = PatchWriter(self._timeline)
         self._patches: list[Patch] = []

@@ -5,6 +5,7 @@ from starlette.responses import JSONResponse
 
 from stream_struct import replay
 from stream_struct.files.loading import open_recordings
+from stream_struct.files.recording import dump_recording
 from stream_struct.live import PRESETS, SERVICES
 from tests.cli.running import interruptible, refusal, run
 from tests.files import samples
@@ -42,7 +43,7 @@ def test_a_request_that_never_streams_leaves_an_earlier_file_alone(tmp_path):
     assert "Bad key" in result.stderr
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interruption_saves_what_arrived(interruption, tmp_path):
     path = tmp_path / "out.jsonl"
     with replaying("growth", stall_after=2000) as server:
@@ -53,6 +54,19 @@ def test_an_interruption_saves_what_arrived(interruption, tmp_path):
     assert process.returncode == 1
     assert "it was stopped" in output
     assert samples.result(open_recordings(path)[0])[0] == "truncated"
+
+
+def test_an_interruption_while_saving_loses_nothing(tmp_path, monkeypatch):
+    def dump_after_ctrl_c(recording):
+        signal.raise_signal(signal.SIGINT)
+        return dump_recording(recording)
+
+    monkeypatch.setattr("stream_struct.live.recorder.dump_recording", dump_after_ctrl_c)
+    path, handler = tmp_path / "out.jsonl", signal.getsignal(signal.SIGINT)
+    with replaying("growth") as server:
+        assert run("record", "--base-url", server.url, "--prompt", "Hi", "-o", path).exit_code == 0
+    assert b"".join(replay(path)) == b"".join(replay("growth"))
+    assert signal.getsignal(signal.SIGINT) is handler
 
 
 def test_record_goes_on_when_no_one_reads_its_progress(tmp_path):

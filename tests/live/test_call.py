@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+import anthropic
 import pytest
 
 from stream_struct import SourceError
-from stream_struct.live import SERVICES, LiveRequest
+from stream_struct.live import SERVICES, LiveRequest, key_source
 from stream_struct.live.call import prepare
 
 ASK = LiveRequest("openai-chat", "m", "Hi")
@@ -49,6 +50,18 @@ def test_a_public_app_uses_only_the_visitors_key(monkeypatch):
         sent(public=True, api_key="typed")
 
 
+def test_anthropics_token_is_sent_unless_its_key_is_set_too(monkeypatch):
+    for name in ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"):
+        monkeypatch.setenv(name, name.lower())
+        assert key_source("anthropic", " ", None, public=False) == name
+        assert sent(provider="anthropic")[1] == anthropic.Anthropic().auth_headers["Authorization"]
+
+
+def test_a_reference_that_resolves_is_sent():
+    parts = {"a": {"$ref": "#"}, "b": {"$ref": "#/properties/a"}, "$ref": {"const": {"$ref": "#x"}}}
+    assert sent(schema={"properties": parts})
+
+
 def test_a_models_name_cannot_change_the_path(monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "second-choice")
     request = prepare(replace(ASK, provider="gemini", model="../x?y"), public=False).request
@@ -70,7 +83,9 @@ def test_a_models_name_cannot_change_the_path(monkeypatch):
         ({"prompt": ""}, "prompt"),
         ({"max_tokens": 0}, "token limit"),
         ({"tool": True}, "needs a JSON Schema"),
-        ({"schema": {"properties": {"a": {"type": "text"}}}}, "/properties/a/type"),
+        ({"schema": {"properties": {"a": {"type": "text"}}}}, "/a/type: .* one of .*'string'"),
+        ({"schema": {"type": ["null", "text"]}}, "/type/1: .* one of .*'string'"),
+        ({"schema": {"items": {"$ref": "#/$defs/a"}}}, "#/.defs/a points at nothing"),
         ({"schema": {"const": float("nan")}}, "cannot be used"),
     ],
 )

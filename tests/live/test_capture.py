@@ -2,7 +2,10 @@ import gc
 import gzip
 import json
 import logging
+import re
 import socket
+import time
+from unittest.mock import Mock
 
 import pytest
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
@@ -51,7 +54,7 @@ def assert_keeps_half(recording, words):
     ending, (text,) = result(recording)
     assert ending == "truncated"
     assert TEXT.startswith(text) and "title" in text
-    assert words in recording.failure
+    assert words in recording.failure.message
 
 
 def test_a_stream_is_captured_with_its_times():
@@ -89,6 +92,7 @@ def test_an_unusual_stream_is_still_whole(app):
         (stream("<html></html>"), "an HTML page"),
         (stream("junk", **{"content-encoding": "gzip"}), "damaged"),
         (stream("junk", **{"content-encoding": "gzip, gzip"}), "other than gzip"),
+        (refusal(503, "Gone for good", x_should_retry="false"), "Gone for good"),
         (refusal(429, retry_after="3600"), "a wait of 3,600 s"),
         (refusal(503, retry_after="Fri, 01 Jan 2100 00:00:00 GMT"), "try later"),
         (replayed(STREAM, drop_after=0), "No answer came"),
@@ -96,7 +100,7 @@ def test_an_unusual_stream_is_still_whole(app):
 )
 def test_an_answer_that_is_no_stream_is_an_error_and_is_not_retried(app, words):
     recording, requests = fetch(app)
-    assert words in recording.failure
+    assert words in recording.failure.message
     assert (result(recording), len(requests)) == (("error", []), 1)
 
 
@@ -104,19 +108,27 @@ def test_a_refused_connection_names_the_server():
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         server = f"127.0.0.1:{unlistening.getsockname()[1]}"
-        failure = finish(start(f"http://{server}")).failure
+        failure = finish(start(f"http://{server}")).failure.message
     assert f"Cannot connect to {server}: Connection refused" in failure
 
 
-def test_a_transient_status_is_retried():
-    recording, _ = fetch(refusal(429, retry_after="0"), refusal(529), replayed(STREAM))
+@pytest.mark.parametrize(
+    "refusals",
+    [
+        (refusal(429, retry_after="0"), refusal(529)),
+        (refusal(408), refusal(409)),
+        (refusal(400, x_should_retry="true"),),
+    ],
+)
+def test_a_transient_status_is_retried(refusals):
+    recording, _ = fetch(*refusals, replayed(STREAM))
     assert result(recording) == WHOLE
 
 
 def test_retries_end_after_two():
     recording, requests = fetch(refusal(500, "Oops"))
     assert len(requests) == 3
-    assert "Oops. It was tried 3 times." in recording.failure
+    assert "Oops. It was tried 3 times." in recording.failure.message
 
 
 def test_a_dropped_socket_keeps_what_arrived_and_is_not_retried():
@@ -147,23 +159,48 @@ def test_stop_closes_a_stalled_connection():
     with replaying(STREAM, stall_after=HALF) as server:
         capture = start(server.url)
         wait_until(lambda: len(capture.chunks) > 3)
-        assert (capture.status, capture.finished) == ("receiving", False)
+        assert (capture.phase, capture.finished) == ("receiving", False)
         capture.stop()
         assert server.closed.wait(30)
         assert_keeps_half(finish(capture), "it was stopped")
 
 
-def test_stop_ends_a_wait_to_retry():
-    with serving(refusal(429, retry_after="500")) as server:
+def test_stop_ends_a_wait_to_retry_and_keeps_the_refusal():
+    with serving(refusal(429, "Slow down", retry_after="500")) as server:
         capture = start(server.url, patience=Patience(longest_retry=600))
         wait_until(lambda: capture.status.startswith("retrying in 500 s"))
         capture.stop()
-        assert "it was stopped" in finish(capture).failure
+        recording = finish(capture)
+    assert result(recording) == ("error", [])
+    assert re.search("429 .*Slow down.* it was stopped", recording.failure.message)
+
+
+def test_the_status_says_for_how_long_nothing_has_come(monkeypatch):
+    with replaying(STREAM, stall_after=1) as server:
+        capture = start(server.url, patience=Patience(unwatched=600))
+        wait_until(lambda: capture.phase == "receiving")
+        later = time.monotonic() + 78
+        monkeypatch.setattr("stream_struct.live.capture.time", Mock(monotonic=lambda: later))
+        assert re.fullmatch(r"receiving; nothing has come for [789]\d s", capture.status)
+        capture.stop("you left")
+        assert "you left" in finish(capture).failure.message
+    assert capture.status == "ended early"
+
+
+def test_a_model_that_cannot_be_forced_to_call_gets_advice():
+    words = 'tool_choice: type "tool" and "any" are not supported for this model.'
+    with serving(refusal(400, words)) as server:
+        capture = Capture(
+            LiveRequest("anthropic", "m", "Hi", SCHEMA, True, server.url), public=False
+        )
+        capture.start()
+        message = finish(capture).failure.message
+    assert words in message and "Ask for structured text" in message
 
 
 def test_the_connection_closes_once_it_is_no_longer_touched():
     with replaying(STREAM, stall_after=HALF) as server:
-        capture = start(server.url, abandon_after=1)
+        capture = start(server.url, patience=Patience(unwatched=1))
         for _ in range(30):
             capture.touch()
             assert not capture.wait(0.05)
@@ -179,7 +216,7 @@ def test_the_connection_closes_once_it_is_no_longer_touched():
 def test_a_bomb_is_cut_off_at_a_limit_and_what_came_first_is_readable(piece, words):
     body = gzip.compress("".join(EVENTS[:4]).encode() + piece * 70)
     recording, _ = fetch(stream(body, **{"content-encoding": "gzip"}))
-    assert words in recording.failure
+    assert words in recording.failure.message
     assert sum(len(chunk.data) for chunk in recording.chunks) <= MAX_BYTES
     assert inspect_recording(recording).documents
 
