@@ -46,8 +46,8 @@ def _errors_in_one_line() -> Iterator[None]:
 def main() -> None:
     """Watch a model's JSON fill a form as it streams.
 
-    With no command it starts the app, as in `stream-struct [FILE] [--port N] [--host ADDR]
-    [--public] [--no-browser] [--pointer P]`.
+    With no command it starts the app, as in `stream-struct [FILE] [--port N]`. For its other
+    options, see `stream-struct app --help`.
 
     A FILE or RECORDING is a path, the name of a bundled recording, or - for standard input.
     """

@@ -2,7 +2,7 @@
 
 import click
 
-from stream_struct.cli.options import pointer_option
+from stream_struct.cli.options import Opening, opening_options
 
 
 @click.command()
@@ -13,21 +13,17 @@ from stream_struct.cli.options import pointer_option
 )
 @click.option("--public", is_flag=True, help="Use no key from the environment and no typed URL.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-@pointer_option
+@opening_options(labels=True)
 def app(
     file: str | None,
     port: int | None,
     host: str,
     public: bool,
     no_browser: bool,
-    pointer: str | None,
+    opening: Opening,
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
-    from stream_struct.files.loading import open_recordings
-
-    if pointer and file is None:
-        raise click.UsageError("--pointer needs a FILE to point into.")
-    recordings = [] if file is None else open_recordings(file, pointer=pointer)
+    recordings = opening.streams(file)
 
     from stream_struct.ui.launch import launch
 

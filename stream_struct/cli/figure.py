@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 import click
 
-from stream_struct.cli.options import open_first, pointer_option
+from stream_struct.cli.options import Opening, opening_options
 from stream_struct.cli.terminal import note, report
 from stream_struct.parsing.machine import POLICIES, Policy
 
@@ -33,7 +33,7 @@ _STALE: Final = 1
 @click.option(
     "--channel", type=click.IntRange(0), metavar="N", help="By default, the first with a document."
 )
-@pointer_option
+@opening_options(labels=True)
 def figure(
     recording: str,
     output: Path | None,
@@ -41,7 +41,7 @@ def figure(
     check: Path | None,
     policy: Policy,
     channel: int | None,
-    pointer: str | None,
+    opening: Opening,
 ) -> None:
     """Measure and draw the growth figure.
 
@@ -54,7 +54,7 @@ def figure(
 
     if check and output:
         raise click.UsageError("Give either --check or -o, not both.")
-    timeline = build_timeline(open_first(recording, pointer))
+    timeline = build_timeline(opening.one(recording))
     growth = measure_growth(timeline.channel(channel))
     if timeline.ending != "complete":
         note(f"The stream's ending is {timeline.ending}. {timeline.message}")

@@ -5,7 +5,7 @@ from itertools import chain
 
 import click
 
-from stream_struct.cli.options import pointer_option
+from stream_struct.cli.options import Opening, opening_options
 from stream_struct.cli.terminal import report
 from stream_struct.parsing.machine import POLICIES, Policy
 
@@ -15,20 +15,19 @@ from stream_struct.parsing.machine import POLICIES, Policy
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
 @click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
 @click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
-@pointer_option
+@opening_options()
 def inspect(
-    file: str, in_json: bool, policy: Policy | None, per_character: bool, pointer: str | None
+    file: str, in_json: bool, policy: Policy | None, per_character: bool, opening: Opening
 ) -> None:
     """Print the provider, documents and ending of a stream.
 
     Exits with 0 if the stream is complete, 1 for any other ending, and 2 if it cannot be read.
     """
     from stream_struct.cli.inspection import as_json, as_text, exit_code, inspect_recording
-    from stream_struct.files.loading import first_of, open_recordings
 
     if per_character and policy is None:
         raise click.UsageError("--per-character needs a --policy to count for.")
-    recording = first_of(open_recordings(file, pointer=pointer))
+    recording = opening.one(file, quiet=True)
     inspection = inspect_recording(recording)
     lines, more = as_text(inspection), {}
     if policy is not None:

@@ -1,6 +1,10 @@
-"""The options that several commands share, and opening the stream that they name."""
+"""The options that say how to open a stream, shared by the commands that take one."""
 
-from typing import TYPE_CHECKING, Final
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
 
 import click
 
@@ -9,16 +13,92 @@ from stream_struct.cli.terminal import note
 if TYPE_CHECKING:
     from stream_struct.files.recording import Recording
 
-pointer_option: Final = click.option(
-    "--pointer", metavar="P", help="JSON Pointer of the delta, for events of an unknown shape."
-)
+_Command = Callable[..., None]
+
+_FILE: Final[dict[str, dict[str, Any]]] = {
+    "pointer": {
+        "metavar": "P",
+        "help": "JSON Pointer of the delta, for events of an unknown shape.",
+    },
+    "stream": {
+        "type": click.IntRange(1),
+        "metavar": "N",
+        "help": "Which of a file's streams, counted from 1.",
+    },
+    "plain": {"is_flag": True, "help": "Read the file as the model's own text, not as events."},
+}
+_READING: Final[dict[str, dict[str, Any]]] = {
+    "lenient": {"is_flag": True, "help": "Repair the habits of models, and report each repair."},
+    "multiple": {"is_flag": True, "help": "Read a run of documents as one array."},
+}
+_LABELS: Final[dict[str, dict[str, Any]]] = {
+    "schema": {
+        "type": click.Path(path_type=Path),
+        "metavar": "FILE",
+        "help": "JSON Schema of the answer, in place of the stream's own.",
+    },
+    "title": {"metavar": "TEXT", "help": "What to call the stream."},
+}
 
 
-def open_first(source: str, pointer: str | None) -> "Recording":
-    """Open a source's first stream, and say how it was read."""
-    from stream_struct.files.loading import first_of, open_recordings
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """What the options said. `lenient` and `multiple` are for the command to pass on."""
 
-    recording = first_of(open_recordings(source, pointer=pointer))
-    if recording.note:
-        note(recording.note)
-    return recording
+    pointer: str | None = None
+    stream: int | None = None
+    plain: bool = False
+    lenient: bool = False
+    multiple: bool = False
+    schema: Path | None = None
+    title: str | None = None
+
+    def streams(self, source: str | None) -> "list[Recording]":
+        """Return every stream of a source, or the one asked for, with its schema and title."""
+        from stream_struct.files.loading import choose_stream, open_recordings
+
+        if source is None:
+            if given := [name for name in _FILE | _LABELS if getattr(self, name)]:
+                raise click.UsageError(f"--{given[0]} needs a FILE to apply to.")
+            return []
+        recordings = open_recordings(source, pointer=self.pointer, plain=self.plain)
+        if self.stream is not None:
+            recordings = [choose_stream(recordings, self.stream)]
+        labels: dict[str, Any] = {"title": self.title} if self.title else {}
+        if self.schema is not None:
+            from stream_struct.files.schemas import read_schema
+
+            labels["schema"] = read_schema(self.schema)
+        return [replace(recording, **labels) for recording in recordings]
+
+    def one(self, source: str, *, quiet: bool = False) -> "Recording":
+        """Return the stream asked for, or else the first. Unless `quiet`, say how it was read."""
+        from stream_struct.files.loading import choose_stream
+
+        recording = choose_stream(self.streams(source))
+        if recording.note and not quiet:
+            note(recording.note)
+        return recording
+
+
+def opening_options(
+    *, reading: bool = False, labels: bool = False
+) -> Callable[[_Command], _Command]:
+    """Give a command `--pointer`, `--stream` and `--plain`, gathered in its argument `opening`.
+
+    `reading` adds `--lenient` and `--multiple`, and `labels` adds `--schema` and `--title`.
+    """
+    options = _FILE | (_READING if reading else {}) | (_LABELS if labels else {})
+
+    def decorate(command: _Command) -> _Command:
+        @functools.wraps(command)
+        def gathering(*args: Any, **given: Any) -> None:
+            opening = Opening(**{name: given.pop(name) for name in options})
+            command(*args, opening=opening, **given)
+
+        decorated: _Command = gathering
+        for name, settings in reversed(options.items()):
+            decorated = click.option(f"--{name}", **settings)(decorated)
+        return decorated
+
+    return decorate

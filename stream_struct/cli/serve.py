@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from stream_struct.cli.options import open_first, pointer_option
+from stream_struct.cli.options import Opening, opening_options
 from stream_struct.cli.terminal import report
 
 
@@ -29,12 +29,12 @@ from stream_struct.cli.terminal import report
 @click.option(
     "--drop-after", type=click.IntRange(0), metavar="BYTES", help="Then drop the connection."
 )
-@pointer_option
-def serve(recording: str, port: int, pointer: str | None, **delivery: Any) -> None:
+@opening_options()
+def serve(recording: str, port: int, opening: Opening, **delivery: Any) -> None:
     """Replay a recording over HTTP on loopback, as its provider would."""
     from stream_struct.live.server import Delivery, listen, make_server, replay_app
 
-    chosen = open_first(recording, pointer)
+    chosen = opening.one(recording)
     server = make_server(replay_app(chosen, Delivery(**delivery)))
     listener, url = listen(port)
     with listener, suppress(KeyboardInterrupt):

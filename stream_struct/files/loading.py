@@ -9,6 +9,7 @@ from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.compression import gunzip
 from stream_struct.files.disk import read_bytes
 from stream_struct.files.importers import import_text
+from stream_struct.files.importers.model_text import import_plain
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
@@ -17,7 +18,7 @@ STANDARD_INPUT: Final = "-"
 
 
 def open_recordings(
-    source: str | os.PathLike[str], *, pointer: str | None = None
+    source: str | os.PathLike[str], *, pointer: str | None = None, plain: bool = False
 ) -> list[Recording]:
     """Return the streams in a bundled recording, a file or standard input (`-`).
 
@@ -25,7 +26,7 @@ def open_recordings(
     ['openai-chat']
     """
     if source == STANDARD_INPUT:
-        return import_recordings(read_bytes(None), "standard input", pointer=pointer)
+        return import_recordings(read_bytes(None), "standard input", pointer=pointer, plain=plain)
     names = bundled_names()
     if isinstance(source, str) and source in names:
         return [load_bundled(source)]
@@ -35,23 +36,34 @@ def open_recordings(
             f"The bundled ones are {', '.join(names)}."
         )
     path = Path(source)
-    return import_recordings(read_bytes(path), path.name, pointer=pointer)
+    return import_recordings(read_bytes(path), path.name, pointer=pointer, plain=plain)
 
 
-def import_recordings(data: bytes, name: str, *, pointer: str | None = None) -> list[Recording]:
+def import_recordings(
+    data: bytes, name: str, *, pointer: str | None = None, plain: bool = False
+) -> list[Recording]:
     """Return the streams in a file's content, at least one, or raise the reason there is none.
 
     `pointer` is the JSON Pointer of the delta in each event, for a stream of an unknown shape.
+    `plain` takes the content as the model's own text, whatever it looks like.
 
     >>> import_recordings(b'{"title": "Lem', "pasted")[0].note
     'Read as plain model output, cut into deltas of 4 characters.'
     """
-    check_size(len(data), "The file")
-    return import_text(decode_text(gunzip(data)), name, pointer or None)
+    if plain and pointer:
+        raise SourceError("Plain output has no events for a JSON Pointer. Give one or the other.")
+    check_size(len(data), "The input")
+    text = decode_text(gunzip(data))
+    return [import_plain(text, name)] if plain else import_text(text, name, pointer or None)
 
 
-def first_of(recordings: list[Recording]) -> Recording:
-    """Return a file's first stream, for a command that takes one, noting if there are more."""
-    if len(recordings) == 1:
-        return recordings[0]
-    return recordings[0].with_note(f"The file holds {len(recordings)} streams; this is the first.")
+def choose_stream(recordings: list[Recording], number: int | None = None) -> Recording:
+    """Return the stream with that number, from 1, or else the first, noting if there are more."""
+    count = len(recordings)
+    if number is None and count > 1:
+        return recordings[0].with_note(
+            f"The file holds {count} streams; this is the first. Choose another with --stream N."
+        )
+    if number is not None and not 1 <= number <= count:
+        raise SourceError(f"There is no stream {number}: the file holds only {count}.")
+    return recordings[(number or 1) - 1]

@@ -6,8 +6,8 @@ docs/recording-format.md specifies it. Every released version must keep opening.
 import base64
 import json
 import math
-from dataclasses import dataclass, replace
-from typing import Any, Final, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Final, Literal, NamedTuple
 
 from stream_struct.errors import SourceError, StreamStructError, TruncatedError
 from stream_struct.wire.ending import Failure
@@ -30,7 +30,8 @@ class Recording:
 
     `origin` is `synthetic`, `captured` or `imported`. `timed` is false when the source had no
     times and the chunks were given an even pace. `failure` says why a live request broke off, which
-    the bytes alone cannot show. `note` says how an imported file was read.
+    the bytes alone cannot show. `note` says how an imported file was read. `reading`, which is not
+    saved, says what a bare text was taken for; a container or a recording leaves no such doubt.
     """
 
     title: str
@@ -43,6 +44,7 @@ class Recording:
     server: str | None = None
     note: str | None = None
     failure: Failure | None = None
+    reading: Literal["events", "plain"] | None = field(default=None, compare=False)
 
     @property
     def is_dressed(self) -> bool:
