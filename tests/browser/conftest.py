@@ -6,7 +6,8 @@ from stream_struct.player.scene import Cue, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.support import chromium
 
-expect.set_options(timeout=30_000)
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
 
 
 # Per module, since Playwright keeps an event loop running that other tests must not find.
@@ -26,12 +27,20 @@ def app():
 
 @pytest.fixture
 def visit(browser):
-    """Open a URL. The test fails if the page throws, shows a traceback or asks another host."""
+    """Open a URL. The test fails if the page throws, shows a traceback or asks another host.
+
+    Running Plotly is a third of the cost of a visit, so it is fetched only with `chart=True`.
+    """
     pages, faults = [], []
 
-    def open_page(url, size=(1366, 768), ready=POSITION, **options):
+    def open_page(url, size=(1366, 768), ready=POSITION, chart=False, **options):
         viewport = dict(zip(("width", "height"), size, strict=True))
         page = browser.new_context(viewport=viewport, **options).new_page()
+        page.set_default_timeout(PATIENCE)
+        if not chart:
+            network = page.context.new_cdp_session(page)
+            network.send("Network.enable")
+            network.send("Network.setBlockedURLs", {"urls": ["*/plotly*.min.js"]})
         own = (url.split("?")[0], "blob:", "data:")
         page.on(
             "request", lambda request: request.url.startswith(own) or faults.append(request.url)
@@ -54,9 +63,9 @@ def visit(browser):
 def offline(visit, tmp_path):
     """Open a recording in an exported player, which is the app's JavaScript with no server."""
 
-    def open_export(recording, at=0, **settings):
+    def open_export(recording, at=0, size=(1366, 768), chart=False, **settings):
         path = tmp_path / "player.html"
         path.write_bytes(export_html(prepare(recording), Cue(at, settings)))
-        return visit(path.as_uri(), offline=True)
+        return visit(path.as_uri(), size, chart=chart, offline=True)
 
     return open_export

@@ -1,11 +1,12 @@
 """Start the real app, and work its player as a visitor would."""
 
 import os
+import random
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 
@@ -17,11 +18,18 @@ QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update"
 _PROVIDER_VARIABLES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "STREAM_STRUCT_")
 
 
+def free_port():
+    """Pick a port below those that the system hands out, which could be taken before use."""
+    while True:
+        port = random.SystemRandom().randrange(12_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+
+
 @contextmanager
 def running_app(*arguments, environment=None, command=None, cwd=ROOT):
     """Yield the app's URL. `command` ends in the option that takes the port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = command or [sys.executable, "-m", "stream_struct", "--no-browser", "--port"]
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(_PROVIDER_VARIABLES)}
     process = subprocess.Popen(
@@ -43,7 +51,8 @@ def running_app(*arguments, environment=None, command=None, cwd=ROOT):
 
 def _is_up(url):
     try:
-        return httpx.get(f"{url}/_stcore/health", trust_env=False).is_success
+        # Loading certificates for each try would take the processor from the app as it starts.
+        return httpx.get(f"{url}/_stcore/health", trust_env=False, verify=False).is_success
     except httpx.TransportError:
         return False
 

@@ -23,7 +23,7 @@ AT_THE_NOTCH = "?recording=growth&policy=eager&at=68"
 
 
 def test_it_opens_playing_growth_and_plays_to_the_end_with_no_server_work(app, visit):
-    page = visit(app)
+    page = visit(app, chart=True)
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.locator('[data-policy="eager"][data-channel="0"]')).to_be_visible()
     expect(page.get_by_text("synthetic", exact=True)).to_be_visible()

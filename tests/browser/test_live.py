@@ -42,7 +42,7 @@ def test_go_live_save_upload_and_get_the_same_form(app, visit, tmp_path):
 
 def test_the_form_grows_while_bytes_arrive_and_stop_keeps_them(app, visit, tmp_path):
     with replaying("growth", stall_after=3000) as server:
-        page = open_live(visit(app), server.url)
+        page = open_live(visit(app, chart=True), server.url)
         type_into(page, "API key", KEY)
         press(page, "Send")
         expect(value(page, "/serves")).to_have_text("2")

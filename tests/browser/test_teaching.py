@@ -54,7 +54,7 @@ def test_a_copied_link_reopens_the_same_moment(app, visit):
 
 
 def test_the_figure_player_recording_and_code_can_be_taken_away(app, visit, tmp_path):
-    page = visit(f"{app}?recording=invoice&policy=growing&at=42")
+    page = visit(f"{app}?recording=invoice&policy=growing&at=42", chart=True)
     page.wait_for_selector(".ss-plot .trace")
     press(page, "Take away")
     expect(page.get_by_role("dialog")).to_contain_text('read_stream(stream, policy="growing")')

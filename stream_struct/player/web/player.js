@@ -67,7 +67,7 @@ export function createPlayer(parent, host) {
       const wanted = Math.min(Math.max((awaitedLesson ?? number) + direction, 1), count);
       if (wanted === (awaitedLesson ?? number)) return;
       awaitedLesson = wanted;
-      host.lesson?.(wanted);
+      host.lesson?.(wanted, settings.present);
     },
     link: () => describe(scene?.link ?? null, chosen, clock.position),
   };

@@ -21,7 +21,7 @@
 /**
  * @typedef {object} Host The page around the player. What it cannot do is not offered.
  * @property {Promise<unknown>} plotly Settles once Plotly has run, or with why it cannot.
- * @property {(number: number) => void} [lesson] Shows another lesson.
+ * @property {(number: number, presenting: boolean) => void} [lesson] Shows another lesson.
  * @property {(request: Record<string, string>) => void} [dialog] Opens `request.dialog`.
  * @property {(link: Record<string, string>) => void} [read] Reads the stream again, as a link says.
  */

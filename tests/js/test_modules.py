@@ -1,0 +1,18 @@
+"""The player's pure JavaScript, under Node's own test runner."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import unavailable
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda path: path.name
+)
+def test_node_passes(path):
+    node = shutil.which("node") or unavailable("no Node.js on PATH")
+    run = subprocess.run([node, "--test", path], capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stdout + run.stderr
