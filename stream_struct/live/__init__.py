@@ -3,7 +3,7 @@
 from stream_struct.live.call import key_source
 from stream_struct.live.capture import Capture
 from stream_struct.live.presets import PRESETS, Preset
-from stream_struct.live.request import LiveRequest, check_schema
+from stream_struct.live.request import LiveRequest
 from stream_struct.live.services import SERVICES, Service
 from stream_struct.live.transfer import Patience
 
@@ -15,6 +15,5 @@ __all__ = [
     "Patience",
     "Preset",
     "Service",
-    "check_schema",
     "key_source",
 ]

@@ -1,17 +1,17 @@
 """What `stream-struct record` does: make a request of its options, and capture it into a file."""
 
-import json
 import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from stream_struct.errors import SourceError
-from stream_struct.files.disk import check_writable, read_bytes, write_atomically
+from stream_struct.files.disk import check_writable, write_atomically
 from stream_struct.files.recording import Recording, dump_recording
+from stream_struct.files.schemas import read_schema
 from stream_struct.live.capture import Capture
 from stream_struct.live.presets import PRESETS
 from stream_struct.live.request import LiveRequest
@@ -46,7 +46,7 @@ def request_from_options(
         provider=provider,
         model=model or find_service(provider).default_model,
         prompt=prompt or (start.prompt if start else ""),
-        schema=_read_schema(schema) if schema else (start.schema if start else None),
+        schema=read_schema(schema) if schema else (start.schema if start else None),
         tool=tool,
         base_url=base_url,
         api_key=key,
@@ -100,13 +100,3 @@ def _stopped_by_signals(capture: Capture) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _read_schema(path: Path) -> dict[str, Any]:
-    try:
-        schema = json.loads(read_bytes(path))
-    except (ValueError, RecursionError) as error:
-        raise SourceError(f"{path} is not JSON: {error}.") from None
-    if not isinstance(schema, dict):
-        raise SourceError(f"{path} must hold a JSON Schema, which is an object.")
-    return schema

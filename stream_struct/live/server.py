@@ -1,10 +1,11 @@
 """Serve a recording over HTTP on loopback, as its provider would, or as a bad network would."""
 
 import asyncio
+import json
 import os
 import socket
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Final
 
 import uvicorn
@@ -24,6 +25,13 @@ HOST: Final = "127.0.0.1"
 # A recording may be private, so only pages from this machine may read it.
 _LOCAL_NAMES: Final = [HOST, "localhost"]
 _LOCAL_ORIGINS: Final = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
+
+_ENVELOPE: Final = {
+    "id": "replay",
+    "object": "chat.completion.chunk",
+    "created": 0,
+    "model": "replay",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +106,8 @@ class _Replay:
 
 
 def _as_the_provider_sends(recording: Recording) -> tuple[Sequence[TimedChunk], bytes]:
+    if recording.is_dressed:
+        recording = replace(recording, chunks=tuple(_in_full(recording.chunks)))
     chunks = chunks_with_failure(recording)
     first = next((chunk.data.lstrip() for chunk in chunks if chunk.data.strip()), b"")
     if first.startswith((b"{", b"[")):
@@ -105,6 +115,19 @@ def _as_the_provider_sends(recording: Recording) -> tuple[Sequence[TimedChunk], 
             return chunks, b"application/x-ndjson"
         chunks = list(as_sse(chunks))
     return chunks, b"text/event-stream; charset=utf-8"
+
+
+def _in_full(chunks: Sequence[TimedChunk]) -> Iterator[TimedChunk]:
+    """Add to the importer's smallest chat events what the SDKs' helpers and types insist on."""
+    for number, chunk in enumerate(chunks):
+        try:
+            (choice,) = json.loads(chunk.data.removeprefix(b"data: "))["choices"]
+            delta = choice["delta"] if number else {"role": "assistant"} | choice["delta"]
+        except (ValueError, KeyError, TypeError, RecursionError):  # such as `[DONE]`
+            yield chunk
+        else:
+            event = _ENVELOPE | {"choices": [{"finish_reason": None} | choice | {"delta": delta}]}
+            yield TimedChunk(chunk.time, f"data: {json.dumps(event)}\n\n".encode())
 
 
 async def _wait_for_disconnect(receive: Receive) -> None:

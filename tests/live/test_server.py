@@ -103,3 +103,13 @@ def test_only_pages_from_this_machine_may_read_it():
 def test_a_busy_port_is_a_clear_error():
     with replaying("growth") as server, pytest.raises(SourceError, match="already in use"):
         listen(httpx.URL(server.url).port)
+
+
+def test_plain_json_satisfies_the_openai_helper():
+    with replaying(load(FILES["plain"])[0]) as server:
+        client = openai.OpenAI(base_url=server.url, api_key="none")
+        with client.chat.completions.stream(**ASK) as stream:
+            deltas = [event.delta for event in stream if event.type == "content.delta"]
+            (choice,) = stream.get_final_completion().choices
+    assert json.loads("".join(deltas)) == json.loads(choice.message.content) == VALUE
+    assert (choice.message.role, choice.finish_reason) == ("assistant", "stop")
