@@ -3,9 +3,6 @@
 The public API is `__all__` here and in `stream_struct.aio`. Every other module is internal.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from stream_struct.errors import (
     InvalidJSONError,
     LimitError,
@@ -27,44 +24,27 @@ from stream_struct.parsing.parser import (
     parse_partial_json_result,
 )
 from stream_struct.parsing.repair import repair_json
-
-if TYPE_CHECKING:
-    from stream_struct.streaming.functions import (
-        read_stream,
-        sse_data,
-        sse_data_from_lines,
-        sse_json,
-        stream_changes,
-        stream_deltas,
-        stream_items,
-        stream_partial,
-        stream_partial_from,
-        stream_partial_json,
-        stream_partial_json_from,
-    )
-    from stream_struct.streaming.updates import Channel, Update
-    from stream_struct.wire.extractors import (
-        anthropic_delta,
-        anthropic_text_delta,
-        anthropic_tool_delta,
-        gemini_delta,
-        openai_delta,
-        openai_tool_delta,
-    )
-else:
-
-    def __getattr__(name: str) -> object:
-        """Load the streaming half on first use: a program that only parses never needs it."""
-        if name in __all__:
-            for home in ("streaming.functions", "streaming.updates", "wire.extractors"):
-                module = import_module(f"{__name__}.{home}")
-                if hasattr(module, name):
-                    return globals().setdefault(name, getattr(module, name))
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
-
+from stream_struct.streaming.functions import (
+    read_stream,
+    sse_data,
+    sse_data_from_lines,
+    sse_json,
+    stream_changes,
+    stream_deltas,
+    stream_items,
+    stream_partial_json,
+    stream_partial_json_from,
+)
+from stream_struct.streaming.updates import Channel, Update
+from stream_struct.typed.functions import stream_partial, stream_partial_from
+from stream_struct.wire.extractors import (
+    anthropic_delta,
+    anthropic_text_delta,
+    anthropic_tool_delta,
+    gemini_delta,
+    openai_delta,
+    openai_tool_delta,
+)
 
 __all__ = [
     "Change",

@@ -8,7 +8,7 @@ from tests.support import ROOT
 
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "parsing", "wire", "typed", "streaming", "files", "aio"),
+    *("errors", "parsing", "wire", "streaming", "typed", "files", "aio"),
     *("live", "analysis", "player", "ui", "cli"),
 ]
 PACKAGE = ROOT / "stream_struct"

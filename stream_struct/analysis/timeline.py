@@ -13,9 +13,9 @@ from stream_struct.analysis.schema import FormSchema, Schema
 from stream_struct.analysis.trace import MAX_FIELDS, Trace
 from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
-from stream_struct.files.outcome import final_outcome
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.streaming.reader import Reader, Track
+from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.reader import Reader
 from stream_struct.wire.decoder import Step
 from stream_struct.wire.ending import Failure
 from stream_struct.wire.signals import ChannelKey, Ending
@@ -42,7 +42,7 @@ class Arrival(NamedTuple):
 class ChannelHistory:
     """One channel's deltas, and the measurements of the document in it."""
 
-    def __init__(self, number: int, track: Track) -> None:
+    def __init__(self, number: int, track: ChannelReader) -> None:
         self.number = number
         self.track = track
         self.arrivals: list[Arrival] = []
@@ -127,7 +127,7 @@ class Timeline:
     @property
     def dialect(self) -> str | None:
         """The provider's shape."""
-        return self._reader.decoder.transcript.dialect
+        return self._reader.dialect
 
     @property
     def size(self) -> int:
@@ -149,10 +149,10 @@ class Timeline:
 
     def close(self, failure: Failure | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
-        self._record(self._reader.close())
+        self._record(self._reader.close(failure))
         self._measure()
         self._validate(final=True)
-        self._conclude(*final_outcome(failure, *self._reader.outcome()))
+        self._conclude(self._reader.outcome.ending, self._reader.outcome.message)
 
     def abandon(self, reason: str) -> None:
         """End the stream where it stands, after `feed` or `close` has raised."""
@@ -181,7 +181,7 @@ class Timeline:
             for delta in step.deltas:
                 key = delta.key
                 if key not in self._channels:
-                    track = self._reader.tracks[key]
+                    track = self._reader.channels[key]
                     self._channels[key] = ChannelHistory(len(self._channels), track)
                 if delta.text:
                     self._add(self._channels[key], delta.text, event)

@@ -1,16 +1,14 @@
 """Read a recording to its end, and report its provider, its documents and its ending."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
-from stream_struct.files.outcome import final_outcome
 from stream_struct.files.recording import Recording
-from stream_struct.streaming.reader import Reader, Track
-from stream_struct.wire.signals import ChannelKey, Dialect, Ending, Kind
+from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.reader import Reader
+from stream_struct.wire.signals import Dialect, Ending, Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,19 +41,11 @@ def inspect_recording(recording: Recording) -> Inspection:
     'truncated'
     """
     reader = Reader("stable")
-    texts: defaultdict[ChannelKey, list[str]] = defaultdict(list)
-    steps = chain.from_iterable(reader.feed(chunk.data) for chunk in recording.chunks)
-    for step in chain(steps, reader.close()):
-        for delta in step.deltas:
-            texts[delta.key].append(delta.text)
-    documents = tuple(
-        _found(track, "".join(texts[key]))
-        for key, track in reader.tracks.items()
-        if track.holds_document
-    )
-    ending, message = final_outcome(recording.failure, *reader.outcome())
-    dialect = None if recording.is_dressed else reader.decoder.transcript.dialect
-    return Inspection(dialect, documents, ending, message, recording.note)
+    outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
+    documents = tuple(_found(each) for each in reader.channels.values() if each.holds_document)
+    dialect = None if recording.is_dressed else reader.dialect
+    note = " ".join(filter(None, (recording.note, *reader.notes))) or None
+    return Inspection(dialect, documents, outcome.ending, outcome.message, note)
 
 
 def as_json(inspection: Inspection, **more: object) -> str:
@@ -105,11 +95,11 @@ def _dump(report: dict[str, Any]) -> str:
     )
 
 
-def _found(track: Track, text: str) -> Found:
-    document = track.document
-    done = document.done and track.fault is None
+def _found(channel: ChannelReader) -> Found:
+    document = channel.document
+    done = document.done and channel.fault is None
     value = document.frame() if done else None
-    return Found(track.kind, track.name, done, value, text[document.start or 0 :])
+    return Found(channel.kind, channel.name, done, value, channel.text[document.start or 0 :])
 
 
 def exit_code(inspection: Inspection) -> int:

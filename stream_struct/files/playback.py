@@ -4,13 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 from typing import Final
 
 from stream_struct.errors import InvalidJSONError, TruncatedError
-from stream_struct.files.outcome import final_outcome
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.wire.decoder import Decoder
+from stream_struct.streaming.reader import Reader
+from stream_struct.wire.ending import decide
 from stream_struct.wire.framing import Framing
 from stream_struct.wire.json_sequence import JsonSequence
 from stream_struct.wire.payloads import Payload
@@ -23,16 +22,18 @@ def chunks_with_failure(recording: Recording) -> Sequence[TimedChunk]:
     if not recording.failure:
         return recording.chunks
     body = b"".join(chunk.data for chunk in recording.chunks)
-    decoder = Decoder()
-    for _ in chain(decoder.feed(body), decoder.close()):
-        pass
-    ending = decoder.transcript.ending
-    if final_outcome(recording.failure, ending, None)[0] == ending:
+    reader = Reader("stable")
+    reader.read([body])
+    outcome = reader.outcome_of(())  # some clients read no documents
+    if decide([outcome], recording.failure).ending == outcome.ending:
         return recording.chunks
     done = _DONE_LINE.search(body)  # a client reads nothing after it
     kept = first_bytes(recording.chunks, done.start() if done else len(body))
     time = kept[-1].time if kept else 0.0
-    return [*kept, TimedChunk(time, _error_event(recording.failure.message, decoder.framing))]
+    return [
+        *kept,
+        TimedChunk(time, _error_event(recording.failure.message, reader.decoder.framing)),
+    ]
 
 
 def first_bytes(chunks: Iterable[TimedChunk], count: int) -> list[TimedChunk]:

@@ -6,7 +6,7 @@ from typing import Any
 from stream_struct.streaming.stage import Stage
 from stream_struct.wire.framing import EventDecoder
 from stream_struct.wire.payloads import DONE, Chunk, Payload, as_bytes
-from stream_struct.wire.sse import BARE, EventStream
+from stream_struct.wire.sse import BARE, ERROR_LINE, EventStream
 
 
 class SseData(Stage[str]):
@@ -28,7 +28,7 @@ class SseData(Stage[str]):
             if payload.text.strip() == DONE:
                 self.finished = True
                 return
-            if payload.name != BARE:
+            if payload.name not in (BARE, ERROR_LINE):
                 yield payload.text
 
 

@@ -1,17 +1,17 @@
-"""The public streaming functions. Each picks a stage and drives it; `aio` has their async twins."""
+"""The public streaming functions. Each picks a view and drives it; `aio` has their async twins."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from typing import Any, TypeVar
 
 from stream_struct.parsing.changes import Change
 from stream_struct.parsing.machine import Policy
-from stream_struct.streaming.changes import Changes, Items
-from stream_struct.streaming.deltas import Deltas
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted
-from stream_struct.streaming.frames import Frames, built_frames
+from stream_struct.streaming.following import Answer, AnswerKind
+from stream_struct.streaming.joining import offer, show
 from stream_struct.streaming.stage import drive
 from stream_struct.streaming.updates import Update, Updates
+from stream_struct.streaming.views import Changes, Deltas, Frames, Items
 from stream_struct.wire.extractors import Extractor
 from stream_struct.wire.payloads import Chunk
 
@@ -29,7 +29,7 @@ def stream_partial_json(
     >>> list(stream_partial_json(['{"dish": "So', 'up", "serves": 1', "2}"]))
     [{'dish': 'So'}, {'dish': 'Soup'}, {'dish': 'Soup', 'serves': 12}]
     """
-    return drive(Frames(policy, min_interval), deltas)
+    return show(Frames(policy, min_interval), deltas)
 
 
 def stream_partial_json_from(
@@ -46,49 +46,7 @@ def stream_partial_json_from(
     >>> last["rating"]
     4.5
     """
-    return drive(Extracted(extractor, Frames(policy, min_interval)), events)
-
-
-def stream_partial(
-    deltas: Iterable[str | None],
-    builder: Callable[..., _T],
-    *,
-    policy: Policy = "growing",
-    min_interval: float = 0,
-) -> Stream[_T]:
-    """Yield typed frames.
-
-    A Pydantic model, dataclass or TypedDict is a schema: partial frames are unvalidated instances
-    with `None` for what has not arrived, and one last frame is validated. Any other callable is
-    given each plain frame.
-
-    >>> from dataclasses import dataclass
-    >>> @dataclass
-    ... class Dish:
-    ...     name: str
-    ...     serves: int = 2
-    >>> list(stream_partial(['{"name": "Soup', '"}'], Dish))
-    [Dish(name='Soup', serves=None), Dish(name='Soup', serves=2)]
-    """
-    return drive(built_frames(builder, policy, min_interval), deltas)
-
-
-def stream_partial_from(
-    events: Iterable[Any],
-    extractor: Extractor,
-    builder: Callable[..., _T],
-    *,
-    policy: Policy = "growing",
-    min_interval: float = 0,
-) -> Stream[_T]:
-    """Yield typed frames from a provider's events.
-
-    >>> from stream_struct import openai_delta, replay
-    >>> events = sse_json(replay("growth"))
-    >>> max(stream_partial_from(events, openai_delta, lambda frame: len(frame)))
-    7
-    """
-    return drive(Extracted(extractor, built_frames(builder, policy, min_interval)), events)
+    return drive(Extracted(Frames(policy, min_interval), extractor), events)
 
 
 def stream_changes(deltas: Iterable[str | None]) -> Stream[Change]:
@@ -99,7 +57,7 @@ def stream_changes(deltas: Iterable[str | None]) -> Stream[Change]:
     [('opened', '', []), ('completed', '/0', 7), ('opened', '/1', ''), ('appended', '/1', 'a'),
      ('appended', '/1', 'b'), ('completed', '/1', 'ab'), ('completed', '', [7, 'ab'])]
     """
-    return drive(Changes(), deltas)
+    return show(Changes(), deltas)
 
 
 def stream_items(deltas: Iterable[str | None], pattern: str) -> Stream[Any]:
@@ -108,20 +66,23 @@ def stream_items(deltas: Iterable[str | None], pattern: str) -> Stream[Any]:
     >>> list(stream_items(['{"rows": [{"id": 1}, {"i', 'd": 2}]}'], "/rows/*"))
     [{'id': 1}, {'id': 2}]
     """
-    return drive(Items(pattern), deltas)
+    return show(Items(pattern), deltas)
 
 
-def stream_deltas(events: Iterable[Any], *, channel: str | int | None = None) -> Stream[str]:
-    """Yield the deltas of the first channel that holds a document, from any provider.
+def stream_deltas(
+    events: Iterable[Any], *, channel: str | int | None = None, kind: AnswerKind | None = None
+) -> Stream[str]:
+    """Yield the deltas of the answer: the first text or client tool call that holds a document.
 
-    `events` may also be chunks of bytes. `channel` picks a tool call instead, by its name or by its
-    place among the stream's calls, counted from 0.
+    `events` may also be chunks of bytes, from any provider. `kind` allows only text, or only calls.
+    `channel` picks any tool call, by its name or by its place among the calls, counted from 0.
 
     >>> from stream_struct import replay
     >>> len("".join(stream_deltas(replay("growth"))))
     150
     """
-    return drive(Deltas(channel), events)
+    answer = Answer(Deltas(), channel, kind)
+    return offer(answer, drive(answer, events))
 
 
 def read_stream(

@@ -1,108 +1,104 @@
-"""Follow every channel of a stream at once, each with its own document."""
+"""The one reader of a stream. Every streaming function is a view of what it holds."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from itertools import chain
 
-from stream_struct.errors import StreamStructError, TruncatedError
-from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import Policy, require_policy
+from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder, Step
-from stream_struct.wire.signals import ChannelKey, Delta, Ending
-from stream_struct.wire.transcript import Transcript
-
-
-class Track:
-    """The running state of one channel. Its faults are kept, not raised."""
-
-    def __init__(self, first: Delta, policy: Policy) -> None:
-        self.kind = first.kind
-        self.choice = first.choice
-        self.name = first.name
-        self.id = first.id
-        self.document = Document(policy, forgiving=True)
-        if self.kind == "tool":
-            self.document.take_as_arguments()
-        self._stopped = self.kind == "reasoning"
-
-    @property
-    def label(self) -> str:
-        """What to call the channel in a message."""
-        return f"the call of {self.name or 'a tool'}" if self.kind == "tool" else f"the {self.kind}"
-
-    @property
-    def holds_document(self) -> bool:
-        """Whether a document has begun here. A tool call is one from the moment it is named."""
-        return self.kind == "tool" or self.document.started
-
-    @property
-    def fault(self) -> StreamStructError | None:
-        """Why the document can never be valid, if so."""
-        error = self.document.error
-        return None if isinstance(error, TruncatedError) else error
-
-    def add(self, delta: Delta) -> None:
-        """Take in a delta, and the name or id if it is the first to bring one."""
-        self.name = self.name or delta.name
-        self.id = self.id or delta.id
-        self.parse(delta.text)
-
-    def parse(self, text: str) -> None:
-        """Feed the document, unless it is past saving."""
-        if not self._stopped:
-            try:
-                self.document.feed(text)
-            except StreamStructError:
-                self._stopped = True
-
-    def close(self, *, whole: bool) -> None:
-        """End the text. A bare number is final only if the stream is `whole`."""
-        if whole and self.document.needs_the_end:
-            with suppress(StreamStructError):
-                self.document.close()
+from stream_struct.wire.ending import Failure, Reason, decide
+from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Stop
 
 
 class Reader:
-    """Takes chunks or events, and keeps a track for each channel in order of first appearance."""
+    """Takes chunks or events, and reads each channel, in order of first appearance.
 
-    def __init__(self, policy: Policy) -> None:
+    >>> from stream_struct import replay
+    >>> reader = Reader()
+    >>> reader.read(replay("token-limit")).ending
+    'truncated'
+    """
+
+    def __init__(self, policy: Policy = "growing") -> None:
+        self.rules = Rules(policy)
         self.decoder = Decoder()
-        self.tracks: dict[ChannelKey, Track] = {}
-        self._policy = require_policy(policy)
+        self.channels: dict[ChannelKey, ChannelReader] = {}
+        self._transcript = self.decoder.transcript
+        self._failure: Failure | None = None
+        self._finished_calls: dict[tuple[object, ...], list[ChannelReader]] = {}
+
+    @property
+    def dialect(self) -> Dialect | None:
+        """The provider's shape, once an event has shown it."""
+        return self._transcript.dialect
+
+    @property
+    def outcome(self) -> Reason:
+        """The ending and its message, once the reader is closed."""
+        return self.outcome_of(self.channels.values())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on what was passed over, once the reader is closed."""
+        kept = [channel for channel in self.channels.values() if not channel.withdrawn]
+        return tuple(dict.fromkeys(chain(self._transcript.notes, *(c.notes() for c in kept))))
+
+    def outcome_of(self, channels: Iterable[ChannelReader]) -> Reason:
+        """Return the outcome for someone who reads only these channels."""
+        reasons = chain(self._transcript.reasons(), *(channel.reasons() for channel in channels))
+        return decide(reasons, self._failure)
+
+    def read(self, items: Iterable[object], failure: Failure | None = None) -> Reason:
+        """Read a whole stream, and return its outcome."""
+        for _ in chain(chain.from_iterable(map(self.feed, items)), self.close(failure)):
+            pass
+        return self.outcome
 
     def feed(self, item: object) -> Iterator[Step]:
-        """Yield each event in the item, after its deltas have reached their tracks."""
-        return self._apply(self.decoder.feed(item))
-
-    def close(self) -> Iterator[Step]:
-        """Yield the last events and end every track."""
-        yield from self._apply(self.decoder.close())
-        for track in self.tracks.values():
-            track.close(whole=self.decoder.transcript.ending == "complete")
-
-    def outcome(self) -> tuple[Ending, str | None]:
-        """Return the ending and its reason, once closed."""
-        return outcome(self.decoder.transcript, list(self.tracks.values()))
-
-    def _apply(self, steps: Iterable[Step]) -> Iterator[Step]:
-        for step in steps:
+        """Yield each event in the item, after its deltas have reached their channels."""
+        for step in self.decoder.feed(item):
             for delta in step.deltas:
-                key = delta.key
-                if key not in self.tracks:
-                    self.tracks[key] = Track(delta, self._policy)
-                self.tracks[key].add(delta)
+                self.add(delta)
             yield step
 
+    def close(self, failure: Failure | None = None) -> Iterator[Step]:
+        """Yield the last events and end every channel. A `failure` is never `complete`."""
+        self._failure = failure
+        for step in self.decoder.close():
+            for delta in step.deltas:
+                self.add(delta)
+            yield step
+        self.close_channels()
 
-def outcome(transcript: Transcript, tracks: list[Track]) -> tuple[Ending, str | None]:
-    """Weigh the provider's account of the ending against what the documents show."""
-    if transcript.ending != "error":
-        for track in tracks:
-            if track.fault is not None:
-                return "error", f"In {track.label}: {track.fault}"
-    if transcript.ending == "complete":
-        for track in tracks:
-            if track.holds_document and not track.document.done:
-                return "truncated", (
-                    f"The stream ended normally, but the document in {track.label} is unfinished."
-                )
-    return transcript.ending, transcript.message
+    def add(self, delta: Delta) -> ChannelReader:
+        """Give a delta to its channel, and return that."""
+        key = (delta.kind, delta.choice, delta.call)
+        channel = self.channels.get(key)
+        if channel is None:
+            channel = ChannelReader(delta, self.rules, self._transcript.withdrawn)
+            self.channels[key] = channel
+        if delta.kind != "tool":
+            channel.add(delta.text)
+            return channel
+        channel.name, channel.id = channel.name or delta.name, channel.id or delta.id
+        was_done = channel.document.done
+        channel.add(delta.text)
+        if channel.document.done and channel.id and not was_done:
+            self._check_for_repeat(channel)
+        return channel
+
+    def close_channels(self) -> None:
+        """End every channel, after the last delta."""
+        whole = self.outcome_of(()).ending == "complete"
+        for channel in self.channels.values():
+            channel.close(whole=whole)
+
+    def _check_for_repeat(self, call: ChannelReader) -> None:
+        """Compare the arguments too, since some vendors give every call the same id."""
+        alike = self._finished_calls.setdefault((call.choice, call.id, call.name), [])
+        arguments = call.document.frame()
+        if any(arguments in (other.document.frame(), {}) for other in alike if not other.withdrawn):
+            message = f"The call of {call.name} with the id {call.id} was sent twice."
+            self._transcript.follow(Stop("error", message))
+        else:
+            alike.append(call)

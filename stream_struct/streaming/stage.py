@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from typing import Any, Generic, TypeVar
 
 T_co = TypeVar("T_co", covariant=True)
@@ -47,6 +47,26 @@ def drive(stage: Stage[_T], source: Iterable[Any]) -> Generator[_T, None, None]:
             items.close()
 
 
+async def drive_async(stage: Stage[_T], source: AsyncIterable[Any]) -> AsyncGenerator[_T, None]:
+    """Run a stage likewise over an async iterable, which is closed on cancellation too."""
+    items = aiter(source)
+    try:
+        async for item in items:
+            for result in stage.feed(item):
+                yield result
+            if stage.finished:
+                break
+        for result in stage.close():
+            yield result
+    except Exception as error:
+        for result in stage.abort(error):
+            yield result
+        raise
+    finally:
+        if isinstance(items, AsyncGenerator):
+            await items.aclose()
+
+
 class Pacer:
     """Lets something through at most once in `min_interval` seconds, starting at once."""
 
@@ -59,6 +79,12 @@ class Pacer:
     def is_due(self) -> bool:
         """Return whether the interval has passed."""
         return time.monotonic() >= self._next
+
+    def admits(self) -> bool:
+        """Return whether the interval has passed, and if so start the next."""
+        if due := self.is_due():
+            self.restart()
+        return due
 
     def restart(self) -> None:
         """Start the next interval, because something went through."""

@@ -1,11 +1,12 @@
 """Chunks or events to updates: the state of every channel, and at last the ending."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Pacer, Stage
 from stream_struct.wire.decoder import Step
@@ -18,7 +19,7 @@ class Channel:
 
     `delta` is the text that is new in this update. `value` is what the policy shows of the
     channel's document, `done` says that the document has ended, and `error` that it is invalid or
-    past a limit.
+    past a limit. `trailing` is the text after the document.
     """
 
     kind: Kind
@@ -29,19 +30,22 @@ class Channel:
     value: Any
     done: bool
     error: StreamStructError | None = field(compare=False)  # exceptions compare by identity
+    trailing: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Update:
     """Every channel so far, each in its place of first appearance.
 
-    Only the last update has an `ending`; `message` then says why it is not `complete`.
+    Only the last update has an `ending`; `message` then says why it is not `complete`, and `notes`
+    say what was passed over. A channel that the provider withdraws is left out from then on.
     """
 
     dialect: Dialect | None
     channels: tuple[Channel, ...]
     ending: Ending | None
     message: str | None
+    notes: tuple[str, ...] = ()
 
 
 class Updates(Stage[Update]):
@@ -49,51 +53,66 @@ class Updates(Stage[Update]):
 
     def __init__(self, policy: Policy, min_interval: float) -> None:
         self._reader = Reader(policy)
-        self._pacer = Pacer(min_interval)
-        self._channels: dict[ChannelKey, Channel] = {}
-        self._new_text: dict[ChannelKey, list[str]] = {}
+        self._transcript = self._reader.decoder.transcript
+        self._pacer = Pacer(min_interval) if min_interval else None
+        self._shown: dict[ChannelKey, Channel] = {}
+        self._new_text: dict[ChannelKey, str] = {}
+        self._had_text: Iterable[ChannelKey] = ()  # in the last update
 
     def feed(self, item: object) -> Iterator[Update]:
         """Consume a chunk or an event."""
-        yield from self._updates(self._reader.feed(item))
-        self.finished = self._reader.decoder.finished
+        return self._updates(self._reader.decoder.feed(item))
 
     def close(self) -> Iterator[Update]:
         """Yield the last update."""
-        yield from self._updates(self._reader.close())
-        for key in self._reader.tracks:
-            self._new_text.setdefault(key, [])
-        yield self._update(*self._reader.outcome())
+        reader = self._reader
+        yield from self._updates(reader.decoder.close())
+        reader.close_channels()
+        self._new_text = dict.fromkeys(reader.channels, "") | self._new_text
+        outcome = reader.outcome
+        yield Update(
+            reader.dialect, self._channels(), outcome.ending, outcome.message, reader.notes
+        )
 
     def abort(self, error: Exception) -> list[Update]:  # noqa: ARG002
         """Return the update that pacing skipped."""
-        return [self._update()] if self._new_text else []
+        return (
+            [Update(self._reader.dialect, self._channels(), None, None)] if self._new_text else []
+        )
 
     def _updates(self, steps: Iterable[Step]) -> Iterator[Update]:
         for step in steps:
             for delta in step.deltas:
-                self._new_text.setdefault(delta.key, []).append(delta.text)
-            if self._new_text and self._pacer.is_due():
-                self._pacer.restart()
-                yield self._update()
+                key = self._reader.add(delta).key
+                self._new_text[key] = self._new_text.get(key, "") + delta.text
+            if self._new_text and (self._pacer is None or self._pacer.admits()):
+                yield Update(self._transcript.dialect, self._channels(), None, None)
+        self.finished = self._reader.decoder.finished
 
-    def _update(self, ending: Ending | None = None, message: str | None = None) -> Update:
-        fresh = {key: self._channel(key, "".join(parts)) for key, parts in self._new_text.items()}
-        channels = tuple((self._channels | fresh).values())
-        self._channels |= {key: replace(channel, delta="") for key, channel in fresh.items()}
-        self._new_text.clear()
-        return Update(self._reader.decoder.transcript.dialect, channels, ending, message)
+    def _channels(self) -> tuple[Channel, ...]:
+        """Return every channel, made afresh only if it has new text or had some last time."""
+        shown, new_text, channels = self._shown, self._new_text, self._reader.channels
+        for key in self._had_text:
+            if key not in new_text:
+                shown[key] = _channel(channels[key], "")
+        for key, text in new_text.items():
+            shown[key] = _channel(channels[key], text)
+        self._had_text, self._new_text = new_text, {}
+        for key in self._transcript.withdrawn:
+            shown.pop(key, None)
+        return tuple(shown.values())
 
-    def _channel(self, key: ChannelKey, delta: str) -> Channel:
-        track = self._reader.tracks[key]
-        document = track.document
-        return Channel(
-            kind=track.kind,
-            name=track.name,
-            id=track.id,
-            delta=delta,
-            has_value=document.has_value,
-            value=document.frame(),
-            done=document.done,
-            error=track.fault,
-        )
+
+def _channel(channel: ChannelReader, delta: str) -> Channel:
+    document = channel.document
+    return Channel(
+        channel.kind,
+        channel.name,
+        channel.id,
+        delta,
+        document.has_value,
+        document.frame(),
+        document.done,
+        document.error and channel.fault,
+        channel.trailing,
+    )

@@ -3,7 +3,3 @@
 A schema is read as a tree of shapes, which say what each type shows of a JSON value. Each open
 container has a draft, which keeps what it has built. This is the only package that loads Pydantic.
 """
-
-from stream_struct.typed.builder import TypedBuilder
-
-__all__ = ["TypedBuilder"]

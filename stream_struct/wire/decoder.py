@@ -1,6 +1,6 @@
 """The whole wire layer as one push object: chunks or events in, deltas and an ending out."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import InvalidJSONError, ProviderError, TruncatedError
@@ -43,38 +43,48 @@ class Decoder:
         """Whether further input is pointless: after `[DONE]` or an event that cannot be read."""
         return self._events.done or self._broken
 
-    def feed(self, item: object) -> Iterator[Step]:
-        """Yield the events in a chunk, or the one event that `item` is."""
+    def feed(self, item: object) -> Iterable[Step]:
+        """Return the events in a chunk, or the one event that `item` is, each read in its turn."""
+        if self._broken:
+            return ()
         if type(item) is bytes:
-            return self._read(self._events.feed(item))
-        event = None if isinstance(item, Chunk) else fields.as_event(item)
-        if event is not None:
-            return self._read([("", event)])
-        return self._read(self._events.feed(as_bytes(item)))
+            event = self._events.sole_event(item)
+        else:
+            event = None if isinstance(item, Chunk) else fields.as_event(item)
+        if event is None:
+            return self._read(self._events.feed(as_bytes(item)))
+        self._saw_event = True
+        try:
+            return (Step(event, self.transcript.read(event)),)
+        except ProviderError as error:
+            self._break(error)
+            return ()
 
     def close(self) -> Iterator[Step]:
         """Yield a last event that had no closing mark, and the arguments of calls that had none."""
-        yield from self._read(self._events.close())
+        if not self._broken:
+            yield from self._read(self._events.close())
         if self._saw_event and self.transcript.dialect is None:
-            self.transcript.stop(Stop("error", _UNKNOWN_SHAPE))
+            self.transcript.follow(Stop("error", _UNKNOWN_SHAPE))
         if self._events.done:
-            self.transcript.stop(Stop("complete"))
+            self.transcript.follow(Stop("complete"))
         if deltas := self.transcript.close():
             yield Step(None, deltas)
 
     def _read(self, events: Iterable[tuple[str, Any]]) -> Iterator[Step]:
-        if self._broken:
-            return
         try:
             for name, event in events:
                 self._saw_event = True
-                if type(event) is dict or isinstance(event, Mapping):
-                    yield Step(event, list(self.transcript.read(event)))
+                if type(event) is dict:
+                    yield Step(event, self.transcript.read(event))
                 elif event is not None and name in _UNNAMED:
                     raise fields.wrong_shape("data", "an object", event)
         except TruncatedError:
-            self.transcript.stop(Stop("truncated", "the stream ended in the middle of an event"))
+            self.transcript.follow(Stop("truncated", "the stream ended in the middle of an event"))
         except (InvalidJSONError, ProviderError) as error:
-            # A lost delta would make every later value wrong, so nothing more is read.
-            self._broken = True
-            self.transcript.stop(Stop("error", str(error)))
+            self._break(error)
+
+    def _break(self, error: Exception) -> None:
+        """Read nothing more, since a lost delta would make every later value wrong."""
+        self._broken = True
+        self.transcript.follow(Stop("error", str(error)))

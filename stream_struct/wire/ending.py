@@ -1,6 +1,37 @@
 """The ending of a stream, decided here and nowhere else."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Final, Literal
+
+from stream_struct.wire.signals import Ending
+
+Cause = Literal["error", "invalid", "refused", "cut short", "dropped", "unfinished", "finished"]
+
+# In order of precedence.
+_ENDINGS: Final[dict[Cause, Ending]] = {
+    "error": "error",  # the provider reported one, or sent an event that cannot be read
+    "invalid": "error",  # a document is invalid or past a limit
+    "refused": "refused",
+    "cut short": "truncated",  # the provider said so, as at a token limit
+    "dropped": "truncated",  # there was neither a stop reason nor a terminal event
+    "unfinished": "truncated",  # a document has no end, whatever the provider said
+    "finished": "complete",
+}
+_PRECEDENCE: Final = list(_ENDINGS)
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a stream ended as it did. Only `finished` has no message."""
+
+    cause: Cause
+    message: str | None = None
+
+    @property
+    def ending(self) -> Ending:
+        """The ending that this reason gives."""
+        return _ENDINGS[self.cause]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +48,20 @@ class Failure:
 def broke_off(reason: str) -> Failure:
     """Describe a stream that was cut, as opposed to a request that went wrong."""
     return Failure(f"The stream broke off: {reason}.", cut=True)
+
+
+def decide(reasons: Iterable[Reason], failure: Failure | None = None) -> Reason:
+    """Return the gravest reason. A stream is `complete` only if nothing speaks against it.
+
+    >>> decide([Reason("dropped", "There was no stop reason."), Reason("refused", "No.")]).ending
+    'refused'
+    >>> decide([Reason("dropped", "There was no stop reason.")], broke_off("it was stopped"))
+    Reason(cause='dropped', message='The stream broke off: it was stopped.')
+    """
+    gravest = min(reasons, key=lambda r: _PRECEDENCE.index(r.cause), default=Reason("finished"))
+    if failure is None:
+        return gravest
+    if gravest.ending == "error" or (gravest.ending == "refused" and failure.cut):
+        return Reason(gravest.cause, f"{gravest.message} ({failure.message})")
+    explained = gravest.ending == "truncated" and failure.cut
+    return Reason(gravest.cause if explained else "error", failure.message)

@@ -8,7 +8,7 @@ from stream_struct.wire.providers import Provider
 from stream_struct.wire.providers.anthropic import Anthropic
 from stream_struct.wire.providers.gemini import Gemini
 from stream_struct.wire.providers.openai_chat import OpenAIChat
-from stream_struct.wire.signals import Delta, Dialect, Kind
+from stream_struct.wire.signals import Delta, Dialect, Kind, Withdrawal
 
 Extractor = Callable[[Any], str | None]
 
@@ -63,7 +63,7 @@ def openai_tool_delta(*, index: int | None = None) -> Extractor:
 
 
 def anthropic_tool_delta(*, index: int | None = None) -> Extractor:
-    """Make an extractor, for one stream, that stays on its first tool call or the block at `index`.
+    """Make an extractor, for one stream, that stays on its first client call or on block `index`.
 
     >>> delta = {"type": "input_json_delta", "partial_json": '{"ci'}
     >>> anthropic_tool_delta(index=2)({"type": "content_block_delta", "index": 2, "delta": delta})
@@ -96,13 +96,25 @@ class _CallFollower:
     def __init__(self, provider: Provider, index: int | None) -> None:
         self._provider = provider
         self._index = index
+        self._hosted: set[int] = set()
         self.followed: int | None = None
 
     def __call__(self, event: Any) -> str | None:
-        deltas = _deltas(self._provider, event, "tool")
-        if self.followed is None:
-            self.followed = next((d.call for d in deltas if self._index in (None, d.index)), None)
-        return _arguments(self._provider, [d for d in deltas if d.call == self.followed])
+        deltas = []
+        for signal in self._provider.read(as_event(event) or {}):
+            if isinstance(signal, Withdrawal) and signal.key == ("tool", 0, self.followed):
+                self.followed = None
+            elif isinstance(signal, Delta) and signal.kind == "tool" and signal.choice == 0:
+                if signal.hosted:
+                    self._hosted.add(signal.call)
+                if self.followed is None and self._wants(signal):
+                    self.followed = signal.call
+                if signal.call == self.followed:
+                    deltas.append(signal)
+        return _arguments(self._provider, deltas)
+
+    def _wants(self, delta: Delta) -> bool:
+        return delta.call not in self._hosted if self._index is None else delta.index == self._index
 
 
 def _text(provider: Provider, event: Any) -> str | None:

@@ -1,18 +1,24 @@
 """Bytes to decoded events, in whichever framing the body turns out to use."""
 
+import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, Literal
 
 from stream_struct.errors import InvalidJSONError, TruncatedError
 from stream_struct.wire.fields import reports_error
 from stream_struct.wire.json_sequence import JsonSequence
-from stream_struct.wire.payloads import BOM, DONE, Payload
-from stream_struct.wire.sse import BARE, EventStream
+from stream_struct.wire.payloads import BOM, DONE, MAX_EVENT_BYTES, Payload
+from stream_struct.wire.providers import PROVIDERS
+from stream_struct.wire.sse import BARE, ERROR_LINE, EventStream
 
 Framing = Literal["sse", "json-lines", "json-array"]
 
 # Proxies fill these with a time or a word, which need not be JSON.
 _KEEP_ALIVES: Final = ("ping", "heartbeat", "keepalive", "keep-alive")
+_SOLE_OBJECT: Final = re.compile(rb"(?:event: (?!error\n).*+\n)?data: (\{.*+)\n\n").fullmatch
+_CR: Final = ord("\r")
+_decode_start: Final = json.JSONDecoder(strict=False).raw_decode
 
 
 class EventDecoder:
@@ -33,6 +39,23 @@ class EventDecoder:
                 return iter(())
             self.framing = _sniff(chunk)
         return self._decode(self._splitter.feed(chunk))
+
+    def sole_event(self, chunk: bytes) -> Any:
+        """Return the event of a chunk that is one plain event and no more, or else `None`.
+
+        Most chunks are, and this spares them `feed`, which must be given all the others.
+        """
+        whole = _SOLE_OBJECT(chunk)
+        if not whole or self.done or not self._sse.is_between_events():
+            return None
+        if _CR in chunk or len(chunk) > MAX_EVENT_BYTES:
+            return None
+        try:
+            text = whole[1].decode()
+            event, end = _decode_start(text)
+        except (ValueError, RecursionError):
+            return None
+        return event if end == len(text) else None
 
     def close(self) -> Iterator[tuple[str, Any]]:
         """Yield the last event; raise `TruncatedError` if the body ended inside one."""
@@ -62,10 +85,10 @@ class EventDecoder:
 
 def _values(payload: Payload) -> Iterator[Any]:
     """Yield the payload's value, unless it is one to skip."""
-    if payload.name == "error":
+    if payload.name in ("error", ERROR_LINE):
         yield _as_error(payload)
     elif payload.name == BARE:
-        yield from _bare_error(payload)
+        yield from _bare_event(payload)
     elif payload.text.strip():
         try:
             yield payload.decode()
@@ -85,12 +108,13 @@ def _as_error(payload: Payload) -> Any:
     return {"error": value or payload.text.strip() or "an error event with no details"}
 
 
-def _bare_error(payload: Payload) -> Iterator[Any]:
+def _bare_event(payload: Payload) -> Iterator[Any]:
+    """Keep an object from outside `data:` only if it is an error or could carry text."""
     try:
         value = payload.decode()
     except InvalidJSONError:
         value = {"error": payload.text.strip()} if '"error"' in payload.text else {}
-    if reports_error(value):
+    if reports_error(value) or any(provider.recognises(value) for provider in PROVIDERS):
         yield value
 
 

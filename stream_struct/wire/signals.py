@@ -1,4 +1,4 @@
-"""What a provider module makes of an event: deltas of the channels, and reasons for stopping."""
+"""What a provider module makes of an event: deltas of the channels, and what else it says."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -14,7 +14,9 @@ class Delta(NamedTuple):
     """A piece of one channel. A tool call may announce itself with empty text.
 
     `call` tells the tool calls of a choice apart. `index` is the provider's own number for the
-    call, which is the same unless the provider omits or reuses it.
+    call, which is the same unless the provider omits or reuses it. The first delta of a call says
+    whether it is `hosted`, which means that the provider runs the tool itself, and whether its
+    input may be `free_text` instead of JSON.
     """
 
     kind: Kind
@@ -24,6 +26,8 @@ class Delta(NamedTuple):
     index: int = 0  # type: ignore[assignment]  # it hides the method of tuples
     name: str | None = None
     id: str | None = None
+    hosted: bool = False
+    free_text: bool = False
 
     @property
     def key(self) -> ChannelKey:
@@ -33,11 +37,21 @@ class Delta(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    """Why one choice stopped, or the whole stream if `choice` is `None`."""
+    """Why one choice stopped, or the whole stream if `choice` is `None`.
+
+    A stop that is `paused` no longer counts once the turn is resumed.
+    """
 
     ending: Ending
     message: str = ""
     choice: int | None = None
+    note: str = ""
+    paused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """Another message of the same turn begins, and needs a stop of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,4 +61,27 @@ class Refusal:
     text: str
 
 
-Signal = Delta | Stop | Refusal
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A sentence on something that was passed over."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class CallEnd:
+    """A call is closed, so blank arguments mean `{}` even if the stream is cut later."""
+
+    call: int
+    choice: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """A channel is no part of the answer after all. `reason` is a sentence."""
+
+    key: ChannelKey
+    reason: str
+
+
+Signal = Delta | Stop | Resume | Refusal | Note | CallEnd | Withdrawal

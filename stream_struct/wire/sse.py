@@ -10,10 +10,11 @@ from typing import Final
 
 from stream_struct.wire.payloads import BOM, Payload, check_event_size
 
-BARE: Final = "\nbare"  # no real event name holds a newline
-"""The name given to a JSON object written between events, which is how Gemini reports errors."""
+# Names for what the standard would ignore. No real event name holds a newline.
+BARE: Final = "\nbare"  # a JSON object outside `data:`, which is how Gemini reports errors
+ERROR_LINE: Final = "\nerror"  # the value of an `error:` field, which is how llama.cpp does
 
-_FIELDS: Final = (b"data", b"event", b"id", b"retry", b"")
+_FIELDS: Final = (b"data", b"event", b"id", b"retry", b"error", b"")
 _ONE_EVENT: Final = re.compile(rb"(?:event: (.*+)\n)?data: (.*+)\n\n")
 _FIELD_NAME_ALLOWANCE: Final = len(BOM + b"data: ")
 
@@ -36,16 +37,14 @@ class EventStream:
         if self._after_cr:
             chunk = chunk.removeprefix(b"\n")
         self._after_cr = chunk.endswith(b"\r")
-        if (
-            self._is_between_events()
-            and b"\r" not in chunk
-            and (whole := _ONE_EVENT.fullmatch(chunk))
-        ):
-            name, data = whole.groups(b"")  # the usual chunk, which need not be split into lines
-            check_event_size(max(len(name), len(data)))
-            yield Payload(data.decode(errors="replace"), name.decode(errors="replace"))
-            return
-        for part in chunk.splitlines(keepends=True):
+        pos = 0
+        if self.is_between_events() and b"\r" not in chunk:
+            while whole := _ONE_EVENT.match(chunk, pos):  # a usual event needs no splitting
+                name, data = whole.groups(b"")
+                check_event_size(max(len(name), len(data)))
+                yield Payload(data.decode(errors="replace"), name.decode(errors="replace"))
+                pos = whole.end()
+        for part in chunk[pos:].splitlines(keepends=True):
             line = part.rstrip(b"\r\n")
             self._line += line
             check_event_size(len(self._data) + len(self._line) - _FIELD_NAME_ALLOWANCE)
@@ -58,8 +57,16 @@ class EventStream:
             yield from self._end_line()
         yield from self._dispatch(delimited=False)
 
-    def _is_between_events(self) -> bool:
-        return not (self._first_line or self._line or self._name or self._data or self._bare)
+    def is_between_events(self) -> bool:
+        """Whether the next byte begins an event, and nothing of an earlier one is pending."""
+        return not (
+            self._first_line
+            or self._after_cr
+            or self._line
+            or self._name
+            or self._data
+            or self._bare
+        )
 
     def _end_line(self) -> Iterator[Payload]:
         line = bytes(self._line)
@@ -72,8 +79,9 @@ class EventStream:
             return
         field, _, value = line.partition(b":")
         if field not in _FIELDS:
-            if self._bare or line.startswith(b"{"):
-                self._bare += line + b"\n"
+            start = 0 if self._bare or line.startswith(b"{") else line.find(b'{"')
+            if start >= 0:
+                self._bare += line[start:] + b"\n"
                 check_event_size(len(self._bare))
             return
         if self._bare:
@@ -83,6 +91,8 @@ class EventStream:
             check_event_size(len(self._data) - 1)
         elif field == b"event":
             self._name = value.removeprefix(b" ").decode(errors="replace")
+        elif field == b"error":
+            yield Payload(value.decode(errors="replace"), ERROR_LINE)
 
     def _dispatch(self, *, delimited: bool) -> Iterator[Payload]:
         name, data = self._name, self._data

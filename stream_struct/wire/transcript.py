@@ -1,97 +1,122 @@
-"""Follow one stream's events: find the provider, pass on its deltas and work out how it stopped."""
+"""Follow one stream's events: find the provider, pass on its deltas and keep what else it said."""
 
 from collections.abc import Iterator
 
-from stream_struct.errors import ProviderError, RefusalError
 from stream_struct.wire import fields
+from stream_struct.wire.ending import Reason, decide
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers import PROVIDERS, Provider
-from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Ending, Refusal, Signal, Stop
+from stream_struct.wire.signals import (
+    CallEnd,
+    ChannelKey,
+    Delta,
+    Dialect,
+    Ending,
+    Note,
+    Refusal,
+    Resume,
+    Signal,
+    Stop,
+    Withdrawal,
+)
 
 
 class Transcript:
     """What the provider has said so far, apart from the documents themselves."""
 
     def __init__(self) -> None:
+        self.failed = False  # whether there has been an error
+        self.notes: dict[str, None] = {}  # an ordered set
+        self.withdrawn: dict[ChannelKey, str] = {}  # with the reason for each
         self._provider: Provider | None = None
         self._settled = False  # whether the provider has read anything, which fixes the choice
-        self._messages: dict[Ending, str] = {}  # the first reason given for each ending
+        self._stops: dict[tuple[Ending, bool], str] = {}  # the first message; whether it is a pause
         self._refusal: list[str] = []
-        self._running: set[int | None] = set()  # choices with no stop reason yet
+        self._begun: set[int] = set()  # choices
         self._stopped: set[int | None] = set()
-        self._blank_calls: dict[ChannelKey, Delta] = {}
-        self._filled_calls: set[ChannelKey] = set()
-        self._last_call: ChannelKey | None = None
+        self._blank_calls: dict[ChannelKey, Delta | None] = {}  # None once a call has arguments
+        self._ended_calls: set[ChannelKey] = set()
 
     @property
     def dialect(self) -> Dialect | None:
         """The provider's shape, once an event has shown it."""
         return self._provider.dialect if self._provider else None
 
-    def read(self, event: Event) -> Iterator[Delta]:
-        """Yield an event's deltas. Raise `ProviderError` if it has the wrong shape."""
-        if not self._settled:
-            self._recognise(event)
-        if fields.reports_error(event):
-            self.stop(Stop("error", fields.error_message(event.get("error") or event)))
-        if self._provider is not None:
-            for signal in self._provider.read(event):
-                self._settled = True
-                yield from self._follow(signal)
-
-    def stop(self, stop: Stop) -> None:
-        """Note a reason for stopping."""
-        self._messages.setdefault(stop.ending, stop.message)
-        self._stopped.add(stop.choice)
-        self._running.discard(stop.choice)
-
-    def close(self) -> list[Delta]:
-        """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
-        calls = list(self._blank_calls.values())
-        if self.ending != "complete":
-            # Only Anthropic ends each call before the next. The others may interleave them.
-            in_turn = self.dialect == "anthropic"
-            calls = [call for call in calls if in_turn and call.key != self._last_call]
-        return [Delta("tool", "{}", call.choice, call.call, call.index) for call in calls]
-
     @property
     def ending(self) -> Ending:
         """How the stream stopped by the provider's account, if it is over."""
-        if "error" in self._messages:
-            return "error"
-        if "refused" in self._messages or self._refusal:
-            return "refused"
-        stopped = None in self._stopped or (self._stopped and not self._running)
-        return "complete" if stopped and not self.cut_short else "truncated"
-
-    @property
-    def cut_short(self) -> bool:
-        """Whether the provider said that it stopped early, as at a token limit."""
-        return "truncated" in self._messages
+        return decide(self.reasons()).ending
 
     @property
     def message(self) -> str | None:
-        """Why the ending is not `complete`, in the provider's words where it gave any."""
-        match self.ending:
-            case "error":
-                return self._messages["error"]
-            case "refused":
-                return "".join(self._refusal) or self._messages.get("refused", "no reason given")
-            case "truncated" if self.cut_short:
-                return f"The answer was cut short: {self._messages['truncated']}."
-            case "truncated" if self._provider is None:
-                return "The stream ended with no stop reason, and held no provider's event."
-            case "truncated":
-                return "The stream ended with no stop reason; the connection may have dropped."
-            case "complete":
-                return None
+        """Why that ending is not `complete`, in the provider's words where it gave any."""
+        return decide(self.reasons()).message
 
-    def raise_failure(self) -> None:
-        """Raise for an error or a refusal, if there was one."""
-        if self.ending == "error":
-            raise ProviderError(f"The stream failed: {self.message}")
-        if self.ending == "refused":
-            raise RefusalError(f"The provider refused to answer: {self.message}")
+    def read(self, event: Event) -> list[Delta]:
+        """Return an event's deltas. Raise `ProviderError` if it has the wrong shape."""
+        if not self._settled:
+            self._recognise(event)
+        if fields.reports_error(event):
+            self.follow(Stop("error", fields.error_message(event.get("error") or event)))
+        deltas = []
+        for signal in self._provider.read(event) if self._provider else ():
+            self._settled = True
+            if type(signal) is not Delta:
+                self.follow(signal)
+                continue
+            self._begun.add(signal.choice)
+            if signal.kind == "tool":
+                self._follow_call(signal)
+                deltas.append(signal)
+            elif signal.text:
+                deltas.append(signal)
+        return deltas
+
+    def follow(self, signal: Signal) -> None:
+        """Take in a signal that is not a delta."""
+        match signal:
+            case Stop(ending, message, choice, note, paused):
+                self._stops.setdefault((ending, paused), message)
+                self._stopped.add(choice)
+                self.failed |= ending == "error"
+                if note:
+                    self.follow(Note(note))
+            case Resume():
+                self._stops.pop(("truncated", True), None)
+                self._stopped.clear()
+            case Refusal(text):
+                self._refusal.append(text)
+            case Note(text):
+                self.notes[text] = None
+            case CallEnd(call, choice):
+                self._ended_calls.add(("tool", choice, call))
+            case Withdrawal(key, reason):
+                self.withdrawn[key] = reason
+                self._blank_calls[key] = None
+                self.follow(Note(reason))
+
+    def close(self) -> list[Delta]:
+        """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
+        whole = self.ending == "complete"
+        return [
+            Delta("tool", "{}", call.choice, call.call, call.index)
+            for key, call in self._blank_calls.items()
+            if call and (whole or key in self._ended_calls)
+        ]
+
+    def reasons(self) -> Iterator[Reason]:
+        """Yield all that speaks against `complete`, if the stream is over."""
+        if self._refusal:
+            yield Reason("refused", "".join(self._refusal) or "no reason given")
+        for (ending, _), message in self._stops.items():
+            if ending == "truncated":
+                yield Reason("cut short", f"The answer was cut short: {message}.")
+            elif ending != "complete":
+                yield Reason(ending, message)
+        if not (None in self._stopped or (self._stopped and self._begun <= self._stopped)):
+            hint = "; the connection may have dropped"
+            hint = hint if self._provider else ", and held no provider's event"
+            yield Reason("dropped", f"The stream ended with no stop reason{hint}.")
 
     def _recognise(self, event: Event) -> None:
         """Choose the provider. A proxy's `ping` looks like Anthropic's, so a choice may change."""
@@ -99,26 +124,8 @@ class Transcript:
         if chosen is None or not (chosen.recognises(event) or fields.reports_error(event)):
             self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), chosen)
 
-    def _follow(self, signal: Signal) -> Iterator[Delta]:
-        if isinstance(signal, Stop):
-            self.stop(signal)
-        elif isinstance(signal, Refusal):
-            self._refusal.append(signal.text)
-        else:
-            if signal.choice not in self._stopped:
-                self._running.add(signal.choice)
-            if signal.kind == "tool":
-                self._follow_call(signal)
-            if signal.text or signal.kind == "tool":
-                yield signal
-
     def _follow_call(self, delta: Delta) -> None:
-        key = delta.key
-        if key in self._filled_calls:
-            return
-        if key not in self._blank_calls:
-            self._blank_calls[key] = delta
-            self._last_call = key
-        if delta.text.strip():
-            del self._blank_calls[key]
-            self._filled_calls.add(key)
+        if delta.text.strip() or delta.free_text:
+            self._blank_calls[delta.key] = None
+        else:
+            self._blank_calls.setdefault(delta.key, delta)

@@ -2,8 +2,6 @@
 
 import pytest
 
-from stream_struct import ProviderError, RefusalError
-from stream_struct.wire.transcript import Transcript
 from tests.wire.reading import read, sse
 from tests.wire.synthetic import block_start, chat, chat_calls, fragment
 
@@ -62,14 +60,3 @@ def test_empty_arguments_are_an_empty_object_unless_the_stream_may_have_cut_them
 def test_an_anthropic_call_with_no_arguments_is_whole_once_the_next_begins():
     starts = [block_start(n, "tool_use", name=name, input={}) for n, name in enumerate("ab")]
     assert read(sse(*starts)).channels == [("tool", "a", "{}"), ("tool", "b", "")]
-
-
-@pytest.mark.parametrize(
-    ("event", "kind", "words"), [(ERROR, ProviderError, "Busy"), (REFUSAL, RefusalError, "No.")]
-)
-def test_a_failure_can_be_raised(event, kind, words):
-    transcript = Transcript()
-    list(transcript.read(event))
-    with pytest.raises(ProviderError, match=words) as raised:
-        transcript.raise_failure()
-    assert raised.type is kind

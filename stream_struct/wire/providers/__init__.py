@@ -1,6 +1,6 @@
 """One module per provider, each with a class that recognises its events and reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import ClassVar, Final, Protocol
 
 from stream_struct.wire.fields import Event
@@ -21,7 +21,7 @@ class Provider(Protocol):
     def recognises(event: Event) -> bool:
         """Whether only this provider would send the event."""
 
-    def read(self, event: Event) -> Iterator[Signal]:
+    def read(self, event: Event) -> Iterable[Signal]:
         """Yield what the event says. Unknown events and fields say nothing."""
 
 

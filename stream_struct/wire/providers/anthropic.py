@@ -1,21 +1,27 @@
 """Anthropic Messages. All text blocks form one channel; each tool block is a channel of its own."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.signals import Delta, Dialect, Ending, Signal, Stop
+from stream_struct.wire.signals import CallEnd, Delta, Dialect, Resume, Signal, Stop, Withdrawal
+from stream_struct.wire.stop_reasons import stop_for
 
 _EVENT_PREFIXES: Final = ("message_", "content_block_", "ping", "error")
-_TOOL_BLOCKS: Final = ("tool_use", "server_tool_use", "mcp_tool_use")
-_ENDINGS: Final[dict[str, Ending]] = {
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "server_timeout": "truncated",
-    "refusal": "refused",
-    "schema_enforcement_failed": "error",
-}
+_HOSTED_TOOLS: Final = ("server_tool_use", "mcp_tool_use")
+_REPLACED: Final = "was left incomplete and replaced, as by a fallback model, so it is left out."
+
+
+@dataclass(slots=True)
+class _Block:
+    """The latest block. `text_before` counts the text deltas of the blocks before it."""
+
+    text_before: int
+    call: Delta | None = None
+    closed: bool = False
+    incomplete: bool = False
 
 
 class Anthropic:
@@ -25,8 +31,11 @@ class Anthropic:
 
     def __init__(self) -> None:
         # A log may hold several messages of one turn, and each numbers its blocks from zero.
-        self._first_call = 0
-        self._next_call = 0
+        self._calls: dict[int, int] = {}
+        self._count = 0
+        self._block: _Block | None = None
+        self._text: list[str] = []
+        self._text_channel = 0
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -37,45 +46,80 @@ class Anthropic:
     def read(self, event: Event) -> Iterator[Signal]:
         """Yield what the event says."""
         match event.get("type"):
+            case "content_block_delta":
+                yield from self._delta(fields.child(event, "delta"), _index(event))
             case "message_start":
-                self._first_call = self._next_call
+                self._calls.clear()
+                yield Resume()
                 message = fields.child(event, "message")
                 for index, block in enumerate(fields.children(message, "content")):
                     yield from self._start(block, index)
                 yield from _stop(message)
             case "content_block_start":
                 yield from self._start(fields.child(event, "content_block"), _index(event))
-            case "content_block_delta":
-                yield from self._delta(fields.child(event, "delta"), _index(event))
+            case "content_block_stop" if self._block:
+                self._block.incomplete = bool(event.get("incomplete"))
+                self._block.closed = not self._block.incomplete
             case "message_delta":
                 yield from _stop(fields.child(event, "delta"))
+                yield from self._left_incomplete()
             case "message_stop":
                 yield Stop("complete")
+                yield from self._left_incomplete()
 
-    def _start(self, block: Event, index: int) -> Iterator[Delta]:
-        if block.get("type") in _TOOL_BLOCKS:
+    def _start(self, block: Event, index: int) -> Iterator[Signal]:
+        kind, last = block.get("type"), self._block
+        if last and (last.incomplete or (kind == "fallback" and not last.closed)):
+            yield from self._withdraw(last)
+        elif last and last.call:
+            yield CallEnd(last.call.call)
+        self._block = _Block(len(self._text))
+        self._calls.pop(index, None)
+        if kind == "tool_use" or kind in _HOSTED_TOOLS:
             # `input` is an empty placeholder, except in a call made from code, which has no deltas.
             whole = fields.arguments(block, "input") if block.get("input") else ""
-            yield self._call(block, index, whole)
-        elif block.get("type") == "text" and (text := fields.text(block, "text")):
-            yield Delta("text", text)
-        elif block.get("type") == "thinking":
+            self._block.call = self._call(index, whole)._replace(
+                name=fields.text(block, "name") or None,
+                id=fields.text(block, "id") or None,
+                hosted=kind != "tool_use",
+            )
+            yield self._block.call
+        elif kind == "text" and (text := fields.text(block, "text")):
+            yield self._say(text)
+        elif kind == "thinking":
             yield Delta("reasoning", fields.text(block, "thinking"))
+
+    def _withdraw(self, block: _Block) -> Iterator[Signal]:
+        if block.call:
+            yield Withdrawal(block.call.key, f"A call of {block.call.name} {_REPLACED}")
+        elif len(self._text) > block.text_before:
+            yield Withdrawal(("text", 0, self._text_channel), f"A block of text {_REPLACED}")
+            kept, self._text = "".join(self._text[: block.text_before]), []
+            self._text_channel += 1
+            yield self._say(kept)
 
     def _delta(self, delta: Event, index: int) -> Iterator[Delta]:
         match delta.get("type"):
             case "input_json_delta" | None if "partial_json" in delta:
-                yield self._call({}, index, fields.text(delta, "partial_json"))
+                yield self._call(index, fields.text(delta, "partial_json"))
             case "text_delta" | None if "text" in delta:
-                yield Delta("text", fields.text(delta, "text"))
+                yield self._say(fields.text(delta, "text"))
             case "thinking_delta":
                 yield Delta("reasoning", fields.text(delta, "thinking"))
 
-    def _call(self, block: Event, index: int, text: str) -> Delta:
-        call = self._first_call + index
-        self._next_call = max(self._next_call, call + 1)
-        name, call_id = fields.text(block, "name") or None, fields.text(block, "id") or None
-        return Delta("tool", text, call=call, index=index, name=name, id=call_id)
+    def _say(self, text: str) -> Delta:
+        self._text.append(text)
+        return Delta("text", text, 0, self._text_channel)
+
+    def _call(self, index: int, text: str) -> Delta:
+        if index not in self._calls:
+            self._calls[index] = self._count
+            self._count += 1
+        return Delta("tool", text, 0, self._calls[index], index)
+
+    def _left_incomplete(self) -> Iterator[Stop]:
+        if self._block and self._block.incomplete:
+            yield Stop("truncated", "its last block is marked incomplete", paused=True)
 
 
 def _index(event: Event) -> int:
@@ -84,5 +128,6 @@ def _index(event: Event) -> int:
 
 def _stop(message: Event) -> Iterator[Stop]:
     if reason := fields.text(message, "stop_reason"):
+        stop = stop_for("stop_reason", reason)
         explanation = fields.text(fields.child(message, "stop_details"), "explanation")
-        yield Stop(_ENDINGS.get(reason, "complete"), explanation or f"stop_reason is {reason}")
+        yield replace(stop, message=explanation or stop.message)

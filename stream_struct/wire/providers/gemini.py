@@ -6,24 +6,10 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.gemini_partial_args import ArgumentWriter
-from stream_struct.wire.signals import Delta, Dialect, Ending, Signal, Stop
+from stream_struct.wire.signals import Delta, Dialect, Signal, Stop
+from stream_struct.wire.stop_reasons import stop_for
 
 _KEYS: Final = ("candidates", "promptFeedback", "usageMetadata")
-# Every other reason, such as MALFORMED_FUNCTION_CALL or OTHER, says that something went wrong.
-_ENDINGS: Final[dict[str, Ending]] = {
-    "STOP": "complete",
-    "MAX_TOKENS": "truncated",
-    "CONTINUATION": "truncated",
-    "SAFETY": "refused",
-    "RECITATION": "refused",
-    "BLOCKLIST": "refused",
-    "PROHIBITED_CONTENT": "refused",
-    "SPII": "refused",
-    "MODEL_ARMOR": "refused",
-    "IMAGE_SAFETY": "refused",
-    "IMAGE_PROHIBITED_CONTENT": "refused",
-    "IMAGE_RECITATION": "refused",
-}
 _UNSPECIFIED: Final = "FINISH_REASON_UNSPECIFIED"
 # Vertex can send the enum's number in place of its name.
 _NUMBERED_REASONS: Final = {
@@ -108,5 +94,5 @@ def _stop(candidate: Event, choice: int) -> Iterator[Stop]:
         reason = fields.text(candidate, "finishReason")
     if reason and reason != _UNSPECIFIED:
         detail = fields.text(candidate, "finishMessage")
-        message = f"finishReason is {reason}{f': {detail}' if detail else ''}"
-        yield Stop(_ENDINGS.get(reason, "error"), message, choice)
+        # Every other reason, such as MALFORMED_RESPONSE or OTHER, says that something went wrong.
+        yield stop_for("finishReason", reason, choice, detail, unknown="error")

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.signals import Delta, Dialect, Signal, Stop
+from stream_struct.wire.signals import Delta, Dialect, Signal
+from stream_struct.wire.stop_reasons import stop_for
 
 
 class Ollama:
@@ -38,7 +39,4 @@ class Ollama:
             )
             self._calls += 1
         if event.get("done"):
-            reason = fields.text(event, "done_reason")
-            yield Stop(
-                "truncated" if reason == "length" else "complete", f"done_reason is {reason}"
-            )
+            yield stop_for("done_reason", fields.text(event, "done_reason") or "stop")

@@ -1,31 +1,17 @@
 """OpenAI chat completions, and the many vendors that imitate it loosely."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from stream_struct.errors import ProviderError
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.signals import Delta, Dialect, Ending, Refusal, Signal, Stop
+from stream_struct.wire.signals import Delta, Dialect, Refusal, Signal, Stop
+from stream_struct.wire.stop_reasons import stop_for
 
 _CHUNK: Final = "chat.completion.chunk"
-# Vendors invent their own words for a normal stop, so any other reason counts as one.
-_ENDINGS: Final[dict[str, Ending]] = {
-    "length": "truncated",
-    "max_tokens": "truncated",
-    "model_length": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "abort": "truncated",
-    "content_filter": "refused",
-    "refusal": "refused",
-    "sensitive": "refused",
-    "error": "error",
-    "network_error": "error",
-    "insufficient_system_resource": "error",
-    "function_call_filter": "error",
-}
 
 
 class OpenAIChat:
@@ -42,8 +28,22 @@ class OpenAIChat:
         """Whether only this provider would send the event."""
         return "choices" in event or event.get("object") == _CHUNK
 
-    def read(self, event: Event) -> Iterator[Signal]:
-        """Yield what the event says."""
+    def read(self, event: Event) -> Iterable[Signal]:
+        """Return what the event says."""
+        # Nearly every event is a piece of text and nothing else, and needs none of the checks.
+        try:
+            (choice,) = event["choices"]
+            delta, number = choice["delta"], choice["index"]
+            text = delta["content"]
+            usual = len(delta) == 1 and type(text) is str and type(number) is int
+        except (KeyError, TypeError, ValueError):
+            usual = False
+        if not usual or choice.get("finish_reason") or "error" in choice or "x_groq" in event:
+            return self._read(event)
+        self._streamed = True
+        return (Delta("text", text, number),)
+
+    def _read(self, event: Event) -> Iterator[Signal]:
         if "x_groq" in event and (error := fields.child(event, "x_groq").get("error")):
             yield Stop("error", fields.error_message(error))
         for choice in fields.children(event, "choices"):
@@ -57,14 +57,9 @@ class OpenAIChat:
             if choice.get("error"):
                 yield Stop("error", fields.error_message(choice["error"]), number)
             if reason := fields.text(choice, "finish_reason"):
-                # Gemini's imitation adds its own reason, as in "content_filter: RECITATION".
-                ending = _ENDINGS.get(reason.partition(":")[0].lower(), "complete")
-                yield Stop(ending, f"finish_reason is {reason}", number)
+                yield stop_for("finish_reason", reason, number)
 
     def _read_delta(self, delta: Event, choice: int) -> Iterator[Signal]:
-        if len(delta) == 1 and isinstance(text := delta.get("content"), str):  # nearly every event
-            yield Delta("text", text, choice)
-            return
         if reasoning := _reasoning(delta):
             yield Delta("reasoning", reasoning, choice)
         if isinstance(delta.get("content"), list):
@@ -100,11 +95,12 @@ class _Calls:
         self._latest: dict[int | None, _Call] = {}  # by the provider's index; None is the last call
 
     def read(self, fragment: Event, choice: int) -> Iterator[Delta]:
-        function = fields.child(fragment, "function")
+        custom = fields.child(fragment, "custom")
+        function = custom or fields.child(fragment, "function")
         index = fields.number(fragment, "index")
         call_id = fields.text(fragment, "id") or None
         name = fields.text(function, "name") or None
-        text = fields.arguments(function, "arguments")
+        text = fields.arguments(function, "input" if custom else "arguments")
 
         call = self._by_id.get(call_id)
         if call is None or index not in (None, call.index):
@@ -120,7 +116,8 @@ class _Calls:
         if call_id:
             self._by_id[call_id] = call
         number = call.number
-        yield Delta("tool", text, choice, number, number if index is None else index, name, call_id)
+        place = number if index is None else index
+        yield Delta("tool", text, choice, number, place, name, call_id, free_text=bool(custom))
 
     def _begins_another(
         self, call: _Call, name: str, call_id: str | None, index: int | None, text: str

@@ -9,9 +9,19 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.signals import Delta, Dialect, Ending, Refusal, Signal, Stop
+from stream_struct.wire.signals import (
+    Delta,
+    Dialect,
+    Ending,
+    Kind,
+    Note,
+    Refusal,
+    Signal,
+    Stop,
+    Withdrawal,
+)
 
-_CALL_ITEMS: Final = ("function_call", "mcp_call")
+_CALL_ITEMS: Final = ("function_call", "custom_tool_call", "mcp_call", "mcp_approval_request")
 
 
 class OpenAIResponses:
@@ -22,8 +32,11 @@ class OpenAIResponses:
     def __init__(self) -> None:
         self._arguments: dict[int, list[str]] = {}  # what each call has received, in order
         self._text_parts: dict[int, set[int]] = {}  # the content indexes with text, of each item
+        self._commentary: set[int] = set()  # the messages that lead up to the answer
         self._refused = False
         self._index = 0
+        self._text_channel = 0
+        self._left_incomplete = False
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -52,38 +65,54 @@ class OpenAIResponses:
             case "refusal.done" if not self._refused:
                 yield Refusal(fields.text(event, "refusal"))
                 self._refused = True
-            case "function_call_arguments.delta" | "mcp_call_arguments.delta":
+            case (
+                "function_call_arguments.delta"
+                | "mcp_call_arguments.delta"
+                | "custom_tool_call_input.delta"
+            ):
                 yield self._call({}, fields.text(event, "delta"))
-            case "function_call_arguments.done" | "mcp_call_arguments.done":
+            case (
+                "function_call_arguments.done"
+                | "mcp_call_arguments.done"
+                | "custom_tool_call_input.done"
+            ):
                 yield self._rest_of_call(event)
             case "output_item.added":
                 if (item := fields.child(event, "item")).get("type") in _CALL_ITEMS:
                     yield self._call(item, "")
+                elif item.get("phase") == "commentary":
+                    self._commentary.add(self._index)
             case "output_item.done":
                 yield from self._whole_item(fields.child(event, "item"))
             case "completed" | "incomplete" | "failed":
                 response = fields.child(event, "response")
                 yield from self._whole_output(fields.children(response, "output"))
                 yield _stop(kind, response)
+                if self._left_incomplete:
+                    yield Stop("truncated", "a call is marked incomplete")
 
     def _whole_output(self, items: list[Event]) -> Iterator[Signal]:
         """Read the last event's items. Some may be left out, so a place is no `output_index`."""
         streamed_calls = iter(list(self._arguments))
-        streamed_text = bool(self._text_parts)
+        streamed = {index in self._commentary for index in self._text_parts}
         first_free = max([-1, *self._arguments, *self._text_parts]) + 1
         for unused, item in enumerate(items, first_free):
             if item.get("type") in _CALL_ITEMS:
                 self._index = next(streamed_calls, unused)
                 if (delta := self._rest_of_call(item)).text or self._index == unused:
                     yield delta
-            elif not streamed_text:
+            elif (item.get("phase") == "commentary") not in streamed:
                 self._index = unused
                 yield from self._whole_item(item)
 
     def _whole_item(self, item: Event) -> Iterator[Signal]:
         if item.get("type") in _CALL_ITEMS:
             yield self._rest_of_call(item)
-        elif item.get("type") == "message":
+        elif (kind := fields.text(item, "type")).endswith("_call"):
+            yield Note(f"An item of type {kind} has no JSON arguments, and was passed over.")
+        elif kind == "message":
+            if item.get("phase") == "commentary":
+                yield from self._mark_commentary()
             parts = fields.children(item, "content")
             if self._index not in self._text_parts:
                 yield from self._text("".join(fields.text(part, "text") for part in parts), 0)
@@ -93,7 +122,16 @@ class OpenAIResponses:
     def _text(self, text: str, part: int) -> Iterator[Delta]:
         if text:
             self._text_parts.setdefault(self._index, set()).add(part)
-            yield Delta("text", text)
+            kind: Kind = "reasoning" if self._index in self._commentary else "text"
+            yield Delta(kind, text, 0, self._text_channel if kind == "text" else 0)
+
+    def _mark_commentary(self) -> Iterator[Withdrawal]:
+        """Take a message for commentary, although the server may not have said so at its start."""
+        if self._text_parts.keys() - self._commentary == {self._index}:
+            reason = "A message turned out to be commentary, so it is left out."
+            yield Withdrawal(("text", 0, self._text_channel), reason)
+            self._text_channel += 1
+        self._commentary.add(self._index)
 
     def _refusal(self, text: str) -> Iterator[Refusal]:
         if text:
@@ -103,14 +141,16 @@ class OpenAIResponses:
     def _rest_of_call(self, item: Event) -> Delta:
         """Return what the whole arguments add. If a proxy has respaced them, the deltas stand."""
         received = "".join(self._arguments.get(self._index, ()))
-        whole = fields.arguments(item, "arguments")
+        whole = fields.arguments(item, "arguments") or fields.text(item, "input")
+        self._left_incomplete |= item.get("status") == "incomplete"
         return self._call(item, whole[len(received) :] if whole.startswith(received) else "")
 
     def _call(self, item: Event, text: str) -> Delta:
         index = self._index
         self._arguments.setdefault(index, []).append(text)
-        name, call_id = fields.text(item, "name"), fields.text(item, "call_id")
-        return Delta("tool", text, call=index, index=index, name=name or None, id=call_id or None)
+        name, call_id = fields.text(item, "name") or None, fields.text(item, "call_id") or None
+        hosted, free_text = item.get("type") == "mcp_call", item.get("type") == "custom_tool_call"
+        return Delta("tool", text, 0, index, index, name, call_id, hosted, free_text)
 
 
 def _part(event: Event) -> int:

@@ -1,0 +1,47 @@
+"""What each stop reason means. There is one table, since proxies pass reasons between dialects."""
+
+from typing import Final
+
+from stream_struct.wire.signals import Ending, Stop
+
+# The turn goes on in a further request, so the answer is still to come.
+_PAUSES: Final = "pause_turn compaction"
+_REASONS: Final[dict[Ending, str]] = {
+    "complete": (
+        "stop end_turn stop_sequence eos eos_token tool_calls tool_use function_call load unload"
+    ),
+    "truncated": (
+        "length max_tokens model_length model_context_window_exceeded abort server_timeout "
+        f"repetition continuation {_PAUSES}"
+    ),
+    "refused": (
+        "content_filter refusal sensitive safety recitation blocklist prohibited_content spii "
+        "model_armor image_safety image_prohibited_content image_recitation"
+    ),
+    "error": (
+        "error network_error insufficient_system_resource function_call_filter "
+        "schema_enforcement_failed malformed_function_call"
+    ),
+}
+_ENDINGS: Final = {word: ending for ending, words in _REASONS.items() for word in words.split()}
+
+
+def stop_for(
+    field: str,
+    reason: str,
+    choice: int | None = None,
+    detail: str = "",
+    *,
+    unknown: Ending = "complete",
+) -> Stop:
+    """Return the stop that a reason stands for.
+
+    Vendors invent their own words for a normal stop, so an unknown one counts as that, with a note.
+    """
+    word = reason.partition(":")[0].lower()  # a proxy may add a cause: "content_filter: RECITATION"
+    ending = _ENDINGS.get(word, unknown)
+    message = f"{field} is {reason}{f': {detail}' if detail else ''}"
+    note = ""
+    if word not in _ENDINGS and ending == "complete":
+        note = f"The {field} {reason!r} is not a known one, and was taken for a normal stop."
+    return Stop(ending, message, choice, note, paused=word in _PAUSES.split())
