@@ -18,9 +18,10 @@ const LOOKS = {
   final: ["final", "final", "final"],
 };
 
+const WARNINGS = ["held", "taken back", "cut off"];
+
 // A string that is still arriving shows only its end, since it is laid out again on every frame.
 const LONGEST_ARRIVING_TEXT = 4000;
-const LONGEST_SHORT_TEXT = 300;
 const MOST_OPTIONS = 6;
 
 /**
@@ -31,7 +32,10 @@ const MOST_OPTIONS = 6;
 export function createWidgetList(parent) {
   /** @type {Map<string, Widget>} */
   let widgets = new Map();
+  const labelsChanged = changeDetector();
   return (rows) => {
+    const letters = rows.reduce((most, row) => Math.max(most, longestWord(row.label)), 0);
+    if (labelsChanged(letters)) parent.style.setProperty("--ss-letters", `${letters}`);
     const previous = widgets;
     widgets = new Map();
     for (const row of rows) {
@@ -47,6 +51,9 @@ export function createWidgetList(parent) {
     );
   };
 }
+
+/** @param {string} label */
+const longestWord = (label) => Math.max(...label.split(" ", 20).map(({ length }) => length));
 
 /** The parts that fields and groups share. */
 function createFrame() {
@@ -95,7 +102,6 @@ function createField() {
   );
   const element = el("div", "field", frame.label, box, frame.badge, frame.problem);
   const changed = changeDetector();
-  let wasScrolled = false;
 
   return {
     element,
@@ -107,12 +113,8 @@ function createField() {
       setAttribute(element, "data-state", row.ghost ? null : LOOKS[row.status][0]);
       setAttribute(element, "data-on", row.type === "boolean" && row.text === "true");
       setText(value, row.status === "arriving" ? ending(row.text) : row.text);
+      setAttribute(box, "data-word", WARNINGS.includes(row.status) && row.status);
       setText(takenBack, row.takenBack ?? "");
-      const isLong = row.text.length > LONGEST_SHORT_TEXT || row.text.includes("\n");
-      setAttribute(box, "data-long", isLong);
-      if (isLong && row.status === "arriving") box.scrollTop = box.scrollHeight;
-      else if (wasScrolled) box.scrollTop = 0;
-      wasScrolled = isLong && row.status === "arriving";
       options.replaceChildren(...optionPills(row));
     },
   };
