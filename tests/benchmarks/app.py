@@ -34,6 +34,17 @@ UPDATES_A_SECOND = """async (seconds) => {
   }
   return updates / seconds;
 }"""
+WATCH_FOR_STALLS = """
+window.longestStall = 0;
+let first, last;
+requestAnimationFrame(function look() {
+  const range = document.querySelector('[aria-label="Position"]');
+  const now = performance.now();
+  first ??= range?.value;
+  if (last) window.longestStall = Math.max(window.longestStall, now - last);
+  if (range && range.value !== first) last = now;
+  requestAnimationFrame(look);
+});"""
 SCRUB_MILLISECONDS = """async (shares) => {
   const range = document.querySelector('[aria-label="Position"]');
   const times = [];
@@ -164,6 +175,24 @@ def opening(browser, url):
     return Table("Opening the page", header, [[at_most(ours, 2), floor, ours / floor]])
 
 
+def opening_animation(browser, url):
+    """Watch `growth` play to its end. A stall is a gap between frames once the form has moved."""
+    visits = []
+    for _ in range(5):
+        page = new_page(browser)
+        page.add_init_script(WATCH_FOR_STALLS)
+        began = time.perf_counter()
+        page.goto(url, wait_until="commit")
+        wait_for(page, CHART)
+        ready = time.perf_counter() - began
+        wait_for(page, '[data-ending="complete"]')
+        visits.append((ready, page.evaluate("window.longestStall")))
+        page.context.close()
+    ready, stall = map(median, zip(*visits, strict=True))
+    header = ["To the drawn chart, s", "Longest stall, ms"]
+    return Table("The opening animation", header, [[ready, at_most(stall, 100)]])
+
+
 def visitors(browser, url, count=30):
     """Open different moments at once; count the pages that show their own."""
     alone = median(seconds_to(FIRST_FIELD, browser, url) for _ in range(5))
@@ -190,6 +219,7 @@ def run():
     with running_app() as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium(), args=QUIET_BROWSER)
         yield opening(browser, url)
+        yield opening_animation(browser, url)
         yield playback(browser, url)
         yield uploads(browser, url)
         yield visitors(browser, url)

@@ -69,6 +69,11 @@ def position(page):
     return int(page.locator(POSITION).input_value())
 
 
+def frames_pass(page, count):
+    """Wait for some animation frames, in which a player that was running would move."""
+    page.evaluate("async (n) => { while (n--) await new Promise(requestAnimationFrame) }", count)
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
