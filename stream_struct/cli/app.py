@@ -1,8 +1,14 @@
 """`stream-struct app`: start the Streamlit app."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import click
 
 from stream_struct.cli.options import Opening, opening_options
+
+if TYPE_CHECKING:
+    from stream_struct.files.recording import Recording
 
 
 @click.command()
@@ -23,8 +29,13 @@ def app(
     opening: Opening,
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
-    recordings = opening.streams(file)
+    from stream_struct.ui.setup import Setup
+
+    def reopen(plain: bool) -> "list[Recording]":
+        return replace(opening, plain=plain, pointer=None).streams(file)
+
+    setup = Setup(opening.streams(file), opening.plain, None if file == "-" else reopen)
 
     from stream_struct.ui.launch import launch
 
-    launch(recordings, port=port, host=host, public=public, browser=not no_browser)
+    launch(setup, port=port, host=host, public=public, browser=not no_browser)

@@ -15,7 +15,7 @@ SHELF: Final = {
         "report": "The first hut can be read long before json.loads would give anything at all.",
     },
     "Finding the answer": {
-        "prose-then-calls": "Prose comes first, then two calls. Each is a channel with its own tab.",
+        "prose-then-calls": "Prose comes first, then two calls. Each is a channel, with a tab.",
         "parallel-calls": "Three calls share one stream, and each needs a parser of its own.",
         "night-sky": "The model thinks first. Its thoughts are never searched for the document.",
         "garden-call": "No JSON text is sent, only paths and values. Open Wire to see them.",
@@ -32,6 +32,7 @@ SHELF: Final = {
         "llama-no-schema": "With no schema, the model adds a remark after the number of moons.",
     },
 }
+_LINES: Final = {name: line for group in SHELF.values() for name, line in group.items()}
 
 
 @cache
@@ -40,10 +41,11 @@ def bundled_title(name: str) -> str:
     return load_bundled(name).title
 
 
+def bundled_name(recording: Recording) -> str | None:
+    """Return the name of a bundled recording or a copy of one, known by its title."""
+    return next((name for name in _LINES if bundled_title(name) == recording.title), None)
+
+
 def what_to_watch(recording: Recording) -> str | None:
-    """Return the line for a bundled recording or a copy of one, known by its title."""
-    for group in SHELF.values():
-        for name, line in group.items():
-            if bundled_title(name) == recording.title:
-                return line
-    return None
+    """Return the line for a recording, if it is a bundled one."""
+    return _LINES.get(bundled_name(recording) or "")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Final, Literal, TypedDict
 
 import streamlit as st
@@ -9,6 +10,9 @@ from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
 from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js
+
+_UI: Final = files("stream_struct.ui")
+PAGE_STYLE: Final = (_UI / "page.css").read_text(encoding="utf-8")
 
 # Plotly's layout breaks inside a shadow root, so no component isolates its styles. The player and
 # the feed take their data as a list: Streamlit would import pandas to search a dict for dataframes.
@@ -19,6 +23,11 @@ player: Final = component(
     isolate_styles=False,
 )
 feed: Final = component("stream_struct_feed", js=player_file("feed.js"), isolate_styles=False)
+frame: Final = component(
+    "stream_struct_frame",
+    js=(_UI / "frame.js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
 downloads: Final = component(
     "stream_struct_downloads",
     html="""

@@ -1,4 +1,7 @@
-"""The dialogs that the player opens: what parsing costs, and what can be taken away."""
+"""The dialogs that the player opens: what parsing costs, and what can be taken away.
+
+Closing one reruns the page, which removes it. Otherwise it would reopen on its old content.
+"""
 
 import streamlit as st
 
@@ -9,17 +12,18 @@ from stream_struct.analysis.growth import measure_growth
 from stream_struct.analysis.timeline import ChannelHistory
 from stream_struct.files.recording import dump_recording
 from stream_struct.player.export import export_html
-from stream_struct.player.lessons import LESSONS
 from stream_struct.player.scene import Cue, Playable
-from stream_struct.player.snippet import SAVED_RECORDING, snippet
+from stream_struct.player.shelf import bundled_name
+from stream_struct.player.snippet import snippet
 from stream_struct.ui import components
+from stream_struct.ui.stream import Stream
 
 _ANIMATION_FRAME_SECONDS = 1 / 60
 _NOTICEABLE_SECONDS = 0.1
 
 
-@st.dialog("What parsing this stream costs", width="large")
-def cost_dialog(playable: Playable, cue: Cue) -> None:
+@st.dialog("What parsing this stream costs", width="large", on_dismiss="rerun")
+def cost_dialog(_: Stream, playable: Playable, cue: Cue) -> None:
     """Measure both techniques on the channel on screen."""
     channel = _channel_with_document(playable, cue)
     if channel is None:
@@ -58,8 +62,8 @@ def describe_cost(cost: Cost) -> str:
     )
 
 
-@st.dialog("Take it away", width="large")
-def take_away_dialog(playable: Playable, cue: Cue) -> None:
+@st.dialog("Take it away", width="large", on_dismiss="rerun")
+def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
     """Offer the figure, the player, the recording and a program."""
     policy = cue.settings.get("policy", "eager")
     channel = _channel_with_document(playable, cue)
@@ -70,31 +74,30 @@ def take_away_dialog(playable: Playable, cue: Cue) -> None:
             st.info("This channel holds no JSON to measure.")
         else:
             drawing = growth_figure(measure_growth(channel), policy)
-            components.downloads(data={"figure": drawing, "name": "growth"})
+            components.downloads(data={"figure": drawing, "name": stream.name})
     with files:
         st.markdown("**The player**, as one file that works offline, or the raw recording")
         with st.container(horizontal=True):
             st.download_button(
                 "Download player",
                 export_html(playable, cue),  # if deferred, the button would lose the focus
-                "stream-struct-player.html",
+                f"{stream.name}.html",
                 "text/html",
                 on_click="ignore",
             )
-            recording_download(playable)
+            recording_download(stream)
         st.markdown("**Use this in your code**")
-        link = playable.link or {}
-        name = LESSONS[int(link["lesson"]) - 1].recording if "lesson" in link else None
+        name = bundled_name(stream.recording) or f"{stream.name}.jsonl"
         number = cue.settings.get("channel", 0)
-        st.code(snippet(link.get("recording", name), playable.timeline.dialect, policy, number))
+        st.code(snippet(name, playable.timeline.dialect, policy, number))
 
 
-def recording_download(playable: Playable) -> None:
+def recording_download(stream: Stream) -> None:
     """Offer the stream as a recording."""
     st.download_button(
         "Download recording",
-        lambda: dump_recording(playable.recording),
-        SAVED_RECORDING,
+        lambda: dump_recording(stream.recording),
+        f"{stream.name}.jsonl",
         "application/jsonl",
         on_click="ignore",
     )

@@ -6,16 +6,15 @@ import socket
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import lru_cache
 from threading import Thread
 from typing import Any, Final
 
 import streamlit as st
 
 from stream_struct.errors import SourceError
-from stream_struct.files.recording import Recording
-from stream_struct.player.scene import Playable, prepare
 from stream_struct.ui.access import PUBLIC_VARIABLE
+from stream_struct.ui.setup import Setup
+from stream_struct.ui.stream import Stream, measure
 
 # At the default of 700, a fifth of the time to measure a long stream goes on rescanning it.
 _ALLOCATIONS_BETWEEN_COLLECTIONS: Final = 100_000
@@ -36,36 +35,24 @@ OPTIONS: Final[dict[str, Any]] = {
 }
 """Streamlit's options. `.streamlit/config.toml` repeats them for `streamlit run app.py`."""
 
-opened: list[Recording] = []
-"""The streams of the file named on the command line. The page runs in this same process."""
 
-
-@lru_cache(maxsize=4)
-def opened_stream(index: int) -> Playable:
-    """Measure one of `opened` for all visitors. Only the first has a link."""
-    return prepare(opened[index], None if index else {})
-
-
-def launch(
-    recordings: list[Recording], *, port: int | None, host: str, public: bool, browser: bool
-) -> None:
+def launch(setup: Setup, *, port: int | None, host: str, public: bool, browser: bool) -> None:
     """Serve the app until interrupted."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     _check_address(host, port)
-    opened[:] = recordings
-    if len(recordings) == 1:
-        opened_stream(0)  # a stream too large to play is refused before a page opens
+    if len(setup.recordings) == 1:  # a stream too large to play is refused before a page opens
+        measure(Stream(None, setup.recordings[0], {"source": "file"}), setup.reading)
     if public:
         os.environ[PUBLIC_VARIABLE] = "1"
     options = OPTIONS | {"server.address": host, "server.port": port, "server.headless": True}
+
+    def run_page() -> None:
+        from stream_struct.ui.page import page  # its components need Streamlit to be running
+
+        page(setup)
+
     gc.freeze()  # what is imported by now need never be scanned again
-    st.App(_page, lifespan=_opening_browser if browser else None).run(config=options)
-
-
-def _page() -> None:
-    from stream_struct.ui.page import page
-
-    page()
+    st.App(run_page, lifespan=_opening_browser if browser else None).run(config=options)
 
 
 @asynccontextmanager

@@ -29,9 +29,14 @@ class LiveRun:
         """Whether the stream is over and measured."""
         return self.playable.patch is not None
 
-    def stop(self) -> None:
+    @property
+    def label(self) -> str:
+        """How it went and what it asked, to tell it from the visit's other captures."""
+        return f"{self._timeline.ending or 'live'} · {self.playable.recording.title}"
+
+    def stop(self, reason: str = "it was stopped") -> None:
         """Close the connection, keeping what has arrived."""
-        self._capture.stop()
+        self._capture.stop(reason)
 
     def resend_from(self, number: int) -> None:
         """Go back to a patch that the player missed."""

@@ -1,15 +1,18 @@
 """The visitor's own stream: uploaded, pasted or named on the command line."""
 
-from collections.abc import Callable
-from typing import Final, TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Final
 
 import streamlit as st
 
+from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.loading import import_recordings
 from stream_struct.files.recording import Recording
-from stream_struct.player.scene import Playable, prepare
-from stream_struct.ui import launch
-from stream_struct.ui.components import kept
+from stream_struct.files.schemas import parse_schema
+from stream_struct.ui import components
+from stream_struct.ui.stream import Stream
+from stream_struct.ui.visit import Visit
 
 INVITATION: Final = """
 ### Play your own stream
@@ -21,79 +24,147 @@ Upload or paste it in the sidebar. It is recognised by its content.
 | A recording | `stream-struct record`, or **Download recording** here |
 | A response body | `curl -N` or `curl -i` |
 | A HAR file | your browser's network tab |
-| A cassette | vcrpy |
+| A cassette | vcrpy, Ruby's VCR or go-vcr |
 | Events or deltas | your own logs, as JSON Lines or an array |
 | Plain output | the model's text: whole, cut short or fenced |
 """
 
-_T = TypeVar("_T")
+_READINGS: Final = {False: "Events", True: "Plain output"}
 
 
-def picker() -> Playable | None:
+@dataclass(frozen=True, slots=True)
+class _Input:
+    """`read` takes a pointer and whether the input is plain. Only FILE's `identity` is `None`."""
+
+    identity: str | None
+    read: Callable[[str, bool], Sequence[Recording]]
+
+
+def picker(visit: Visit) -> Stream | None:
     """Show the inputs and return the chosen stream. Raise what is wrong with it, if anything."""
-    st.file_uploader(
+    given = _inputs(visit)
+    choices = st.container()
+    pointer = _pointer(visit, given)
+    if given is None:
+        return None
+    schema = _schema()
+    forced = st.session_state.get(f"plain-{given.identity}")
+    plain = visit.setup.plain if forced is None and given.identity is None else bool(forced)
+    key = (given.identity, "" if plain else pointer, plain)
+    with choices:
+        try:
+            recordings = visit.keep("imported", key, lambda: given.read(*key[1:]))
+        except StreamStructError:
+            _offer_reading(visit, given, plain)
+            raise
+        number = _choose_stream(visit, recordings)
+        recording = recordings[number - 1]
+        can_read_again = given.identity or visit.setup.reopen
+        if can_read_again and (plain or recording.reading == "events"):
+            _offer_reading(visit, given, plain)
+    if schema is not None:
+        recording = replace(recording, schema=schema)
+    shared = key == (None, "", visit.setup.plain) and schema is None
+    link = {"source": "file"} | ({"stream": str(number)} if len(recordings) > 1 else {})
+    return Stream((key, number, schema), recording, link if shared else None)
+
+
+def _inputs(visit: Visit) -> _Input | None:
+    """Return whichever of the upload and the paste came last, or else FILE."""
+
+    def came(*, pasted: bool) -> None:
+        st.session_state["pasted_last"] = pasted
+        visit.choose(stream=1)
+
+    upload = st.file_uploader(
         "Upload a stream",
         key="upload",
-        on_change=_keep_upload,
-        help="A recording, an SSE body, JSON Lines, a HAR file, a vcrpy cassette or plain output.",
+        on_change=lambda: came(pasted=False),
+        help="A recording, an SSE body, JSON Lines, a HAR file, a cassette or plain output.",
     )
-    upload = st.session_state.get("file")
-    pasted = st.text_area(
+    text = st.text_area(
         "Or paste one",
         height=130,
-        on_change=lambda: st.session_state.update(pasted_last=True),
+        key="paste",
+        on_change=lambda: came(pasted=True),
         placeholder='data: {"choices": [{"delta": …',
-        **kept("paste"),
     )
-    pointer = st.text_input(
+    if text.strip() and (upload is None or st.session_state.get("pasted_last")):
+        return _from_bytes(f"text-{hash(text)}", text.encode(errors="replace"), "Pasted text")
+    if upload is not None:
+        return _from_bytes(upload.file_id, upload.getvalue(), upload.name)
+    if visit.setup.recordings:
+        return _Input(None, lambda _, plain: visit.setup.streams(plain=plain))
+    return None
+
+
+def _from_bytes(identity: str, data: bytes, name: str) -> _Input:
+    def read(pointer: str, plain: bool) -> list[Recording]:
+        return import_recordings(data, name, pointer=pointer or None, plain=plain)
+
+    return _Input(identity, read)
+
+
+def _pointer(visit: Visit, given: _Input | None) -> str:
+    """Ask for a pointer. One that is left from the last input stays only if it reads this one."""
+
+    def drop_leftover() -> None:
+        if given and (leftover := st.session_state.get("pointer", "").strip()):
+            try:
+                given.read(leftover, False)
+            except StreamStructError:
+                st.session_state["pointer"] = ""
+
+    visit.keep("pointed", given and given.identity, drop_leftover)
+    typed = st.text_input(
         "JSON Pointer to the delta",
+        key="pointer",
         placeholder="/token/text",
         help="Only for events that no known provider sends.",
-        **kept("pointer"),
-    ).strip()
-
-    def read(identity: str, data: Callable[[], bytes], name: str) -> Playable:
-        recordings = _latest(
-            "imported",
-            (identity, pointer),
-            lambda: import_recordings(data(), name, pointer=pointer or None),
-        )
-        index = _choose(recordings)
-        return _latest("prepared", (identity, pointer, index), lambda: _prepare(recordings[index]))
-
-    if pasted.strip() and (upload is None or st.session_state.get("pasted_last")):
-        return read(pasted, lambda: pasted.encode(errors="replace"), "Pasted text")
-    if upload is not None:
-        return read(upload.file_id, upload.getvalue, upload.name)
-    return launch.opened_stream(_choose(launch.opened)) if launch.opened else None
-
-
-def _keep_upload() -> None:
-    """Keep the file apart, since the uploader is emptied while another source is on screen."""
-    st.session_state.update(file=st.session_state["upload"], pasted_last=False)
-
-
-def _choose(recordings: list[Recording]) -> int:
-    if len(recordings) == 1:
-        return 0
-    return st.selectbox(
-        f"This file holds {len(recordings)} streams",
-        range(len(recordings)),
-        format_func=lambda number: f"{number + 1}: {recordings[number].title}",
     )
+    return typed.strip() if given and given.identity else ""
 
 
-def _prepare(recording: Recording) -> Playable:
-    bar = st.empty()
+def _schema() -> dict[str, Any] | None:
+    upload = st.file_uploader(
+        "Its JSON Schema, if you have one",
+        key="own-schema",
+        help="Lays the form out before anything arrives, and checks each field once it is final.",
+    )
     try:
-        return prepare(recording, None, lambda share: bar.progress(share, "Measuring the stream…"))
-    finally:
-        bar.empty()
+        return parse_schema(upload.getvalue()) if upload else None
+    except SourceError as error:
+        components.alert(str(error))
+        return None
 
 
-def _latest(slot: str, key: object, make: Callable[[], _T]) -> _T:
-    """Keep one result in the visitor's own session, so that it is private and leaves with them."""
-    if slot not in st.session_state or st.session_state[slot][0] != key:
-        st.session_state[slot] = key, make()
-    result: _T = st.session_state[slot][1]
-    return result
+def _choose_stream(visit: Visit, recordings: Sequence[Recording]) -> int:
+    count = len(recordings)
+    if not 1 <= visit.stream <= count:
+        problem = f"The link's stream={visit.stream} is ignored: use 1 to {count}."
+        visit.link.problems.append(problem)
+        visit.stream = 1
+    if count > 1:
+        st.session_state["stream"] = visit.stream
+        st.selectbox(
+            f"This holds {count} streams",
+            range(1, count + 1),
+            format_func=lambda number: f"{number}: {recordings[number - 1].title}",
+            key="stream",
+            on_change=lambda: visit.choose(stream=st.session_state["stream"]),
+        )
+    return visit.stream
+
+
+def _offer_reading(visit: Visit, given: _Input, plain: bool) -> None:
+    st.segmented_control(
+        "Read as",
+        list(_READINGS),
+        format_func=_READINGS.__getitem__,
+        default=plain,
+        required=True,
+        key=f"plain-{given.identity}",
+        on_change=lambda: visit.choose(stream=1),
+        help="What a model wrote can look like a provider's events.",
+        width="stretch",
+    )

@@ -1,57 +1,65 @@
 """The page: a source in the sidebar, the player beside it, and the dialogs that it opens."""
 
-from importlib.resources import files
+from contextlib import suppress
 from typing import Final, get_args
+from urllib.parse import parse_qs
 
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
-from stream_struct.player.lessons import LESSONS
-from stream_struct.player.links import parse_link
-from stream_struct.player.scene import Cue, Playable, Scene, build_scene
-from stream_struct.ui import catalogue, components, live_panel, own_files
-from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
+from stream_struct.ui import catalogue, components, live_panel, own_files, stage
+from stream_struct.ui.setup import Setup
+from stream_struct.ui.stream import Stream
 from stream_struct.ui.visit import Source, Visit, current_visit
 
-_STYLE: Final = (files("stream_struct.ui") / "page.css").read_text(encoding="utf-8")
-_HIDE_SIDEBAR: Final = (
-    '[data-testid="stSidebar"], [data-testid="stHeader"] { display: none !important; }'
-)
-_DIALOGS: Final = {"cost": cost_dialog, "take-away": take_away_dialog}
-_INVITATIONS: Final = {"Your file": own_files.INVITATION, "Live": live_panel.INVITATION}
+_BARE: Final = Setup()
+_LEFT_LIVE: Final = "Leaving Live stopped the request. What had arrived is kept there."
 
 
-def page() -> None:
+def page(setup: Setup = _BARE) -> None:
     """Draw the app for one run of the script."""
     st.set_page_config("stream_struct", layout="wide", initial_sidebar_state=300)
-    visit = current_visit()
-    st.html(f"<style>{_STYLE}{_HIDE_SIDEBAR if visit.present else ''}</style>")
-    # The player keeps its state only while it stays in the same container.
-    messages, stage, unseen = st.container(), st.container(), st.container(key="unseen")
+    visit = current_visit(setup)
+    hidden = "" if visit.source == "Your file" else ":has(> .st-key-own) { display: none; }"
+    st.html(f"<style>{components.PAGE_STYLE}{hidden}</style>")
+    # A component keeps its state only while it stays in the same container.
+    messages, place, unseen = st.container(), st.container(), st.container(key="unseen")
 
-    with messages:
-        for problem in visit.problems:
-            components.alert(problem, st.warning)
+    run = live_panel.running(visit)
+    if run and visit.source != "Live" and _LEFT_LIVE not in visit.link.problems:
+        run.stop("you left the Live page")
+        visit.link.problems.append(_LEFT_LIVE)
+
+    scene_id = None
     try:
         with st.sidebar:
-            chosen = _sidebar(visit)
+            stream = _sidebar(visit)
+        if stream is not None:
+            with messages:
+                playable, scene = stage.prepare_scene(visit, stream)
+            with place:
+                stage.play(visit, stream, playable, scene)
+            scene_id = playable.id
+        else:
+            words = live_panel.invitation() if visit.source == "Live" else own_files.INVITATION
+            messages.container(key="invitation").markdown(words, anchors=False)
     except StreamStructError as error:
         components.alert(str(error), messages.error)
-    else:
-        if chosen is None:
-            messages.container(key="invitation").markdown(_INVITATIONS[visit.source], anchors=False)
-        else:
-            with stage:
-                _play(visit, *chosen)
+    for problem in visit.link.problems:
+        components.alert(problem, messages.warning)
+
+    def go_through_history() -> None:
+        query = str(st.session_state["frame"]["went"]["search"]).removeprefix("?")
+        visit.open(parse_qs(query, keep_blank_values=True))
 
     with unseen:
-        if (run := live_panel.current_run()) and not run.finished:
-            if visit.source != "Live":
-                run.stop()
-            live_panel.forward(run)
+        counts = {"choices": visit.choices, "mistakes": visit.mistakes}
+        components.frame(key="frame", data=[counts], on_went_change=go_through_history)
+        if run:
+            live_panel.forward(run, scene_id if visit.source == "Live" else None)
 
 
-def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
+def _sidebar(visit: Visit) -> Stream | None:
     st.header("stream_struct", anchor=False)
     st.session_state["source"] = visit.source
     st.segmented_control(
@@ -59,38 +67,20 @@ def _sidebar(visit: Visit) -> tuple[Playable, Scene] | None:
         get_args(Source),
         required=True,
         key="source",
-        on_change=lambda: visit.move(source=st.session_state["source"]),
+        on_change=lambda: visit.switch(st.session_state["source"]),
         label_visibility="collapsed",
         width="stretch",
     )
-    if visit.source == "Lessons":
-        catalogue.lesson_picker(visit)
-        return catalogue.lesson_scene(visit.lesson, visit.cue)
-    playable: Playable | None
-    if visit.source == "Recordings":
-        catalogue.recording_picker(visit)
-        playable = catalogue.bundled(visit.recording)
-    else:
-        playable = own_files.picker() if visit.source == "Your file" else live_panel.request_form()
-    return (playable, build_scene(playable, visit.cue)) if playable else None
-
-
-def _play(visit: Visit, playable: Playable, scene: Scene) -> None:
-    def turn_lesson() -> None:
-        asked = {"lesson": str(st.session_state["player"]["lesson"])}
-        if number := parse_link(asked, len(LESSONS)).lesson:
-            visit.move(source="Lessons", lesson=number)
-
-    wanted = scene["cue"]["settings"].get("channel")
-    if wanted and wanted >= len(playable.timeline.channels) and playable.patch:
-        st.warning(f"The link's channel={wanted} is ignored: this stream has no such channel.")
-    result = components.player(
-        key="player",
-        data=[scene, components.plotly_url()],
-        on_lesson_change=turn_lesson,
-        on_dialog_change=lambda: None,
-    )
-    if request := result.get("dialog"):
-        # The player describes its moment as a link does, so it is checked in the same way.
-        link = parse_link(request)
-        _DIALOGS[request["dialog"]](playable, Cue(link.at, link.settings))
+    # An uploader that leaves the page forgets its file, so once shown it is only ever hidden.
+    with st.container(key="own"):
+        if visit.source == "Your file":
+            return own_files.picker(visit)
+        if "upload" in st.session_state:
+            with suppress(StreamStructError):
+                own_files.picker(visit)
+    pickers = {
+        "Recordings": catalogue.recording_picker,
+        "Lessons": catalogue.lesson_picker,
+        "Live": live_panel.request_form,
+    }
+    return pickers[visit.source](visit)

@@ -114,7 +114,7 @@ def test_pasted_text_plays_up_to_its_fault_and_a_bad_file_gets_a_message(app, vi
     expect(page.locator('[data-ending="error"]')).to_contain_text("column 42")
 
     picture = {"name": "a.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n\x1a\n\0\0\xff"}
-    page.locator("input[type=file]").set_input_files(picture)
+    page.locator("input[type=file]").first.set_input_files(picture)
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("not UTF-8 text")
 
 
@@ -122,7 +122,7 @@ def test_an_upload_outlasts_a_look_at_another_source_and_names_no_provider(app, 
     page = visit(app)
     choose_source(page, "Your file")
     upload = {"name": "mine.json", "mimeType": "text/plain", "buffer": b'{"a": 1}'}
-    page.locator("input[type=file]").set_input_files(upload)
+    page.locator("input[type=file]").first.set_input_files(upload)
     expect(page.locator(".ss-source")).to_have_text("no provider")
     choose_source(page, "Lessons")
     expect(page.get_by_label("Lesson", exact=True).last).to_contain_text("synthetic recording")
@@ -146,7 +146,7 @@ def test_a_file_past_the_players_limit_is_refused(app, visit):
         "mimeType": "text/plain",
         "buffer": json.dumps([0] * 20_001).encode(),
     }
-    page.locator("input[type=file]").set_input_files(large)
+    page.locator("input[type=file]").first.set_input_files(large)
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("limit of 20,000 fields")
 
 

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 from starlette.responses import JSONResponse
 
@@ -16,7 +15,8 @@ from tests.browser.driving import (
     type_into,
     value,
 )
-from tests.live.servers import replaying, serving
+from tests.browser.sidebar import pick
+from tests.live.servers import replayed, replaying, serving
 
 KEY = "sk-test-0123456789abcdef"
 
@@ -76,16 +76,50 @@ def test_the_player_recovers_from_dropped_ticks(app, visit):
         press(page, "Stop")
 
 
-@pytest.mark.parametrize(
-    "leave", [lambda page: page.close(), lambda page: choose_source(page, "Lessons")]
-)
-def test_leaving_closes_the_connection(app, visit, leave):
+def test_leaving_live_stops_the_request_says_so_and_keeps_what_came(app, visit):
     with replaying("growth", stall_after=3000) as server:
         page = open_live(visit(app), server.url)
         press(page, "Send")
         expect(value(page, "/serves")).to_have_text("2")
-        leave(page)
+        expect(page.locator("[data-ending=pending]")).to_contain_text("nothing has come for")
+        choose_source(page, "Lessons")
         assert server.closed.wait(20)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Leaving Live stopped the request")
+    choose_source(page, "Live")
+    expect(page.get_by_text("captured", exact=True)).to_be_visible()
+    seek_to_end(page)
+    expect(page.locator(".ss-ending")).to_contain_text("you left the Live page")
+
+
+def test_a_failed_send_keeps_the_capture_before_it(app, visit, tmp_path):
+    refusal = JSONResponse({"error": {"message": "No such model"}}, 404)
+    with serving(replayed("growth"), refusal) as server:
+        page = open_live(visit(app), server.url)
+        press(page, "Send")
+        expect(page.get_by_text("captured", exact=True)).to_be_visible()
+        press(page, "Send")
+        expect(page.locator("[data-ending=error]")).to_contain_text("No such model")
+    pick(page, "Captures of this visit", "1: complete")
+    expect(value(page, "/title")).to_have_text("Lemon linguine")
+    saved = download(page, "Download recording", tmp_path)
+    assert saved.name == "write-a-short-recipe-for-tomato-soup-as-json.jsonl"
+    assert "Lemon" in saved.read_text("utf-8")
+
+
+def test_a_schemas_error_stays_beside_its_box_and_nothing_is_sent(app, visit):
+    with replaying("growth") as server:
+        page = open_live(visit(app), server.url)
+        error = page.locator(".st-key-schema").get_by_test_id("stAlert")
+        type_into(page, "JSON Schema", '{"items": {"$ref": "#/$defs/Gone"}}')
+        expect(error).to_contain_text("points at nothing")
+        type_into(page, "JSON Schema", '{"type": "strng"}')
+        expect(error).to_contain_text("'string'")
+        type_into(page, "Model", "another")
+        page.get_by_test_id("stSidebarContent").evaluate("sidebar => sidebar.scrollTo(0, 0)")
+        expect(error).not_to_be_in_viewport()
+        press(page, "Send")
+        expect(error).to_be_in_viewport(ratio=1)
+    assert server.requests == []
 
 
 def test_a_refused_key_is_reported_in_the_providers_words_without_the_key(app, visit):
@@ -107,7 +141,8 @@ def test_a_key_from_the_environment_is_used_but_never_reaches_the_browser(browse
                 "websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(data))
             )
             page.goto(url)
-            press(open_live(page), "Send")
+            expect(open_live(page).get_by_text("Send will use OPENAI_API_KEY from")).to_be_visible()
+            press(page, "Send")
             expect(page.get_by_text("captured", exact=True)).to_be_visible()
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
     assert any(b"captured" in frame for frame in frames)
@@ -121,18 +156,28 @@ def test_a_public_app_lends_neither_its_key_nor_its_network(visit):
             page = open_live(visit(url))
             press(page, "Send")
             expect(page.get_by_test_id("stAlertContentError")).to_contain_text("key")
+            expect(page.locator(".st-key-invitation")).not_to_contain_text(COMPATIBLE)
             page.get_by_role("combobox", name="Provider").click()
             expect(page.get_by_role("option")).to_have_count(4)
             expect(page.get_by_role("option", name=COMPATIBLE)).to_have_count(0)
     assert server.requests == []
 
 
-def test_the_request_outlasts_a_look_at_another_source_but_the_key_does_not(app, visit):
-    page = open_live(visit(app), "http://127.0.0.1:9/v1")
-    type_into(page, "Prompt", "Name three rivers.")
-    type_into(page, "API key", KEY)
-    choose_source(page, "Lessons")
-    expect(page.get_by_label("Prompt", exact=True)).to_have_count(0)
-    choose_source(page, "Live")
-    expect(page.get_by_label("Prompt", exact=True)).to_have_value("Name three rivers.")
-    expect(page.get_by_label("API key", exact=True)).to_have_value("")
+def test_the_request_and_its_key_outlast_a_look_at_another_provider_or_source(app, visit):
+    with replaying("growth") as server:
+        page = open_live(visit(app), server.url)
+        expect(page.get_by_text("Send will use no key.")).to_be_visible()
+        type_into(page, "Prompt", "Name three rivers.")
+        type_into(page, "API key", KEY)
+        pick(page, "Provider", "Anthropic")
+        expect(page.get_by_text("There is no key yet.")).to_be_visible()
+        expect(page.get_by_label("API key", exact=True)).to_have_value("")
+        choose_source(page, "Lessons")
+        expect(page.get_by_label("Prompt", exact=True)).to_have_count(0)
+        choose_source(page, "Live")
+        pick(page, "Provider", COMPATIBLE)
+        expect(page.get_by_text("Send will use the key typed here.")).to_be_visible()
+        expect(page.get_by_label("Prompt", exact=True)).to_have_value("Name three rivers.")
+        press(page, "Send")
+        expect(page.get_by_text("captured", exact=True)).to_be_visible()
+    assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"

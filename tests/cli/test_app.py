@@ -7,7 +7,7 @@ from tests.cli.running import refusal, run
 def test_with_no_command_the_app_starts(launches):
     run()
     run("--port", 9000, "growth", "--public", "--no-browser")
-    assert launches == [
+    assert [(setup.recordings, options) for setup, options in launches] == [
         ([], {"port": None, "host": "127.0.0.1", "public": False, "browser": True}),
         (
             open_recordings("growth"),

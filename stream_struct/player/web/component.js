@@ -46,7 +46,8 @@ function loadPlotly(url) {
 function mount(parent, ask, plotlyUrl) {
   const player = createPlayer(parent, {
     plotly: loadPlotly(plotlyUrl),
-    lesson: (number) => ask("lesson", number),
+    lesson: (number, presenting) =>
+      ask("lesson", { lesson: `${number}`, present: `${+presenting}` }),
     dialog: (request) => ask("dialog", request),
     read: (link) => ask("read", link),
   });
