@@ -10,7 +10,6 @@ from stream_struct.parsing.parser import require_text
 from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.following import Answer
 from stream_struct.streaming.views import View
-from stream_struct.wire.decoder import Step
 from stream_struct.wire.extractors import (
     Extractor,
     anthropic_delta,
@@ -51,7 +50,7 @@ class Extracted(Answer):
         if text and self._picked:
             kind, choice, call = self._picked
             deltas.append(Delta(kind, text, choice, call))
-        return self._follow([Step(item, deltas)])
+        return self._follow([deltas])
 
     def close(self) -> Iterator[Any]:
         """Yield the last frames, or raise what the ending calls for."""

@@ -19,7 +19,6 @@ from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Stage
 from stream_struct.streaming.views import View
-from stream_struct.wire.decoder import Step
 from stream_struct.wire.signals import ChannelKey, Delta
 
 AnswerKind = Literal["text", "tool"]
@@ -88,7 +87,8 @@ class Answer(Follower):
         self._wanted = wanted
         self._kind = kind
         self._reader = Reader()
-        self._transcript = self._reader.decoder.transcript
+        self._decoder = self._reader.decoder
+        self._transcript = self._decoder.transcript
         self._held: dict[ChannelKey, list[str]] = {}  # until some text of one channel is shown
         self.show_through(view)
 
@@ -97,15 +97,20 @@ class Answer(Follower):
         self._view = view
         self._reader.rules = view.rules
 
-    def feed(self, item: object) -> Iterator[Any]:
+    def feed(self, item: object) -> Iterable[Any]:
         """Consume a chunk or an event."""
         self.begun = True
-        return self._follow(self._reader.decoder.feed(item))
+        deltas = self._decoder.feed_sole(item)
+        if deltas is None:
+            return self._follow(step.deltas for step in self._decoder.feed(item))
+        if len(deltas) != 1 or self._transcript.failed or self._transcript.withdrawn:
+            return self._follow([deltas])
+        return self._show(deltas[0])
 
     def close(self) -> Iterator[Any]:
         """Yield what comes last, or raise what the ending calls for."""
         self.begun = self.ended = True
-        yield from self._follow(self._reader.decoder.close())
+        yield from self._follow(step.deltas for step in self._decoder.close())
         if self._channel is not None:
             yield from self._view.owed(self._channel.document)
         self._reader.close_channels()
@@ -120,22 +125,32 @@ class Answer(Follower):
             raise TruncatedError(f"The document did not arrive whole. {reason.message}")
         raise NoDocumentError(self._describe_absence())
 
-    def _follow(self, steps: Iterable[Step]) -> Iterator[Any]:
-        for step in steps:
-            for delta in step.deltas:
-                channel = self._reader.add(delta)
-                if channel is self._channel:
-                    yield from self._view.show(channel, delta.text)
-                    if channel.stopped:
-                        self._raise_failure()
-                elif self._channel is None and delta.text and delta.kind != "reasoning":
-                    self._held.setdefault(channel.key, []).append(delta.text)
-                    yield from self._settle()
+    def _follow(self, events: Iterable[list[Delta]]) -> Iterator[Any]:
+        for deltas in events:
+            for delta in deltas:
+                yield from self._show(delta)
             if self._transcript.withdrawn:
                 yield from self._settle()
             if self._transcript.failed:
                 self._raise_failure()
-        self.finished = self._reader.decoder.finished
+        self.finished = self._decoder.finished
+
+    def _show(self, delta: Delta) -> Iterable[Any]:
+        channel = self._reader.add(delta)
+        if channel is self._channel:
+            if channel.stopped:
+                return self._show_each(channel, [delta.text])
+            return self._view.show(channel, delta.text)
+        if self._channel is None and delta.text and delta.kind != "reasoning":
+            self._held.setdefault(channel.key, []).append(delta.text)
+            return self._settle()
+        return ()
+
+    def _show_each(self, channel: ChannelReader, texts: list[str]) -> Iterator[Any]:
+        for text in texts:
+            yield from self._view.show(channel, text)
+        if channel.stopped:
+            self._raise_failure()
 
     def _settle(self, *, last: bool = False) -> Iterator[Any]:
         """Fix the channel once it has text. Until then a call may be withdrawn at no cost."""
@@ -150,11 +165,8 @@ class Answer(Follower):
         if channel is None or not (last or channel.key in self._held):
             return
         self._channel, channel.document.changed = channel, True
-        for text in self._held.pop(channel.key, ()):
-            yield from self._view.show(channel, text)
-        self._held.clear()
-        if channel.stopped:
-            self._raise_failure()
+        texts, self._held = self._held.get(channel.key, []), {}
+        yield from self._show_each(channel, texts)
 
     def _choose(self) -> ChannelReader | None:
         if self._wanted is None:

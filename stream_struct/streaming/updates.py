@@ -10,10 +10,10 @@ from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Pacer, Stage
 from stream_struct.wire.decoder import Step
-from stream_struct.wire.signals import ChannelKey, Dialect, Ending, Kind
+from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Ending, Kind
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Channel:
     """The text, the reasoning or one tool call, at one moment.
 
@@ -59,35 +59,40 @@ class Updates(Stage[Update]):
         self._new_text: dict[ChannelKey, str] = {}
         self._had_text: Iterable[ChannelKey] = ()  # in the last update
 
-    def feed(self, item: object) -> Iterator[Update]:
+    def feed(self, item: object) -> Iterable[Update]:
         """Consume a chunk or an event."""
-        return self._updates(self._reader.decoder.feed(item))
+        deltas = self._reader.decoder.feed_sole(item)
+        if deltas:
+            return self._show(deltas)
+        return self._follow(self._reader.decoder.feed(item) if deltas is None else ())
 
     def close(self) -> Iterator[Update]:
         """Yield the last update."""
         reader = self._reader
-        yield from self._updates(reader.decoder.close())
+        yield from self._follow(reader.decoder.close())
         reader.close_channels()
         self._new_text = dict.fromkeys(reader.channels, "") | self._new_text
-        outcome = reader.outcome
-        yield Update(
-            reader.dialect, self._channels(), outcome.ending, outcome.message, reader.notes
-        )
+        end = reader.outcome
+        yield Update(reader.dialect, self._channels(), end.ending, end.message, reader.notes)
 
-    def abort(self, error: Exception) -> list[Update]:  # noqa: ARG002
+    def abort(self, error: Exception) -> Iterable[Update]:  # noqa: ARG002
         """Return the update that pacing skipped."""
-        return (
-            [Update(self._reader.dialect, self._channels(), None, None)] if self._new_text else []
-        )
+        self._pacer = None
+        return self._show([])
 
-    def _updates(self, steps: Iterable[Step]) -> Iterator[Update]:
+    def _follow(self, steps: Iterable[Step]) -> Iterator[Update]:
         for step in steps:
-            for delta in step.deltas:
-                key = self._reader.add(delta).key
-                self._new_text[key] = self._new_text.get(key, "") + delta.text
-            if self._new_text and (self._pacer is None or self._pacer.admits()):
-                yield Update(self._transcript.dialect, self._channels(), None, None)
+            yield from self._show(step.deltas)
         self.finished = self._reader.decoder.finished
+
+    def _show(self, deltas: list[Delta]) -> tuple[Update, ...]:
+        new_text = self._new_text
+        for delta in deltas:
+            key = self._reader.add(delta).key
+            new_text[key] = new_text[key] + delta.text if key in new_text else delta.text
+        if not new_text or not (self._pacer is None or self._pacer.admits()):
+            return ()
+        return (Update(self._transcript.dialect, self._channels(), None, None),)
 
     def _channels(self) -> tuple[Channel, ...]:
         """Return every channel, made afresh only if it has new text or had some last time."""
@@ -103,16 +108,14 @@ class Updates(Stage[Update]):
         return tuple(shown.values())
 
 
-def _channel(channel: ChannelReader, delta: str) -> Channel:
-    document = channel.document
-    return Channel(
-        channel.kind,
-        channel.name,
-        channel.id,
-        delta,
-        document.has_value,
-        document.frame(),
-        document.done,
-        document.error and channel.fault,
-        channel.trailing,
-    )
+def _channel(reader: ChannelReader, delta: str) -> Channel:
+    document = reader.document
+    # Made as `copy` would make it: a frozen class's `__init__` costs as much as parsing the delta.
+    channel = object.__new__(Channel)
+    fields = vars(channel)
+    fields["kind"], fields["name"], fields["id"] = reader.kind, reader.name, reader.id
+    fields["delta"], fields["done"] = delta, document.done
+    fields["has_value"], fields["value"] = document.has_value, document.frame()
+    fields["error"] = document.error and reader.fault
+    fields["trailing"] = reader.trailing if document.done else ""
+    return channel

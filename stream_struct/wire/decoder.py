@@ -1,6 +1,6 @@
 """The whole wire layer as one push object: chunks or events in, deltas and an ending out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final, NamedTuple
 
 from stream_struct.errors import InvalidJSONError, ProviderError, TruncatedError
@@ -43,27 +43,26 @@ class Decoder:
         """Whether further input is pointless: after `[DONE]` or an event that cannot be read."""
         return self._events.done or self._broken
 
-    def feed(self, item: object) -> Iterable[Step]:
-        """Return the events in a chunk, or the one event that `item` is, each read in its turn."""
-        if self._broken:
-            return ()
-        if type(item) is bytes:
-            event = self._events.sole_event(item)
-        else:
-            event = None if isinstance(item, Chunk) else fields.as_event(item)
-        if event is None:
-            return self._read(self._events.feed(as_bytes(item)))
+    def feed(self, item: object) -> Iterator[Step]:
+        """Yield the events in a chunk, or the one event that `item` is, each read in its turn."""
+        event = None if isinstance(item, Chunk) else fields.as_event(item)
+        return self._read(self._events.feed(as_bytes(item)) if event is None else [("", event)])
+
+    def feed_sole(self, item: object) -> list[Delta] | None:
+        """Return the deltas of a chunk that is one whole event. Leave any other item to `feed`."""
+        event = self._events.sole_event(item) if type(item) is bytes else None
+        if event is None or self._broken:
+            return None
         self._saw_event = True
         try:
-            return (Step(event, self.transcript.read(event)),)
+            return self.transcript.read(event)
         except ProviderError as error:
             self._break(error)
-            return ()
+            return []
 
     def close(self) -> Iterator[Step]:
         """Yield a last event that had no closing mark, and the arguments of calls that had none."""
-        if not self._broken:
-            yield from self._read(self._events.close())
+        yield from self._read(self._events.close())
         if self._saw_event and self.transcript.dialect is None:
             self.transcript.follow(Stop("error", _UNKNOWN_SHAPE))
         if self._events.done:
@@ -72,10 +71,12 @@ class Decoder:
             yield Step(None, deltas)
 
     def _read(self, events: Iterable[tuple[str, Any]]) -> Iterator[Step]:
+        if self._broken:
+            return
         try:
             for name, event in events:
                 self._saw_event = True
-                if type(event) is dict:
+                if type(event) is dict or isinstance(event, Mapping):
                     yield Step(event, self.transcript.read(event))
                 elif event is not None and name in _UNNAMED:
                     raise fields.wrong_shape("data", "an object", event)

@@ -74,7 +74,9 @@ def arguments(event: Event, key: str) -> str:
 
 def reports_error(event: Event) -> bool:
     """Whether the event is an error, in any provider's form."""
-    return bool(event.get("error")) or "error" in (event.get("type"), event.get("object"))
+    if event.get("error"):
+        return True
+    return event.get("type") == "error" or event.get("object") == "error"
 
 
 def error_message(error: object) -> str:

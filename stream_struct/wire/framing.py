@@ -16,9 +16,8 @@ Framing = Literal["sse", "json-lines", "json-array"]
 
 # Proxies fill these with a time or a word, which need not be JSON.
 _KEEP_ALIVES: Final = ("ping", "heartbeat", "keepalive", "keep-alive")
-_SOLE_OBJECT: Final = re.compile(rb"(?:event: (?!error\n).*+\n)?data: (\{.*+)\n\n").fullmatch
-_CR: Final = ord("\r")
-_decode_start: Final = json.JSONDecoder(strict=False).raw_decode
+_SOLE_OBJECT: Final = re.compile(r"(?:event: (?!error\n).*+\n)?data: (\{.*+)\n\n").fullmatch
+_decode_at: Final = json.JSONDecoder(strict=False).raw_decode
 
 
 class EventDecoder:
@@ -28,11 +27,13 @@ class EventDecoder:
         self.framing = framing
         self.done = False  # whether `[DONE]` has arrived
         self._head: bytes | None = b""  # the first bytes, while they may yet be a BOM
+        self._idle = False  # whether the event stream is known to be between events
         self._sse = EventStream()
         self._json = JsonSequence()
 
     def feed(self, chunk: bytes) -> Iterator[tuple[str, Any]]:
         """Yield the name and value of each event that this chunk finishes."""
+        self._idle = False
         if self.framing is None:
             chunk = self._after_bom(chunk).lstrip()
             if not chunk:
@@ -45,17 +46,18 @@ class EventDecoder:
 
         Most chunks are, and this spares them `feed`, which must be given all the others.
         """
-        whole = _SOLE_OBJECT(chunk)
-        if not whole or self.done or not self._sse.is_between_events():
-            return None
-        if _CR in chunk or len(chunk) > MAX_EVENT_BYTES:
+        if not self._idle:
+            self._idle = not self.done and self._sse.is_between_events()
+        if not self._idle or len(chunk) > MAX_EVENT_BYTES:
             return None
         try:
-            text = whole[1].decode()
-            event, end = _decode_start(text)
+            text = chunk.decode()
+            if "\r" in text or not (whole := _SOLE_OBJECT(text)):
+                return None
+            event, end = _decode_at(text, whole.start(1))
         except (ValueError, RecursionError):
             return None
-        return event if end == len(text) else None
+        return event if end == len(text) - 2 else None
 
     def close(self) -> Iterator[tuple[str, Any]]:
         """Yield the last event; raise `TruncatedError` if the body ended inside one."""

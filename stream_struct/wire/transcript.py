@@ -67,9 +67,9 @@ class Transcript:
             self._begun.add(signal.choice)
             if signal.kind == "tool":
                 self._follow_call(signal)
-                deltas.append(signal)
-            elif signal.text:
-                deltas.append(signal)
+            elif not signal.text:
+                continue
+            deltas.append(signal)
         return deltas
 
     def follow(self, signal: Signal) -> None:
