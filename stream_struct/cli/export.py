@@ -1,27 +1,146 @@
-"""`stream-struct export`: write the player as a file."""
+"""`stream-struct export`: write the player as a page or an animation."""
 
+import re
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
 
 import click
 
+from stream_struct.cli.compare import compare_option
 from stream_struct.cli.options import Opening, opening_options
-from stream_struct.cli.terminal import note
+from stream_struct.cli.terminal import ProgressLine, note
+from stream_struct.parsing.machine import POLICIES
+
+if TYPE_CHECKING:
+    from stream_struct.analysis.foreign import OtherParser
+    from stream_struct.player.html_page import PlotlySource
+    from stream_struct.player.moments import Moment
+    from stream_struct.player.scene import Cue, Playable
+    from stream_struct.player.tour import Tour
+
+_PAGES: Final = (".html", ".htm")
+_ANIMATIONS: Final = (".gif", ".mp4", ".webm")
+_SHORTEST_SIDE, _LONGEST_SIDE = 240, 3840
+
+
+def _read_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch("([0-9]{1,5})[xX×]([0-9]{1,5})", text)
+    if not (match and all(_SHORTEST_SIDE <= int(n) <= _LONGEST_SIDE for n in match.groups())):
+        raise click.BadParameter(
+            f"use WxH, as in 800x450, from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
+        )
+    return int(match[1]), int(match[2])
 
 
 @click.command()
-@click.argument("recording")
+@click.argument("recording", required=False)
 @click.option(
-    "-o", "--output", type=click.Path(path_type=Path), required=True, help="HTML file to write."
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    help="File to write: .html, .gif, .mp4 or .webm.",
 )
-@opening_options(labels=True)
-def export(recording: str, output: Path, opening: Opening) -> None:
-    """Write the player as one HTML file that plays offline."""
+@click.option("--lessons", metavar="FILE", help="A tour to hold: a TOML file, or `tour`.")
+@click.option("--policy", type=click.Choice(POLICIES), help="The policy to show.")
+@click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
+@click.option("--at", metavar="MOMENT", help="Where to start, as in 42 or flicker:/total.")
+@click.option("--speed", type=float, metavar="X", help="How many times faster to play.")
+@click.option("--size", metavar="WxH", callback=_read_size, help="An animation's size [800x450].")
+@click.option(
+    "--plotly", type=click.Choice(["inline", "cdn"]), help="Hold Plotly in the page, or link it."
+)
+@compare_option
+@opening_options(reading=True, labels=True)
+def export(
+    recording: str | None,
+    output: Path,
+    lessons: str | None,
+    size: tuple[int, int] | None,
+    plotly: "PlotlySource | None",
+    parsers: "list[OtherParser]",
+    opening: Opening,
+    **given: object,
+) -> None:
+    """Write RECORDING or a tour as one HTML file that plays offline, or as an animation."""
+    from stream_struct.player.cues import measure, read_settings
+    from stream_struct.player.moments import cue_at
+    from stream_struct.player.tour_file import TourFile
+
+    _check_choices(recording, output, {"lessons": lessons, "plotly": plotly, "size": size})
+    at, settings = read_settings(given)
+    tour = None if lessons is None else TourFile(lessons, parsers).read()
+    if recording is None:
+        assert tour is not None
+        _write_page(output, None, *_open_on_tour(tour, opening, at, settings), plotly)
+        return
+
+    reading: dict[str, Any] = {"lenient": opening.lenient, "multiple": opening.multiple}
+    reading["compare"] = [parser.name for parser in parsers]
+    settings |= {name: value for name, value in reading.items() if value}
+    playable = measure(opening.one(recording), settings, parsers)
+    cue = cue_at(playable.timeline, at, settings)
+    if output.suffix.lower() in _PAGES:
+        _write_page(output, replace(playable, link={"recording": recording}), cue, tour, plotly)
+    else:
+        # Without the moment's channel, so that the form goes on to later documents.
+        _write_animation(output, playable, replace(cue, settings=settings), size)
+
+
+def _check_choices(recording: str | None, output: Path, options: dict[str, object]) -> None:
+    # This also keeps a slip of the hand from replacing the recording itself.
+    if output.suffix.lower() not in (*_PAGES, *_ANIMATIONS):
+        raise click.UsageError(f"{output} must end in .html, .gif, .mp4 or .webm.")
+    is_page = output.suffix.lower() in _PAGES
+    for name in ["size"] if is_page else ["lessons", "plotly"]:
+        if options[name] is not None:
+            kind = "an animation" if is_page else "an .html file"
+            raise click.UsageError(f"--{name} is for {kind}, which {output} is not.")
+    if recording is None and options["lessons"] is None:
+        raise click.UsageError("Name a RECORDING to export, or a tour with --lessons.")
+
+
+def _open_on_tour(
+    tour: "Tour", opening: Opening, at: "Moment | None", settings: dict[str, Any]
+) -> "tuple[Cue, Tour]":
+    for name, value in asdict(opening).items():
+        if value and name != "title":
+            raise click.UsageError(f"--{name} needs a RECORDING. In a tour, it is a lesson's key.")
+    return tour.lessons[0].cue_for(at, settings), replace(tour, title=opening.title or tour.title)
+
+
+def _write_page(
+    output: Path,
+    playable: "Playable | None",
+    cue: "Cue",
+    tour: "Tour | None",
+    plotly: "PlotlySource | None",
+) -> None:
     from stream_struct.files.disk import write_atomically
     from stream_struct.player.export import export_html
-    from stream_struct.player.scene import Cue, prepare
 
-    # This also keeps a slip of the hand from replacing the recording itself.
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise click.UsageError(f"{output} must end in .html, or a browser will not open it.")
-    write_atomically(output, export_html(prepare(opening.one(recording)), Cue()))
+    write_atomically(output, export_html(playable, cue, tour, plotly or "inline"))
+    whose = "each stream's" if tour else "the stream's"
+    note(f"Wrote {output}. It holds {whose} raw bytes, which anyone who gets the file can read.")
+
+
+def _write_animation(
+    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None
+) -> None:
+    from stream_struct.player.animation import DEFAULT_SIZE, write_animation
+
+    line = ProgressLine()
+
+    def show(share: float) -> None:
+        line.show(
+            "Filming" if share < 1 else "Encoding", f"{share:.0%}" if share < 1 else output.name
+        )
+
+    try:
+        write_animation(output, playable, cue, size or DEFAULT_SIZE, show)
+    finally:
+        line.close()
     note(f"Wrote {output}.")

@@ -1,6 +1,7 @@
 """The player's files as text, for a Streamlit component or an exported page."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +11,7 @@ PLOTLY: Final = Path(str(files("plotly")), "package_data", "plotly.min.js")
 """The script that the Python package ships, so that no CDN is needed."""
 
 _PLAYER: Final = files("stream_struct.player") / "web"
+_IMPORT: Final = re.compile(r' from "\./(.+)";$', re.MULTILINE)  # as `loader.js` finds them
 _STYLE_SHEETS: Final = ("base", "header", "stage", "form", "inspector", "narrow")
 
 
@@ -27,16 +29,19 @@ def player_css() -> str:
 @cache
 def player_js(entry: str) -> str:
     """Return one module that loads the rest and binds the default export of `entry` to `start`."""
-    names = sorted(file.name for file in _PLAYER.iterdir() if file.name.endswith(".js"))
-    sources = script_safe_json({name: player_file(name) for name in names})
+    sources = script_safe_json(dict(sorted(_modules(entry).items())))
     loading = f"const start = (await load({sources}, {json.dumps(entry)})).default;"
     return f"{player_file('loader.js')}\n{loading}\n"
 
 
-@cache
-def plotly_js() -> str:
-    """Return Plotly's script."""
-    return PLOTLY.read_text(encoding="utf-8")
+def _modules(entry: str) -> dict[str, str]:
+    """Return the text of a module, and of all that it leads to."""
+    found, wanted = {}, [entry]
+    for name in wanted:
+        if name not in found:
+            found[name] = player_file(name)
+            wanted += _IMPORT.findall(found[name])
+    return found
 
 
 def script_safe_json(value: object) -> str:

@@ -1,37 +1,90 @@
-"""The player as one HTML file that plays offline."""
+"""A stream, a tour or both as one HTML file. `web/talk.js` describes what the file holds."""
 
-import html
-from typing import Final
+import re
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
 
-from stream_struct.player.assets import player_css, player_js, plotly_js, script_safe_json
+from stream_struct.player.html_page import PlotlySource, page_html
+from stream_struct.player.links import READING, setting_rules
+from stream_struct.player.moments import FORMS, marks
 from stream_struct.player.scene import Cue, Playable, build_scene
-
-# The browser itself then refuses any request that the page might make.
-_CONTENT_POLICY: Final = (
-    "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; img-src data:"
-)
+from stream_struct.player.tour import Tour
 
 
-def export_html(playable: Playable, cue: Cue) -> bytes:
-    """Write the page, with the app's own JavaScript, Plotly and the timeline inside it."""
-    scene = script_safe_json(build_scene(playable, cue))
-    page = f"""\
-<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY}">
-<title>{html.escape(playable.recording.title)} · stream_struct</title>
-<style>
-body {{ max-width: 1600px; margin: 0 auto; padding: 14px 20px; }}
-{player_css()}
-</style>
-<body>
-<noscript>This player needs JavaScript.</noscript>
-<script>{plotly_js()}</script>
-<script type="module">{player_js("standalone.js")}start({scene});</script>
-</body>
-</html>
-"""
-    return page.encode(errors="replace")
+def export_html(
+    playable: Playable | None, cue: Cue, tour: Tour | None = None, plotly: PlotlySource = "inline"
+) -> bytes:
+    """Write the page. It opens with `cue` on `playable`, or else on the first lesson."""
+    shelf = _Shelf()
+    lessons = [
+        {"card": tour.card(number), "cue": _cue(lesson.cue)}
+        | {"stream": shelf.add(lesson.playable, lesson.source["recording"], lesson.settings)}
+        for number, lesson in enumerate(tour.lessons if tour else (), 1)
+        if tour
+    ]
+    opening = None
+    if playable is not None:
+        name = (playable.link or {}).get("recording") or playable.recording.title
+        opening = shelf.add(playable, name, cue.settings)
+    compared = {name: None for one in shelf.streams for name in one["reading"].get("compare", ())}
+    talk = {
+        "title": tour.title if tour else None,
+        "streams": shelf.streams,
+        "lessons": lessons,
+        "opening": {"stream": opening, "cue": _cue(cue)},
+        "rules": {
+            name: asdict(rule) | {"wanted": rule.wanted}
+            for name, rule in setting_rules(compared or ("jiter",)).items()
+        },
+        "momentForms": FORMS,
+    }
+    title = tour.title if tour else shelf.streams[0]["scene"]["about"]["title"]
+    return page_html(title, "standalone.js", talk, plotly).encode(errors="replace")
+
+
+def file_stem(name: str) -> str:
+    """Return a name for a stream that suits a link or a download.
+
+    >>> file_stem("captures/Invoice (2).har"), file_stem("4, 42, 420")
+    ('invoice-2', '4-42-420')
+    """
+    bare = re.sub(r"(\.[a-z][a-z0-9]{1,5})+$", "", PurePath(name).name.lower())
+    return "-".join(re.findall(r"[^\W_]+", bare))[:60] or "stream"
+
+
+class _Shelf:
+    """The streams that a file holds: each reading of a recording once, under the same name."""
+
+    def __init__(self) -> None:
+        self.streams: list[dict[str, Any]] = []
+        self._playables: list[Playable] = []
+
+    def add(self, playable: Playable, name: str, settings: dict[str, Any]) -> int:
+        """Return the stream's index."""
+        reading = {key: settings[key] for key in READING if settings.get(key)}
+        name = self._unused(file_stem(name))
+        for index, (held, stream) in enumerate(zip(self._playables, self.streams, strict=True)):
+            if held.recording == playable.recording:
+                if stream["reading"] == reading:
+                    return index
+                name = stream["name"]
+        self._playables.append(playable)
+        self.streams.append(
+            {
+                "name": name,
+                "reading": reading,
+                "scene": build_scene(playable, Cue()),
+                "marks": list(marks(playable.timeline)),
+            }
+        )
+        return len(self.streams) - 1
+
+    def _unused(self, name: str) -> str:
+        taken = {stream["name"] for stream in self.streams}
+        names = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 2))]
+        return next(one for one in names if one not in taken)
+
+
+def _cue(cue: Cue) -> dict[str, Any]:
+    return {"at": cue.at, "settings": cue.settings}

@@ -1,0 +1,31 @@
+"""The player as a GIF or a video."""
+
+from pathlib import Path
+from typing import Final
+
+from stream_struct.analysis.timeline import OnProgress
+from stream_struct.files.disk import check_writable, write_atomically
+from stream_struct.player.animation.camera import film
+from stream_struct.player.animation.gif import FRAME_RATE as GIF_FRAME_RATE
+from stream_struct.player.animation.gif import encode_gif
+from stream_struct.player.animation.video import FRAME_RATE as VIDEO_FRAME_RATE
+from stream_struct.player.animation.video import encode_video, find_ffmpeg
+from stream_struct.player.scene import Cue, Playable
+
+DEFAULT_SIZE: Final = (800, 450)
+
+
+def write_animation(
+    path: Path, playable: Playable, cue: Cue, size: tuple[int, int], on_progress: OnProgress
+) -> None:
+    """Film a stream from its cue to its end, as the `.gif`, `.mp4` or `.webm` that `path` names."""
+    check_writable(path)
+    suffix = path.suffix.lower()
+    if suffix == ".gif":
+        data = encode_gif(film(playable, cue, size, GIF_FRAME_RATE, on_progress))
+    else:
+        ffmpeg = find_ffmpeg(suffix)
+        data = encode_video(
+            ffmpeg, suffix, film(playable, cue, size, VIDEO_FRAME_RATE, on_progress)
+        )
+    write_atomically(path, data)

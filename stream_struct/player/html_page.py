@@ -1,0 +1,77 @@
+"""One HTML file around the player, with its scripts compressed inside."""
+
+import base64
+import gzip
+import hashlib
+import html
+from functools import cache
+from typing import Final, Literal
+
+from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js, script_safe_json
+
+PlotlySource = Literal["inline", "cdn"]
+
+# The browser itself then refuses any other request that the page might make.
+_CONTENT_POLICY: Final = (
+    "default-src 'none'; script-src 'unsafe-inline' blob: {plotly}; style-src 'unsafe-inline'; "
+    "img-src data:"
+)
+_COMPRESSION: Final = 6  # the highest level takes twice as long, to save a third of a percent
+
+
+def page_html(title: str, entry: str, data: object, plotly: PlotlySource = "inline") -> str:
+    """Write a page that hands `data` to the default export of the module `entry`."""
+    url = _cdn_url() if plotly == "cdn" else ""
+    return f"""\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY.format(plotly=url)}">
+<title>{html.escape(title)} · stream_struct</title>
+<style>
+{player_css()}
+{player_file("standalone.css")}
+</style>
+<body>
+<noscript>This player needs JavaScript.</noscript>
+<script type="application/json" id="data">{script_safe_json(data)}</script>
+<script type="application/gzip" id="player">{_packed_player(entry)}</script>
+{_linked_plotly(url) if url else _held_plotly()}
+<script type="module">{player_file("unpack.js")}</script>
+</body>
+</html>
+"""
+
+
+@cache
+def _packed_player(entry: str) -> str:
+    return _packed(f"{player_js(entry)}export default start;\n".encode())
+
+
+@cache
+def _held_plotly() -> str:
+    return f'<script type="application/gzip" id="plotly">{_packed(PLOTLY.read_bytes())}</script>'
+
+
+@cache
+def _linked_plotly(url: str) -> str:
+    """Pin the very script that the Python package ships, as Plotly's own `to_html` does.
+
+    This element only holds the address. `unpack.js` fetches it, and so hears of a failure.
+    """
+    digest = base64.b64encode(hashlib.sha256(PLOTLY.read_bytes()).digest()).decode()
+    return (
+        f'<script type="text/plain" id="plotly" src="{url}" integrity="sha256-{digest}"></script>'
+    )
+
+
+def _cdn_url() -> str:
+    from plotly.offline import get_plotlyjs_version
+
+    return f"https://cdn.plot.ly/plotly-{get_plotlyjs_version()}.min.js"
+
+
+def _packed(script: bytes) -> str:
+    return base64.b64encode(gzip.compress(script, _COMPRESSION, mtime=0)).decode()

@@ -1,0 +1,177 @@
+"""Moments: places in a stream that are named, not counted, so that they survive a new capture."""
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any, Final, NamedTuple
+
+from stream_struct.analysis.scores import score
+from stream_struct.analysis.timeline import ChannelHistory, Timeline
+from stream_struct.errors import SourceError
+from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.machine import POLICIES
+from stream_struct.player.scene import Cue
+
+Moment = int | str
+
+FORMS: Final = (
+    "a position, start, end, first-field, flicker, flicker:POINTER, begins:POINTER, final:POINTER "
+    "or after:TEXT"
+)
+
+_POSITION: Final = re.compile("[0-9]{1,9}")
+_NAME: Final = re.compile(
+    "start|end|first-field|flicker|(?:flicker|begins|final):(?:/.*)?|after:.+", re.DOTALL
+)
+_AFTER: Final = "after:"
+# No one types a longer one, and a long key above many elements would cost its length for each.
+_LONGEST_POINTER: Final = 200
+_QUOTED_LENGTHS: Final = (12, 24, 48, 96)
+_MOST_SUGGESTIONS: Final = 4
+
+
+class Mark(NamedTuple):
+    """Where a named moment falls. It has a `channel` or a `way` if it holds only for that one."""
+
+    name: str
+    position: int
+    channel: int | None = None
+    way: str | None = None
+
+
+def parse_moment(text: str) -> Moment:
+    """Read a moment, or raise `ValueError` with the forms that one may take."""
+    if _POSITION.fullmatch(text):
+        return int(text)
+    if not _NAME.fullmatch(text):
+        raise ValueError(FORMS)
+    return text
+
+
+def cue_at(timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any]) -> Cue:
+    """Return the cue that pauses at a moment, on the channel in which it falls.
+
+    Raise `SourceError` if the stream has no such moment or channel.
+    """
+    channel, count = settings.get("channel"), len(timeline.channels)
+    if channel is not None and channel >= max(count, 1):
+        raise SourceError(f"This stream has no channel {channel}. Use 0 to {max(count - 1, 0)}.")
+    if isinstance(moment, int) and moment > timeline.size:
+        raise SourceError(f"This stream has no position {moment}. Use 0 to {timeline.size}.")
+    if not isinstance(moment, str):
+        return Cue(moment, dict(settings))
+    known = _marks_for(timeline, settings)
+    mark = _find(timeline, moment, known, channel)
+    if mark is None:
+        where = "this stream" if channel is None else f"channel {channel}"
+        raise SourceError(
+            f"The moment {moment[:80]} does not occur in {where}. "
+            f"Some that do: {', '.join(_suggestions(moment, known))}."
+        )
+    found = {} if mark.channel is None or count == 1 else {"channel": mark.channel}
+    return Cue(mark.position, {**settings, **found})
+
+
+def name_moment(timeline: Timeline, position: int, settings: Mapping[str, Any]) -> Moment:
+    """Return the most telling name that leads back to a position, or else the position itself."""
+    known, channel = _marks_for(timeline, settings), settings.get("channel")
+    names = [mark.name for mark in known.values() if mark.position == position]
+    # "flicker" alone says less than the name with its pointer.
+    names = [name for name in names if name != "flicker"]
+    for history in _channels(timeline, channel):
+        text = "".join(
+            arrival.text[: max(0, position - arrival.position + len(arrival.text))]
+            for arrival in history.arrivals
+        )
+        names += [_AFTER + text[-length:] for length in _QUOTED_LENGTHS if text]
+    for name in names:
+        mark = _find(timeline, name, known, channel)
+        if mark and mark.position == position and name.isprintable():
+            return name
+    return position
+
+
+def marks(timeline: Timeline) -> Iterator[Mark]:
+    """Yield every moment but those `after:` a text. Of two with one name, the earlier is meant."""
+    yield Mark("start", 0)
+    yield Mark("end", timeline.size)
+    for channel in timeline.channels:
+        if channel.length:
+            yield from _marks_of_ways(channel)
+            yield from _marks_of_values(channel)
+
+
+def _marks_of_ways(channel: ChannelHistory) -> Iterator[Mark]:
+    for way in POLICIES:
+        result = score(channel, way, "character")
+        places = {}
+        if result.first_position is not None:
+            places["first-field"] = result.first_position
+        for flicker in result.flickers:
+            places.setdefault("flicker", flicker.position)
+            if len(flicker.path) <= _LONGEST_POINTER:
+                places.setdefault(f"flicker:{flicker.path}", flicker.position)
+        yield from (Mark(name, at, channel.number, way) for name, at in places.items())
+
+
+def _marks_of_values(channel: ChannelHistory) -> Iterator[Mark]:
+    pointers: dict[int, str] = {}
+    lengths: dict[str, int] = {}
+    for node in channel.trace.nodes:
+        if node.parent is None:
+            pointer = ""
+        elif node.parent.id in pointers:
+            pointer = pointers[node.parent.id] + pointer_step(node.key)
+        else:
+            continue
+        if len(pointer) <= _LONGEST_POINTER:
+            pointers[node.id] = pointer
+            lengths.setdefault(f"begins:{pointer}", node.begin)
+            if node.end is not None:
+                lengths[f"final:{pointer}"] = node.end  # of a repeated key, the last value
+    for name, length in lengths.items():
+        yield Mark(name, channel.position_of(length), channel.number)
+
+
+def _marks_for(timeline: Timeline, settings: Mapping[str, Any]) -> dict[str, Mark]:
+    """Give each name one meaning: under the chosen policy if it has one, or else under any way.
+
+    So a lesson can show `growing` at the moment when `eager` flickers.
+    """
+    known: dict[str, Mark] = {}
+    policy, channel = settings.get("policy", "eager"), settings.get("channel")
+    for mark in marks(timeline):
+        if channel is None or mark.channel in (None, channel):
+            earlier = known.setdefault(mark.name, mark)
+            if mark.way == policy != earlier.way:
+                known[mark.name] = mark
+    return known
+
+
+def _find(
+    timeline: Timeline, name: str, known: Mapping[str, Mark], channel: int | None
+) -> Mark | None:
+    if not name.startswith(_AFTER):
+        return known.get(name)
+    text = name.removeprefix(_AFTER)
+    for history in _channels(timeline, channel):
+        start = "".join(arrival.text for arrival in history.arrivals).find(text)
+        if start >= 0:
+            end = start + len(text)
+            last = next(arrival for arrival in history.arrivals if arrival.offset >= end)
+            return Mark(name, last.position - (last.offset - end), history.number)
+    return None
+
+
+def _channels(timeline: Timeline, chosen: int | None) -> list[ChannelHistory]:
+    return [channel for channel in timeline.channels if chosen in (None, channel.number)]
+
+
+def _suggestions(moment: str, known: Mapping[str, Mark]) -> list[str]:
+    """List the nearest names of the same kind, or else a few of any kind."""
+    kind = moment.partition(":")[0]
+    alike = [name for name in known if name.startswith(f"{kind}:/")]
+    nearest = get_close_matches(moment, alike, _MOST_SUGGESTIONS, cutoff=0)
+    finals = (name for name in known if name.startswith("final:/"))
+    return nearest or [*(name for name in known if ":" not in name), *islice(finals, 2)]

@@ -1,0 +1,64 @@
+/** @file Looks up a link's moment in an exported file, among the marks that `moments.py` found. */
+
+/** @typedef {[name: string, position: number, channel: number | null, way: string | null]} Mark */
+/** @typedef {[channel: number, text: string, ...unknown[]]} Delta */
+/** @typedef {{position: number, channel: number | null}} Found */
+
+const NAME = /^(start|end|first-field|flicker|(flicker|begins|final):(\/.*)?|after:.+)$/s;
+const AFTER = "after:";
+const MOST_SUGGESTIONS = 4;
+
+/**
+ * Return where a moment falls, or else what would be valid.
+ * @param {string} moment
+ * @param {Mark[]} marks
+ * @param {Delta[]} deltas
+ * @param {{policy?: string, channel?: number | null}} settings
+ * @param {string} forms The forms that a moment may take, in words.
+ * @returns {Found | string}
+ */
+export function findMoment(moment, marks, deltas, { policy = "eager", channel = null }, forms) {
+  if (/^[0-9]{1,9}$/.test(moment)) {
+    const end = marks.find(([name]) => name === "end")?.[1] ?? 0;
+    return Number(moment) <= end ? { position: Number(moment), channel: null } : `use 0 to ${end}`;
+  }
+  if (!NAME.test(moment)) return `use ${forms}`;
+  const known = marks.filter((mark) => channel === null || (mark[2] ?? channel) === channel);
+  const named = known.filter(([name]) => name === moment);
+  const mark = named.find(([, , , way]) => way === policy) ?? named[0];
+  if (mark) return { position: mark[1], channel: mark[2] };
+  const found = moment.startsWith(AFTER) && findText(moment.slice(AFTER.length), deltas, channel);
+  return found || `it does not occur. Some that do: ${suggest(moment, known).join(", ")}`;
+}
+
+/**
+ * @param {string} text
+ * @param {Delta[]} deltas
+ * @param {number | null} chosen
+ * @returns {Found | null}
+ */
+function findText(text, deltas, chosen) {
+  /** @type {string[]} */
+  const texts = [];
+  for (const [channel, delta] of deltas) texts[channel] = (texts[channel] ?? "") + delta;
+  const channel = texts.findIndex((all, n) => (chosen ?? n) === n && all?.includes(text));
+  if (channel < 0) return null;
+  let [position, left] = [0, texts[channel].indexOf(text) + text.length];
+  for (const [number, delta] of deltas) {
+    // A position counts code points, and a string's length does not.
+    position += [...(number === channel ? delta.slice(0, left) : delta)].length;
+    if (number === channel) left -= delta.length;
+    if (left <= 0) break;
+  }
+  return { position, channel };
+}
+
+/**
+ * @param {string} moment
+ * @param {Mark[]} marks
+ */
+function suggest(moment, marks) {
+  const names = [...new Set(marks.map(([name]) => name))];
+  const alike = names.filter((name) => name.startsWith(`${moment.split(":")[0]}:/`));
+  return (alike.length ? alike : names).slice(0, MOST_SUGGESTIONS);
+}
