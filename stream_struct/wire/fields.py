@@ -84,7 +84,7 @@ def error_message(error: object) -> str:
     if not isinstance(error, Mapping):
         return error if isinstance(error, str) else json_text(error)
     code = error.get("status") or error.get("code") or error.get("type")
-    message = error.get("message")
+    message = error.get("message") or error.get("errorText")
     if not isinstance(message, str) or not message:
         return json_text(dict(error))
     has_code = isinstance(code, str | int) and code not in ("", "error")

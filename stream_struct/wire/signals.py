@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Dialect = Literal["openai-chat", "openai-responses", "anthropic", "gemini", "ollama"]
+Dialect = Literal[
+    "openai-chat", "openai-responses", "anthropic", "gemini", "gemini-interactions", "ollama",
+    "bedrock", "cohere", "ai-sdk-ui", "langchain",
+]  # fmt: skip
 Kind = Literal["text", "tool", "reasoning"]
 Ending = Literal["complete", "truncated", "refused", "error"]
 ChannelKey = tuple[Kind, int, int]

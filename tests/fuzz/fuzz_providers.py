@@ -20,12 +20,16 @@ KEYS = (
     "content", "refusal", "reasoning", "thinking", "function_call", "x_groq", "arguments", "args",
     "input", "output", "output_index", "incomplete_details", "reason", "stop_reason", "response",
     "blockReason", "finishMessage", "thought", "willContinue", "numberValue", "boolValue",
+    "errorText", "providerExecuted", "inputEncoding", "steps", "summary", "phase", "extras",
+    "value", "additional_kwargs", "tool_calls", "throttlingException",
 )  # fmt: skip
 WORDS = (
     "", " ", "{", "}", "[", '"', "12", '{"a": ', "true", "</think>", "\ud83d", "error", "length",
     "refusal", "thinking", "message", "tool_use", "message_stop", "thinking_delta", "incomplete",
     "response.failed", "response.refusal.delta", "response.refusal.done", "response.incomplete",
     "response.output_text.done", "response.function_call_arguments.done", "$.a", "$.a[1].b", "$[0]",
+    "tool-input-available", "tool-input-error", "abort", "data-a", "google_search_call", "ai",
+    "user_input", "requires_continuation", "commentary", "reasoning", "non_standard",
 )  # fmt: skip
 SCALARS = (None, True, False, 0, 1, 2, -1, 2**70, 1.5, float("nan"), *WORDS)
 

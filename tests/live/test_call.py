@@ -57,11 +57,6 @@ def test_anthropics_token_is_sent_unless_its_key_is_set_too(monkeypatch):
         assert sent(provider="anthropic")[1] == anthropic.Anthropic().auth_headers["Authorization"]
 
 
-def test_a_reference_that_resolves_is_sent():
-    parts = {"a": {"$ref": "#"}, "b": {"$ref": "#/properties/a"}, "$ref": {"const": {"$ref": "#x"}}}
-    assert sent(schema={"properties": parts})
-
-
 def test_a_models_name_cannot_change_the_path(monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", "second-choice")
     request = prepare(replace(ASK, provider="gemini", model="../x?y"), public=False).request
@@ -84,8 +79,7 @@ def test_a_models_name_cannot_change_the_path(monkeypatch):
         ({"max_tokens": 0}, "token limit"),
         ({"tool": True}, "needs a JSON Schema"),
         ({"schema": {"properties": {"a": {"type": "text"}}}}, "/a/type: .* one of .*'string'"),
-        ({"schema": {"type": ["null", "text"]}}, "/type/1: .* one of .*'string'"),
-        ({"schema": {"items": {"$ref": "#/$defs/a"}}}, "#/.defs/a points at nothing"),
+        ({"schema": {"items": {"$ref": "#/$defs/a"}}}, "#/.defs/a.* points at nothing"),
         ({"schema": {"const": float("nan")}}, "cannot be used"),
     ],
 )

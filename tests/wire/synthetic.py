@@ -1,5 +1,7 @@
 """Builders of small synthetic events in each provider's shape."""
 
+from tests.wire.answers import WRITERS
+
 
 def chat(finish=None, choice=0, **delta):
     return {"choices": [{"index": choice, "delta": delta, "finish_reason": finish}]}
@@ -68,6 +70,10 @@ STREAMS = {
         ollama(thinking="Hm", content="A"),
         ollama("stop", tool_calls=[fragment({"a": 1}, "f", id="c1")]),
     ],
+    **{
+        dialect: list(write(["A"], [("f", "c1", ["{}"])], reasoning="Hm"))
+        for dialect, write in WRITERS.items()
+    },
 }
 
 

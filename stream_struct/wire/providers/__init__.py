@@ -4,8 +4,13 @@ from collections.abc import Iterable
 from typing import ClassVar, Final, Protocol
 
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.ai_sdk_ui import AISDKUI
 from stream_struct.wire.providers.anthropic import Anthropic
+from stream_struct.wire.providers.bedrock import Bedrock
+from stream_struct.wire.providers.cohere import Cohere
 from stream_struct.wire.providers.gemini import Gemini
+from stream_struct.wire.providers.gemini_interactions import GeminiInteractions
+from stream_struct.wire.providers.langchain import LangChain
 from stream_struct.wire.providers.ollama import Ollama
 from stream_struct.wire.providers.openai_chat import OpenAIChat
 from stream_struct.wire.providers.openai_responses import OpenAIResponses
@@ -28,7 +33,12 @@ class Provider(Protocol):
 PROVIDERS: Final[tuple[type[Provider], ...]] = (
     OpenAIChat,
     OpenAIResponses,
+    AISDKUI,  # before Anthropic, which takes any event of the type `error`
     Anthropic,
     Gemini,
+    GeminiInteractions,
     Ollama,
+    Bedrock,
+    Cohere,
+    LangChain,
 )

@@ -1,0 +1,102 @@
+"""LangChain's `AIMessageChunk`, which keeps each provider's own name for the stop reason."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, Final
+
+from stream_struct.wire import fields
+from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.openai_chat import OpenAIChat
+from stream_struct.wire.signals import Delta, Dialect, Note, Refusal, Resume, Signal, Stop
+from stream_struct.wire.stop_reasons import stop_for
+
+_STOP_FIELDS: Final = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
+_NO_REASON: Final = "The model gave LangChain no stop reason, so its last chunk was taken for one."
+
+
+class LangChain:
+    """Reads message chunks, and the whole message that a model yields if it cannot stream."""
+
+    dialect: ClassVar[Dialect] = "langchain"
+
+    def __init__(self) -> None:
+        self._calls = OpenAIChat()  # fragments are told apart by the same loose index, id and name
+        self._commentary: set[str] = set()  # the indexes of such blocks in this message
+        self._stopped = False
+        self._owes_reason = False
+
+    @staticmethod
+    def recognises(event: Event) -> bool:
+        """Whether only this provider would send the event."""
+        kind = event.get("type")
+        return kind == "AIMessageChunk" or (kind == "ai" and "response_metadata" in event)
+
+    def read(self, event: Event) -> Iterator[Signal]:
+        """Yield what the event says."""
+        if not self.recognises(event):
+            return
+        said = [*self._content(event), *self._tool_calls(event)]
+        if self._stopped and any(isinstance(each, Delta) and each.text for each in said):
+            self._stopped = False
+            yield Resume()
+        yield from said
+        for signal in self._stop(event):
+            self._stopped = True
+            self._commentary.clear()
+            yield signal
+
+    def _content(self, event: Event) -> Iterator[Signal]:
+        extra, content = fields.child(event, "additional_kwargs"), event.get("content")
+        yield Delta("reasoning", fields.text(extra, "reasoning_content"))
+        if refusal := fields.text(extra, "refusal"):
+            yield Refusal(refusal)
+        for block in content if isinstance(content, list) else [fields.text(event, "content")]:
+            if isinstance(block, str):
+                yield Delta("text", block)
+            elif isinstance(block, dict):
+                yield from self._block(block)
+            else:
+                raise fields.wrong_shape("content", "a list of strings and objects", block)
+
+    def _block(self, block: Event) -> Iterator[Signal]:
+        match block.get("type"):
+            case "text" | "text_delta" | None:
+                index = str(block.get("index"))
+                if "commentary" in (block.get("phase"), fields.child(block, "extras").get("phase")):
+                    self._commentary.add(index)
+                text = fields.text(block, "text")
+                yield Delta("reasoning" if index in self._commentary else "text", text)
+            case "thinking" | "reasoning" | "reasoning_content" as key:
+                for part in (block.get(key), *fields.children(block, "summary")):
+                    thought = part.get("text") if isinstance(part, dict) else part
+                    yield Delta("reasoning", thought if isinstance(thought, str) else "")
+            case "refusal":
+                yield Refusal(fields.text(block, "refusal"))
+            case "non_standard" if fields.child(block, "value").get("type") == "refusal":
+                yield Refusal(fields.text(block["value"], "refusal"))
+
+    def _tool_calls(self, event: Event) -> Iterable[Signal]:
+        # In a chunk, the other two are LangChain's guess at what the fragment alone means.
+        lists = (
+            ("tool_calls", "invalid_tool_calls") if event["type"] == "ai" else ("tool_call_chunks",)
+        )
+        fragments = [
+            {**call, "function": {"name": call.get("name"), "arguments": call.get("args")}}
+            for key in lists
+            for call in fields.children(event, key)
+        ]
+        return self._calls.read({"choices": [{"delta": {"tool_calls": fragments}}]})
+
+    def _stop(self, event: Event) -> Iterator[Signal]:
+        metadata = fields.child(event, "response_metadata")
+        self._owes_reason |= "model_provider" in metadata
+        if reason := fields.text(fields.child(metadata, "incomplete_details"), "reason"):
+            yield stop_for("incomplete_details.reason", reason, unknown="truncated")
+        elif field := next((name for name in _STOP_FIELDS if metadata.get(name)), None):
+            yield stop_for(field, fields.text(metadata, field))
+        elif event["type"] == "ai":
+            yield Stop("complete")
+        # LangChain marks a last chunk even after a dropped connection, so that counts only for a
+        # model that is no provider's.
+        elif event.get("chunk_position") == "last" and not (self._owes_reason or self._stopped):
+            yield Stop("complete")
+            yield Note(_NO_REASON)
