@@ -30,9 +30,11 @@ def is_html(body: str) -> bool:
 def is_whole_answer(value: Any) -> bool:
     """Whether a JSON value is what a provider returns when it is not asked to stream."""
     return isinstance(value, dict) and (
-        value.get("object") == "chat.completion"
+        (value.get("object") == "chat.completion" and not _has_delta(value.get("choices")))
         or (value.get("object") == "response" and "output" in value)
         or (value.get("type") == "message" and "stop_reason" in value)
+        or value.keys() >= {"output", "stopReason", "usage"}  # Bedrock
+        or value.keys() >= {"id", "message", "finish_reason", "usage"}  # Cohere
     )
 
 
@@ -55,6 +57,11 @@ def describe_body(body: str, mask: Callable[[str], str] = str) -> str:
     if not words:
         return "The server sent an empty answer, not a stream."
     return f"The server sent something that is not a stream: {words}"
+
+
+def _has_delta(choices: Any) -> bool:
+    """Perplexity gives its chunks the `object` of a whole answer."""
+    return isinstance(choices, list) and any(isinstance(c, dict) and "delta" in c for c in choices)
 
 
 def _words(body: str, mask: Callable[[str], str]) -> str:

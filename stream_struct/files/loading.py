@@ -9,7 +9,6 @@ from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.compression import gunzip
 from stream_struct.files.disk import read_bytes
 from stream_struct.files.importers import import_text
-from stream_struct.files.importers.model_text import import_plain
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
@@ -50,11 +49,8 @@ def import_recordings(
     >>> import_recordings(b'{"title": "Lem', "pasted")[0].note
     'Read as plain model output, cut into deltas of 4 characters.'
     """
-    if plain and pointer:
-        raise SourceError("Plain output has no events for a JSON Pointer. Give one or the other.")
     check_size(len(data), "The input")
-    text = decode_text(gunzip(data))
-    return [import_plain(text, name)] if plain else import_text(text, name, pointer or None)
+    return import_text(decode_text(gunzip(data)), name, pointer or None, plain=plain)
 
 
 def choose_stream(recordings: list[Recording], number: int | None = None) -> Recording:

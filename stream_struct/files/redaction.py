@@ -4,13 +4,19 @@ import json
 import re
 from collections.abc import Iterable
 from typing import Final
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 MASK: Final = "[redacted]"
 
 # Local servers take placeholders such as "x" or "EMPTY". Masking those would mangle the stream.
 _SHORTEST_SECRET: Final = 8
 _PUBLIC_PARAMETERS: Final = ("alt", "api-version")
+_CREDENTIAL_NAME: Final = re.compile(
+    r"(?:^(?:x-\w+-)?|api|access|auth|subscription|client|id|security|session|secret|bearer|refresh)[-_]?"
+    r"(?:key|token|secret|password|pwd|sig|signature|credential|auth|authorization|jwt)$",
+    re.IGNORECASE,
+)
+_CREDENTIAL_VALUE: Final = re.compile(r"(?:sk-|AIza|eyJ)[\w.-]{16}")
 
 
 class Redactor:
@@ -56,6 +62,21 @@ def query_secrets(query: str) -> list[str]:
     pairs = (pair.partition("=") for pair in query.split("&"))
     values = [value or name for name, _, value in pairs if name not in _PUBLIC_PARAMETERS]
     return [*values, *map(unquote, values)]
+
+
+def query_credentials(query: str) -> list[str]:
+    """Return only the values that their name or their form shows to be credentials.
+
+    The query of a saved page also holds ordinary words, which the answer may well repeat.
+
+    >>> query_credentials("dish=linguine&sort_key=created_at&api_key=0123456789")
+    ['0123456789']
+    """
+    return [
+        value
+        for name, value in parse_qsl(query.replace("+", "%2B"))
+        if _CREDENTIAL_NAME.search(name) or _CREDENTIAL_VALUE.match(value)
+    ]
 
 
 def _spellings(secret: str) -> set[str]:

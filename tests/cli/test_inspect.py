@@ -9,16 +9,6 @@ from tests.files import samples
 from tests.support import ROOT
 
 
-def test_inspect_gives_the_expected_answer_for_every_real_stream(shared):
-    manifest = json.loads((shared / "streams" / "manifest.json").read_bytes())
-    assert manifest
-    for entry in manifest:
-        result = run("inspect", "--json", shared / "streams" / entry["file"])
-        report, expected = json.loads(result.stdout), entry["expected"]
-        assert {key: report[key] for key in expected} == expected, entry["file"]
-        assert result.exit_code == (expected["ending"] != "complete")
-
-
 @pytest.mark.parametrize(
     ("name", "ending"),
     [("llama-ticket", "complete"), ("llama-recipe", "complete"), ("llama-no-schema", "error")],

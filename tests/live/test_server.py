@@ -81,7 +81,7 @@ def test_the_anthropic_sdk_reads_a_stream(as_lines):
         (FILES["ollama"], "complete"),
         (FILES["array"], "complete"),
         (FILES["array"][:-1], "truncated"),
-        (FILES["json-lines"] + "oops", "error"),
+        (FILES["json-lines"] + "{oops", "error"),
     ],
 )
 def test_serving_keeps_the_ending(text, ending):

@@ -1,21 +1,26 @@
 """Turn any file that holds a stream into recordings, going by its content and not its name.
 
-There are two layers. A container (`curl -i` output, a cassette, a HAR file) holds exchanges; each
-response body, or the file itself if it is no container, is then read by `body`. Whatever no
-provider module could read is dressed as OpenAI chat events, so one path reads every recording.
+Two rules hold throughout:
+
+1. A line that could have carried text is used, or the stream is not `complete`.
+2. A file that holds a provider's events, or is a container, is never played as model text.
+
+A container (curl's output, a cassette, a HAR file) holds exchanges. Each response body, or the file
+itself if it is no container, is read by `body`. Whatever no provider module could read is dressed
+as OpenAI chat events, so one path reads every recording.
 """
 
 import re
+from dataclasses import replace
 from typing import Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers import cassette, curl, har
-from stream_struct.files.importers.body import import_stream
+from stream_struct.files.importers.body import import_body
 from stream_struct.files.importers.exchange import import_exchanges
-from stream_struct.files.importers.json_values import decode
 from stream_struct.files.importers.model_text import import_plain
-from stream_struct.files.importers.pointer import resolve
-from stream_struct.files.importers.wrapping import unwrap
+from stream_struct.files.importers.pointer import check_pointer, decode, resolve
+from stream_struct.files.importers.text import unwrap
 from stream_struct.files.recording import FORMAT, Recording, parse_recording
 
 _RECORDING: Final = re.compile(rf'^[ \t]*+\{{[^{{}}]*?"format"\s*:\s*"{FORMAT}"', re.MULTILINE)
@@ -24,20 +29,29 @@ _HEADLESS_RECORDING: Final = re.compile(
 )
 
 
-def import_text(text: str, name: str, pointer: str | None) -> list[Recording]:
+def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> list[Recording]:
     """Return the streams in a text whose lines end in LF."""
     if not text.strip():
-        raise SourceError("The file is empty.")
-    if "\0" in text:
-        raise SourceError("The file is not UTF-8 text: it holds NUL bytes. Save it as UTF-8.")
+        raise SourceError("The input is empty.")
+    if plain and pointer:
+        raise SourceError("Plain output has no events for a JSON Pointer. Give one or the other.")
+    if plain:
+        return [replace(import_plain(text), title=name, reading="plain")]
+    if pointer:
+        check_pointer(pointer)
     content = unwrap(text)
     if _is_recording(content):
         return [parse_recording(content)]
-    for container in (curl, har, cassette):
+    for container in (har, cassette, curl):
         if (exchanges := container.read_exchanges(content)) is not None:
             return import_exchanges(exchanges, name, pointer)
-    # Around a model's output, a fence is part of what the model wrote.
-    return [import_stream(content, name, pointer) or import_plain(text, name)]
+    streams = import_body(content, pointer)
+    if not streams:  # around a model's output, a fence is part of what the model wrote
+        return [replace(import_plain(text), title=name, reading="plain")]
+    return [
+        replace(stream, title=f"{name}, response {n}" if streams[1:] else name, reading="events")
+        for n, stream in enumerate(streams, 1)
+    ]
 
 
 def _is_recording(text: str) -> bool:

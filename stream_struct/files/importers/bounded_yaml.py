@@ -12,18 +12,24 @@ from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.limits import check_size
 from stream_struct.parsing.grammar import MAX_DEPTH, MAX_NUMBER_LENGTH
 
-_LOADER: Final = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _NODE_SIZE: Final = 64  # bytes; even an empty node takes memory
 _NUMBER: Final = re.compile(r"[-+\d\s_:.]+")
 # Besides its own errors, PyYAML lets these out for values such as `!!bool x` or `2026-13-01`.
 _VALUE_ERRORS: Final = (ValueError, LookupError, AttributeError, TypeError, ArithmeticError)
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """The safe loader, which also knows Ruby's tag for bytes."""
+
+
+_Loader.add_constructor("!binary", _Loader.construct_yaml_binary)
+
+
 def load_yaml(text: str) -> Any:
     """Return the value of a cassette's YAML."""
     try:
         _check_cost(text)
-        return yaml.load(text, _LOADER)
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         # Not str(error), which quotes the line, and that may hold a key.
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
@@ -36,7 +42,7 @@ def _check_cost(text: str) -> None:
     size = 0
     anchored: dict[str | None, int] = {}  # the size of each anchor's node
     open_nodes: list[tuple[str | None, int]] = []  # each one's anchor, and the size before it
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, _Loader):
         if isinstance(event, yaml.ScalarEvent):
             if len(event.value) > MAX_NUMBER_LENGTH and _NUMBER.fullmatch(event.value):
                 raise LimitError(f"A number is longer than the limit of {MAX_NUMBER_LENGTH:,}.")

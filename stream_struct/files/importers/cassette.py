@@ -1,5 +1,6 @@
-"""Read a vcrpy cassette, in YAML or JSON."""
+"""Read a cassette of vcrpy, Ruby's VCR, go-vcr or php-vcr, in YAML or JSON."""
 
+import base64
 import json
 import re
 from contextlib import suppress
@@ -7,27 +8,44 @@ from typing import Any, Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.exchange import Exchange
-from stream_struct.files.importers.json_values import decode
-from stream_struct.files.importers.pointer import resolve
+from stream_struct.files.importers.pointer import decode, first_at, resolve
 
-_YAML: Final = re.compile(r"^interactions:", re.MULTILINE)
-_JSON: Final = re.compile(
-    r'\s*+\{\s*+(?:"version": *+1,\s*+)?"interactions":\s*+\[\s*+\{\s*+"request":\s*+\{'
+_YAML: Final = re.compile(
+    r"^(?:(?:http_)?interactions:|(?:requests|responses):\s*+- (?:body|headers):|-\s++request:$)",
+    re.MULTILINE,
 )
+_JSON: Final = re.compile(
+    r'\s*+\{\s*+(?:"(?:version|recorded_with)": *+[^,]++,\s*+)?"(?:http_)?interactions":\s*+\['
+)
+_SAVED_URL: Final = re.compile(r'"ur[il]":\s*+"http')
+_OTHERS: Final = {
+    r'\s*+\[\s*+\{\s*+"scope":\s*+"http': "a nock recording",
+    r'\s*+\{\s*+"mappings"\s*+:\s*+\[\s*+\{(?s:.*?)"urlP?\w*+"': "a WireMock mapping",
+    r'\s*+\{\s*+"info":\s*+\{\s*+"_postman_id"': "a Postman collection",
+    r"\s*+responses:\s*+- response:": "a recording of the responses library",
+}
 
 
 def read_exchanges(text: str) -> list[Exchange] | None:
     """Return every interaction, or `None` if the text is not a cassette."""
-    if _JSON.match(text) and '"uri"' in text:
+    for start, name in _OTHERS.items():
+        if re.match(start, text):
+            raise SourceError(f"This is {name}, which is not read. Save the response's body alone.")
+    if _JSON.match(text) and '"request":' in text and _SAVED_URL.search(text):
         cassette = decode(text)
     elif _YAML.search(text):
         cassette = _load_yaml(text)
     else:
         return None
-    interactions = resolve(cassette, "/interactions")
-    if not isinstance(interactions, list):
+    requests, responses = (first_at(cassette, list, key) for key in ("/requests", "/responses"))
+    if requests and responses:  # LangChain's tests keep vcrpy's two lists apart
+        return list(map(_exchange, requests, responses))
+    interactions = first_at(cassette, list, "/interactions", "/http_interactions", "")
+    if interactions is None:
         raise SourceError("The cassette is damaged: it has no list of interactions.")
-    return [_exchange(interaction) for interaction in interactions]
+    return [
+        _exchange(resolve(each, "/request"), resolve(each, "/response")) for each in interactions
+    ]
 
 
 def _load_yaml(text: str) -> Any:
@@ -38,32 +56,36 @@ def _load_yaml(text: str) -> Any:
     return load_yaml(text)
 
 
-def _exchange(interaction: Any) -> Exchange:
-    request, response = resolve(interaction, "/request"), resolve(interaction, "/response")
-    # Cassettes of httpx calls once had `status_code` and `content`.
-    status = resolve(response, "/status/code") or resolve(response, "/status_code")
-    body = resolve(response, "/body/string") or resolve(response, "/content")
+def _exchange(request: Any, response: Any) -> Exchange:
+    status = first_at(response, (int, str), "/status/code", "/status_code", "/code")
     return Exchange(
-        status=status if isinstance(status, int) else 0,
-        content_type=_headers(response).get("content-type", "").lower(),
-        body=_bytes(body),
-        url=_text(resolve(request, "/uri")),
+        status=int(status) if re.fullmatch(r"[0-9]{3}", str(status)) else 0,
+        body=_body(response),
+        url=first_at(request, str, "/uri", "/url") or "",
         request_headers=_headers(request),
+        headers=_headers(response),
         request=_request_body(request),
     )
+
+
+def _body(message: Any) -> bytes:
+    if encoded := first_at(message, str, "/body/base64_string"):
+        try:
+            return base64.b64decode(encoded)
+        except ValueError:
+            raise SourceError("The cassette is damaged: a base64_string is not base64.") from None
+    return _bytes(first_at(message, (str, bytes), "/body/string", "/body", "/content"))
 
 
 def _request_body(request: Any) -> Any:
     if parsed := resolve(request, "/parsed_body"):  # some projects store it as YAML
         with suppress(TypeError, ValueError):  # YAML has values that JSON lacks
             return decode(json.dumps(parsed))
-    return decode(_text(resolve(request, "/body")))
+    return decode(_text(_body(request)))
 
 
 def _headers(message: Any) -> dict[str, str]:
-    headers = resolve(message, "/headers")
-    if not isinstance(headers, dict):
-        return {}
+    headers = first_at(message, dict, "/headers") or {}
     return {
         _text(name).lower(): _text(resolve(value, "/0") or value) for name, value in headers.items()
     }

@@ -1,24 +1,47 @@
-"""Read what `curl -i` saves: one or more blocks of headers, then the body."""
+"""Read what `curl -i` or `curl -v` saves: for each response, its headers and then its body."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Final
 
 from stream_struct.files.importers.exchange import Exchange
 
-_STATUS: Final = re.compile(r"\s*+HTTP/[\d.]++ ++([0-9]{3})\b.*")
+_STATUS: Final = re.compile(r"^[ \t]*+(?:< )?HTTP/[\d.]++ ++([0-9]{3})\b.*", re.MULTILINE)
 # Blank lines may have been lost or doubled, so a line that is no header ends them too.
-_HEADER: Final = re.compile(r"\s*+(?!(?:data|event|id|retry):)[\w-]++:.*")
+_HEADER: Final = re.compile(r"\s*+(?:< )?(?!(?:data|event|id|retry):)[\w-]++:.*")
+_REMARK: Final = re.compile(r"^(?:[*>] .*|< ?)$|\* Connection #\d.*", re.MULTILINE)
+_VERBOSE: Final = re.compile(r"^< HTTP/", re.MULTILINE)
+_SENT: Final = re.compile(r"^> ([\w-]++): (.*)", re.MULTILINE)
+_TARGET: Final = re.compile(r"^> [A-Z]++ (\S++) HTTP/", re.MULTILINE)
+_CURLS_OWN: Final = re.compile(r"\bcurl .*-|% Total|^> [A-Z]++ ", re.MULTILINE)
 
 
-def read_exchanges(text: str) -> list[Exchange] | None:
-    """Return the last response, or `None` if the text does not begin with a status line.
+def read_exchanges(text: str) -> Iterator[Exchange] | None:
+    """Return the responses, or `None` if the text does not begin as curl's output does."""
+    first = _STATUS.search(text)
+    above = text[: first.start()] if first else ""
+    if first is None or "data:" in above or "```" in above:
+        return None
+    return _exchanges(text) if not above.strip() or _CURLS_OWN.search(above) else None
 
-    Those before it are `100 Continue`, a proxy's greeting or redirects, and have no body.
-    """
-    status, end = None, 0
-    while line := _STATUS.match(text, end):
-        status, end = int(line[1]), line.end()
+
+def _exchanges(text: str) -> Iterator[Exchange]:
+    sent = {name.lower(): value for name, value in _SENT.findall(text)}
+    target = _TARGET.search(text)
+    url = f"//{sent.get('host', '')}{target[1]}" if target else ""
+    if _VERBOSE.search(text):
+        text = _REMARK.sub("", text)
+    line, counted = 1, 0
+    for status, following in pairwise([*_STATUS.finditer(text), None]):
+        if status is None:
+            return
+        end = status.end()
         spaced = text.startswith("\n\n", end)
         while (spaced or not text.startswith("\n\n", end)) and (header := _HEADER.match(text, end)):
             end = header.end()
-    return None if status is None else [Exchange(status, "", text[end:].encode())]
+        body = text[end : following.start() if following else None]
+        line, counted = line + text.count("\n", counted, end), end
+        # With no body, it was `100 Continue`, a proxy's greeting or a redirect.
+        if body.strip() or following is None:
+            yield Exchange(int(status[1]), body.encode(), url, sent, chosen=True, first_line=line)

@@ -1,66 +1,84 @@
 """Pick the streams out of saved requests and responses, and take nothing secret along."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
 from urllib.parse import SplitResult, urlsplit
 
 from stream_struct.errors import SourceError
-from stream_struct.files.answers import describe_status, is_whole_answer
+from stream_struct.files.answers import describe_status
 from stream_struct.files.compression import gunzip
-from stream_struct.files.importers.body import import_stream, is_stream
-from stream_struct.files.importers.json_values import decode
-from stream_struct.files.importers.model_text import import_plain
+from stream_struct.files.importers.aws_frames import unframe
+from stream_struct.files.importers.body import holds_events, import_body
+from stream_struct.files.importers.model_text import holds_document, import_plain
+from stream_struct.files.importers.pointer import first_at, resolve
 from stream_struct.files.importers.request_schema import request_schema
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.importers.untimed import from_events
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
-from stream_struct.files.redaction import Redactor, query_secrets
+from stream_struct.files.redaction import MASK, Redactor, query_credentials
 from stream_struct.wire.ending import Failure
 
-_KEY_HEADERS: Final = ("authorization", "api-key", "x-api-key", "x-goog-api-key")
-_STREAM_TYPES: Final = ("event-stream", "ndjson", "jsonl")
+_KEY_HEADERS: Final = (
+    *("authorization", "api-key", "x-api-key", "x-goog-api-key"),
+    "x-amz-security-token",
+)
+_STREAM_URL: Final = re.compile("streamGenerateContent|converse-stream|with-response-stream")
+_STREAM_TYPE: Final = re.compile("event-?stream|ndjson|jsonl", re.IGNORECASE)
+_PAGE_TYPE: Final = re.compile("html|script|css|image|font", re.IGNORECASE)
+_OTHER_ENCODINGS: Final = {"br": "Brotli", "zstd": "zstd", "deflate": "deflate"}
 
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
-    """One response, with its request if that was saved. Header names are in lower case."""
+    """One response, with what was saved of its request. Header names are in lower case.
+
+    It is `chosen` if someone saved it by itself, so that it must be a stream. `first_line` is
+    where its body begins in the file, and `note` says what was done to the body.
+    """
 
     status: int
-    content_type: str
     body: bytes
-    url: str | None = field(default=None, repr=False)
-    request_headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    url: str = field(repr=False)
+    request_headers: Mapping[str, str] = field(repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     request: Any = field(default=None, repr=False)
+    chosen: bool = False
+    first_line: int = 1
+    note: str | None = None
 
 
 def import_exchanges(
     exchanges: Iterable[Exchange], name: str, pointer: str | None
 ) -> list[Recording]:
-    """Return a recording for each exchange that streamed, or was meant to."""
-    found: dict[int, Recording] = {}
+    """Return a recording for each response that streamed, or was meant to."""
+    streams: list[tuple[int, Recording]] = []
+    texts: list[tuple[int, Recording]] = []  # any call may answer in text/plain, so these go last
     faults: dict[int, SourceError] = {}
     count = size = 0
     for count, exchange in enumerate(exchanges, 1):
         try:
-            body = gunzip(exchange.body)
+            body = unframe(gunzip(exchange.body))
             size += len(body)
             check_size(size, "The decompressed data")
-            if _is_wanted(exchange, body):
-                found[count] = _import(exchange, body, name, pointer)
+            if _is_stream(exchange, body):
+                streams += ((count, each) for each in _import(exchange, body, pointer))
+            elif _is_text_answer(exchange, body):
+                texts += ((count, each) for each in _import(exchange, body, pointer))
         except SourceError as error:
             faults[count] = error
     if count == 1 and faults:
         raise faults[1]
     problems = [f"Response {number} cannot be read. {fault}" for number, fault in faults.items()]
-    if not found:
+    if not streams and (problems or not texts):
         raise SourceError(
-            problems[0] if problems else f"None of the responses in the file ({count}) is a stream."
+            problems[0] if problems else f"None of the {count} responses is a stream."
         )
     recordings = [
-        replace(recording, title=f"{name}, response {number}") if count > 1 else recording
-        for number, recording in found.items()
+        replace(recording, title=f"{name}, response {number}" if count > 1 else name)
+        for number, recording in streams + texts
     ]
     if problems:
         note = f"Left out: {len(problems)} of {count} responses. {problems[0]}"
@@ -68,40 +86,52 @@ def import_exchanges(
     return recordings
 
 
-def _is_wanted(exchange: Exchange, body: bytes) -> bool:
+def _is_stream(exchange: Exchange, body: bytes) -> bool:
     """Tell streams from the pages, images and other calls that a browser saves beside them."""
-    if exchange.url is None or "streamGenerateContent" in exchange.url:
+    content_type = exchange.headers.get("content-type", "")
+    if exchange.chosen or _STREAM_URL.search(exchange.url) or _STREAM_TYPE.search(content_type):
         return True
-    if isinstance(exchange.request, dict) and exchange.request.get("stream") is True:
+    if resolve(exchange.request, "/stream") is True:
         return True
-    if any(kind in exchange.content_type for kind in _STREAM_TYPES):
-        return True
-    if any(kind in exchange.content_type for kind in ("html", "script", "css", "image", "font")):
-        return False
-    text = body.decode(errors="replace")
-    return is_stream(text) and not is_whole_answer(decode(text))
+    return not _PAGE_TYPE.search(content_type) and holds_events(body.decode(errors="replace"))
 
 
-def _import(exchange: Exchange, body: bytes, title: str, pointer: str | None) -> Recording:
-    url = _split(exchange.url or "")
+def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
+    """Whether it may be a model's text with no events, as a server of one's own often streams."""
+    is_text = exchange.headers.get("content-type", "").lower().startswith("text/plain")
+    return is_text and exchange.status < 300 and holds_document(body.decode(errors="replace"))
+
+
+def _import(exchange: Exchange, body: bytes, pointer: str | None) -> list[Recording]:
+    url = _split(exchange.url)
     keys = [exchange.request_headers.get(name, "").rpartition(" ")[2] for name in _KEY_HEADERS]
-    redactor = Redactor([*keys, url.password or "", *query_secrets(url.query)])
-    body = redactor.feed(body) + redactor.close()
+    redactor = Redactor([*keys, url.password or "", *query_credentials(url.query)])
+    masked = redactor.feed(body) + redactor.close()
     if exchange.status >= 300:
-        failure = describe_status(exchange.status, body.decode(errors="replace"), redactor.text)
-        recording = replace(from_events([], title, None), failure=Failure(failure))
-    elif body.strip():
-        text = decode_text(body)
-        recording = import_stream(text, title, pointer) or import_plain(text, title)
+        failure = describe_status(exchange.status, masked.decode(errors="replace"), redactor.text)
+        recordings = [replace(from_events([], None), failure=Failure(failure))]
+    elif masked.strip():
+        text = _decode(masked, exchange.headers.get("content-encoding", ""))
+        recordings = import_body(text, pointer, exchange.first_line) or [import_plain(text)]
     else:
         raise SourceError("The response's body was not saved. Save it again once it has ended.")
-    model = exchange.request.get("model") if isinstance(exchange.request, dict) else None
-    return replace(
-        recording,
-        schema=request_schema(exchange.request),
-        model=model if isinstance(model, str) else None,
-        server=url.hostname,
-    )
+    masking = f"A credential of the request stood in the response, and is replaced by {MASK}."
+    for note in filter(None, [exchange.note, masking if masked != body else None]):
+        recordings = [recording.with_note(note) for recording in recordings]
+    schema, model = request_schema(exchange.request), first_at(exchange.request, str, "/model")
+    return [replace(each, schema=schema, model=model, server=url.hostname) for each in recordings]
+
+
+def _decode(body: bytes, encoding: str) -> str:
+    try:
+        return decode_text(body)
+    except SourceError:
+        if name := _OTHER_ENCODINGS.get(encoding.lower()):  # a recorder may keep only the header
+            raise SourceError(
+                f"The body is compressed with {name}, and only gzip is read. Record it again with "
+                "the header Accept-Encoding: gzip, or have the recorder decompress it."
+            ) from None
+        raise
 
 
 def _split(url: str) -> SplitResult:

@@ -1,17 +1,24 @@
 """Read a HAR file, as saved from a browser's network tab."""
 
 import base64
+import codecs
 import json
 import re
+from contextlib import suppress
 from typing import Any, Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.exchange import Exchange
-from stream_struct.files.importers.json_values import decode
-from stream_struct.files.importers.pointer import resolve
+from stream_struct.files.importers.pointer import decode, first_at, resolve
 
 _START: Final = re.compile(r'\s*+\{\s*+"log"\s*+:\s*+\{')
 _MARK: Final = re.compile(r'"(?:startedDateTime|creator|response)"\s*:')
+# Browsers give the five bytes that Windows-1252 leaves out the same characters as Latin-1 does.
+_AS_LATIN_1: Final = {
+    ord(char): byte
+    for byte in range(0x80, 0xA0)
+    if (char := bytes([byte]).decode("cp1252", "ignore"))
+}
 
 
 def read_exchanges(text: str) -> list[Exchange] | None:
@@ -28,26 +35,53 @@ def read_exchanges(text: str) -> list[Exchange] | None:
 
 
 def _exchange(entry: Any, number: int) -> Exchange:
-    def text(pointer: str, value: Any = entry) -> str:
-        found = resolve(value, pointer)
-        return found if isinstance(found, str) else ""
-
-    body = text("/response/content/text").encode(errors="replace")
-    if text("/response/content/encoding") == "base64":
+    headers = {"content-type": _text(entry, "/response/content/mimeType")}
+    headers |= _headers(entry, "/response/headers")
+    headers.pop("content-encoding", None)  # the browser has undone it
+    text, note = _text(entry, "/response/content/text") or _messages(entry), None
+    body, size = text.encode(errors="replace"), resolve(entry, "/response/content/size")
+    is_certain = "charset" in headers["content-type"].lower() or len(body) == size
+    if _text(entry, "/response/content/encoding") == "base64":
         try:
             body = base64.b64decode(body)
         except ValueError:
             raise SourceError(f"The body of the HAR file's entry {number} is not base64.") from None
-    status = resolve(entry, "/response/status")
-    headers = resolve(entry, "/request/headers")
+    elif not is_certain and (original := _misread(text)):
+        body, note = original, "The browser had saved UTF-8 as Windows-1252; that is undone."
     return Exchange(
-        status=status if isinstance(status, int) else 0,
-        content_type=text("/response/content/mimeType").lower(),
+        status=first_at(entry, int, "/response/status") or 0,
         body=body,
-        url=text("/request/url"),
-        request_headers={
-            text("/name", header).lower(): text("/value", header)
-            for header in (headers if isinstance(headers, list) else [])
-        },
-        request=decode(text("/request/postData/text")),
+        url=_text(entry, "/request/url"),
+        request_headers=_headers(entry, "/request/headers"),
+        headers=headers,
+        request=decode(_text(entry, "/request/postData/text")),
+        note=note,
     )
+
+
+def _messages(entry: Any) -> str:
+    """Write out the events that Chrome keeps of an `EventSource`, whose body it does not save."""
+    events = []
+    for message in first_at(entry, list, "/_eventSourceMessages") or []:
+        name, data = _text(message, "/eventName"), _text(message, "/data")
+        events += [f"event: {name}\n"] if name not in ("", "message") else []
+        events += [*(f"data: {line}\n" for line in data.split("\n")), "\n"]
+    return "".join(events)
+
+
+def _misread(text: str) -> bytes | None:
+    """Return the UTF-8 that gives this text when read as Windows-1252, Chrome's default."""
+    with suppress(UnicodeError):
+        original = text.translate(_AS_LATIN_1).encode("latin-1")
+        if not codecs.getincrementaldecoder("utf-8")().decode(original).isascii():
+            return original
+    return None
+
+
+def _headers(entry: Any, pointer: str) -> dict[str, str]:
+    headers = first_at(entry, list, pointer) or []
+    return {_text(header, "/name").lower(): _text(header, "/value") for header in headers}
+
+
+def _text(value: Any, pointer: str) -> str:
+    return first_at(value, str, pointer) or ""

@@ -1,4 +1,4 @@
-"""Read the model's own text, with no events around it: in one piece, or as logged deltas."""
+"""Read the model's own text, with no events around it."""
 
 import math
 from collections.abc import Sequence
@@ -16,16 +16,16 @@ _MOST_DELTAS: Final = 20_000
 _BLOCK: Final = 4096  # characters; the search stops at the block in which a document starts
 
 
-def import_plain(text: str, title: str) -> Recording:
+def import_plain(text: str) -> Recording:
     """Return the text cut into even deltas, if a document starts anywhere in it."""
-    text = text.strip("\n")  # an editor's last newline would land inside a cut string
+    text = text.rstrip("\n")  # an editor's last newline would land inside a cut string
     if not holds_document(text):
         raise SourceError(
-            "The file holds no JSON and no stream. It should be a recording, an event stream, "
+            "The input holds no JSON and no stream. It should be a recording, an event stream, "
             "JSON Lines, a cassette, a HAR file or a model's output with JSON in it."
         )
     size = max(_TOKEN_LENGTH, math.ceil(len(text) / _MOST_DELTAS))
-    recording = from_deltas((text[at : at + size] for at in range(0, len(text), size)), title)
+    recording = from_deltas(text[at : at + size] for at in range(0, len(text), size))
     return recording.with_note(
         f"Read as plain model output, cut into deltas of {size:,} characters."
     )

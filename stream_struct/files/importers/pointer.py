@@ -1,5 +1,6 @@
-"""Follow a JSON Pointer (RFC 6901) into a value, and list the pointers that lead to strings."""
+"""Look into JSON of any shape, with JSON Pointers (RFC 6901)."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, Final
@@ -31,11 +32,24 @@ def resolve(value: Any, pointer: str) -> Any:
     return value
 
 
-def strings_in(value: Any, pointer: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each string near the top of the value, after its pointer."""
-    if isinstance(value, str):
-        yield pointer, value
-    elif isinstance(value, dict | list) and pointer.count("/") < _DEEPEST:
+def members_of(value: Any, pointer: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield the value and all that is near its top, each after its pointer."""
+    yield pointer, value
+    if isinstance(value, dict | list) and pointer.count("/") < _DEEPEST:
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             token = str(key).replace("~", "~0").replace("/", "~1")
-            yield from strings_in(member, f"{pointer}/{token}")
+            yield from members_of(member, f"{pointer}/{token}")
+
+
+def decode(text: str) -> Any:
+    """Return the value of a JSON text, or `None` if it is not one."""
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def first_at(value: Any, kind: type | tuple[type, ...], *pointers: str) -> Any:
+    """Return the first thing of that kind that one of the pointers leads to, if any."""
+    found = (resolve(value, pointer) for pointer in pointers)
+    return next((each for each in found if isinstance(each, kind)), None)

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from stream_struct.files.importers.pointer import resolve
+from stream_struct.files.importers.pointer import decode, first_at, resolve
 
 _TEXT_SCHEMAS: Final = (
     "/response_format/json_schema/schema",  # OpenAI chat
@@ -15,26 +15,31 @@ _TEXT_SCHEMAS: Final = (
     "/generationConfig/response_schema",
     "/format",  # Ollama
 )
+_BEDROCK_SCHEMA: Final = "/outputConfig/textFormat/structure/jsonSchema/schema"  # as a string
 _TOOL_SCHEMAS: Final = (
     "/parameters",
     "/input_schema",
+    "/inputSchema/json",
     "/parametersJsonSchema",
     "/parameters_json_schema",
 )
 _FORCED_NAMES: Final = (
     "/tool_choice/function/name",
     "/tool_choice/name",
+    "/toolConfig/toolChoice/tool/name",
     "/toolConfig/functionCallingConfig/allowedFunctionNames/0",
 )
 
 
 def request_schema(request: Any) -> dict[str, Any] | None:
     """Return the schema of the text, or else of the one tool that could be called."""
-    schema = _first(request, _TEXT_SCHEMAS, dict)
+    schema = first_at(request, dict, *_TEXT_SCHEMAS)
+    if text := first_at(request, str, _BEDROCK_SCHEMA):
+        schema = first_at(decode(text), dict, "")
     if schema is None:
-        forced = _first(request, _FORCED_NAMES, str)
+        forced = first_at(request, str, *_FORCED_NAMES)
         tools = [tool for tool in _tools(request) if forced in (None, resolve(tool, "/name"))]
-        schema = _first(tools[0], _TOOL_SCHEMAS, dict) if len(tools) == 1 else None
+        schema = first_at(tools[0], dict, *_TOOL_SCHEMAS) if len(tools) == 1 else None
     # Gemini's older fields take an OpenAPI dialect, with types in capitals.
     is_json_schema = schema is not None and not str(schema.get("type", "")).isupper()
     return schema if is_json_schema else None
@@ -43,12 +48,7 @@ def request_schema(request: Any) -> dict[str, Any] | None:
 def _tools(request: Any) -> list[Any]:
     return [
         declaration
-        for tool in _first(request, ("/tools",), list) or []
-        for declaration in _first(tool, ("/functionDeclarations", "/function_declarations"), list)
-        or [resolve(tool, "/function") or tool]
+        for tool in first_at(request, list, "/tools", "/toolConfig/tools") or []
+        for declaration in first_at(tool, list, "/functionDeclarations", "/function_declarations")
+        or [first_at(tool, dict, "/function", "/toolSpec", "")]
     ]
-
-
-def _first(value: Any, pointers: tuple[str, ...], kind: type) -> Any:
-    found = (resolve(value, pointer) for pointer in pointers)
-    return next((each for each in found if isinstance(each, kind)), None)

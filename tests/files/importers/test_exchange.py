@@ -1,15 +1,24 @@
 import base64
 import gzip
 import json
+import struct
+import zlib
 
 import pytest
+import yaml
 
 from stream_struct import SourceError
+from stream_struct.cli.inspection import inspect_recording
 from stream_struct.files.recording import dump_recording
 from tests.files.samples import (
+    DELTAS,
+    EVENTS,
+    JSON_LINES,
     KEY,
+    REQUEST,
     SCHEMA,
     SSE,
+    TEXT,
     UNKNOWN_SSE,
     WHOLE,
     cassette,
@@ -20,6 +29,7 @@ from tests.files.samples import (
     read,
     result,
 )
+from tests.scripts import synthetic_wire as wire
 
 PAGE = entry("<html></html>", request=None, mime="text/html")
 
@@ -88,3 +98,114 @@ TOOLS = [{"name": "a", "input_schema": {}}, {"name": "b", "input_schema": SCHEMA
 )
 def test_the_schema_comes_from_the_request_when_there_is_just_one(body, schema):
     assert load(cassette(interaction(request=body)))[0].schema == schema
+
+
+def test_two_runs_of_curl_are_two_streams_and_lines_keep_their_numbers():
+    head = "HTTP/2 200\nx-id: 1\n\n"
+    first, second = load(f"$ curl -i\n{head}{SSE}{head}{EVENTS[1]}...\n{SSE}")[:2]
+    assert result(first) == WHOLE
+    assert f"Line {SSE.count(chr(10)) + 10} " in second.failure.message
+
+
+def test_verbose_curl_gives_its_status_and_not_its_key():
+    sent = f"* Connected\n> POST /v1 HTTP/2\n> Host: api.test\n> Authorization: Bearer {KEY}\n>\n"
+    (recording,) = load(
+        f'{sent}< HTTP/2 401\n< a: b\n<\n{{"error": "Bad {KEY}"}}* Connection #0 ok'
+    )
+    assert "401 Unauthorized: Bad [redacted]." in recording.failure.message
+    assert recording.server == "api.test"
+
+
+def with_query(query):
+    item = entry()
+    item["request"]["url"] = f"https://example.test/chat?{query}"
+    return har(item)
+
+
+@pytest.mark.parametrize("name", ["type", "keyword", "sort_key", "author", "token_type"])
+def test_an_ordinary_query_value_is_left_in_the_stream(name):
+    (recording,) = load(with_query(f"{name}=finish_reason"))
+    assert (result(recording), recording.note) == (WHOLE, None)
+
+
+@pytest.mark.parametrize("name", ["key", "apiKey", "access_token", "X-Amz-Signature"])
+def test_a_credential_is_masked_and_the_note_says_so(name):
+    (recording,) = load(with_query(f"{name}=completion"))
+    assert b"completion" not in dump_recording(recording)
+    assert "credential" in recording.note
+
+
+def test_a_text_answer_is_offered_after_the_streams():
+    text = entry(TEXT, request=None, mime="text/plain; charset=utf-8")
+    assert read(har(PAGE, text)) == WHOLE
+    assert [each.provider for each in load(har(text, entry()))] == ["openai-chat", None]
+
+
+def test_a_body_saved_as_windows_1252_is_mended_only_if_nothing_speaks_against_it():
+    body = "".join(wire.openai_chat(['["Á€', 'é"]'])).replace("\\u00c1\\u20ac", "Á€")
+    misread = body.replace("Á€", "Ã\x81â‚¬").replace("é", "Ã©")
+    assert read(har(entry(misread))) == ("complete", [["Á€é"]])
+    for certain in (
+        entry(misread, mime="text/event-stream; charset=utf-8"),
+        entry(misread, size=len(misread.encode())),
+    ):
+        assert read(har(certain))[1][0][0].startswith("Ã")
+
+
+RUBY = f"""http_interactions:
+- request: {{uri: 'https://a.test', body: {{string: '{json.dumps(REQUEST)}'}}}}
+  response:
+    status: {{code: 200}}
+    body:
+      string: !binary {base64.b64encode(SSE.encode()).decode()}
+"""
+ASKED = {"url": "https://a.test", "body": json.dumps(REQUEST)}
+ENCODED = {"base64_string": base64.b64encode(SSE.encode()).decode()}
+CASSETTES = {
+    "Ruby": RUBY,
+    "Ruby, as JSON": json.dumps(
+        {"http_interactions": [{"request": ASKED, "response": {"body": ENCODED}}]}
+    ),
+    "Go": cassette({"request": ASKED, "response": {"body": SSE, "code": 200, "status": "200 OK"}}),
+    "two lists": yaml.safe_dump({"requests": [ASKED], "responses": [interaction()["response"]]}),
+}
+
+
+@pytest.mark.parametrize("kind", CASSETTES)
+def test_other_cassettes_give_the_response_and_the_requests_schema(kind):
+    (recording,) = load(CASSETTES[kind])
+    assert (result(recording), recording.schema, recording.server) == (WHOLE, SCHEMA, "a.test")
+
+
+def frame(name, payload, header="event-type"):
+    headers = f"{chr(len(header) + 1)}:{header}\7\0{chr(len(name))}{name}".encode()
+    body = headers + json.dumps(payload).encode()
+    start = struct.pack(">II", len(body) + 16, len(headers))
+    start += zlib.crc32(start).to_bytes(4) + body
+    return start + zlib.crc32(start).to_bytes(4)
+
+
+FRAMES = [
+    frame("chunk", {"bytes": base64.b64encode(line.encode()).decode()})
+    for line in JSON_LINES.splitlines()
+]
+
+
+def test_an_aws_event_stream_is_read_whole_cut_or_failed():
+    assert read(cassette(interaction(b"".join(FRAMES)))) == WHOLE
+    assert read(b"".join(FRAMES[:4])[:-9]) == ("truncated", ["".join(DELTAS[:2])])
+    failed = frame("throttlingException", {"message": "Slow down"}, "exception-type")
+    (recording,) = load(b"".join([*FRAMES[:3], failed]))
+    assert "Slow down (throttlingException)" in inspect_recording(recording).message
+
+
+def test_a_damaged_aws_frame_is_refused():
+    with pytest.raises(SourceError, match="AWS event stream is damaged"):
+        load(FRAMES[0] + FRAMES[1].replace(b"eyJ", b"eyK", 1))
+
+
+def test_a_body_in_another_compression_is_refused_by_name():
+    item = interaction(b"\x1b\xff\x00")
+    item["response"]["headers"] = {"Content-Encoding": ["br"]}
+    with pytest.raises(SourceError, match="Brotli"):
+        load(cassette(item))

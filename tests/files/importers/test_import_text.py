@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 
 import pytest
 
@@ -71,6 +73,12 @@ def test_a_file_cut_inside_a_character_keeps_what_came_before():
     assert read('{"a": "bé'.encode()[:-1]) == ("truncated", ['{"a": "b'])
 
 
+def test_a_cut_gzip_file_keeps_what_came_before():
+    data = gzip.compress(SSE.encode(), compresslevel=0)
+    ending, (text,) = read(data[: data.index(b"serves")])
+    assert ending == "truncated" and "title" in text
+
+
 def test_a_damaged_event_is_an_error_and_not_skipped():
     events = [*samples.EVENTS[:3], 'data: {"choices": [\n\n', *samples.EVENTS[4:]]
     assert read("".join(events)) == ("error", ["".join(samples.DELTAS[:2])])
@@ -103,6 +111,8 @@ def test_text_with_no_provider_says_which_reading_was_taken(kind, reading):
         {"candidates": [{"name": "Ada"}]},
         {"done": True, "message": "Saved"},
         {"log": {"entries": [1]}},
+        {"model": "T", "created_at": "1908", "price": 850},
+        [{"type": "ping"}, {"type": "pong"}],
         {"about": {"format": "stream_struct recording"}},
         [],
     ],
@@ -110,6 +120,11 @@ def test_text_with_no_provider_says_which_reading_was_taken(kind, reading):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_document_that_resembles_a_stream_is_plain_output(value, indent):
     assert read(json.dumps(value, indent=indent)) == ("complete", [value])
+
+
+@pytest.mark.parametrize("prose", ["It returns ", "Result\nerror: ", "With curl:\nHTTP/2 404\n\n"])
+def test_prose_that_quotes_an_error_is_plain_output(prose):
+    assert read(prose + '{"error": "x"}') == ("complete", [{"error": "x"}])
 
 
 def test_invalid_json_is_read_up_to_the_fault():
@@ -172,6 +187,11 @@ def test_a_saved_error_body_is_the_providers_error():
         (TEXT.encode("latin-1"), "not UTF-8"),
         (b"\x1f\x8bnot gzip at all", "damaged"),
         ('{"object": "chat.completion", "choices": []}', "whole answer"),
+        (bz2.compress(SSE.encode()), "bzip2"),
+        (lzma.compress(SSE.encode()), "xz"),
+        (b"PK\x03\x04\x14\x00", "zip archive"),
+        (b"\x28\xb5\x2f\xfd\x00", "zstd"),
+        ('[{"scope": "https://a.test:443", "body": {"a": 1}}]', "nock"),
         ("data: hello\n\ndata: there\n\n", "does not join"),
         ('"hello"\n"there"', "do not join"),
         (FILES["har"][:-40], "HAR file is not valid"),

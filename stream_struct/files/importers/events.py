@@ -1,0 +1,185 @@
+"""Make recordings of the events that `lines` found: a provider's, or any others by a pointer."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import islice
+from typing import Final
+
+from stream_struct.errors import SourceError
+from stream_struct.files.importers.lines import Entry
+from stream_struct.files.importers.model_text import holds_document, join_into_document
+from stream_struct.files.importers.pointer import members_of, resolve
+from stream_struct.files.importers.responses import Response, split_responses
+from stream_struct.files.importers.shapes import (
+    MARKS,
+    SAMPLE,
+    is_error,
+    provider_of,
+    speaker_of,
+    under_wire_names,
+)
+from stream_struct.files.importers.untimed import from_deltas, from_events
+from stream_struct.files.recording import Recording
+from stream_struct.wire import fields
+from stream_struct.wire.ending import Failure, broke_off
+
+HOW_TO_SAVE: Final = (
+    "Save the body with curl -sN, or log each event as JSON on a line of its own: "
+    "model_dump_json() or json.dumps() in Python, JSON.stringify() in JavaScript, or jq -c."
+)
+
+_TANGLED: Final = Failure(
+    "The events of two responses are interleaved, and carry no id to tell them apart. "
+    "Log each response by itself."
+)
+_END_OF_COMMAND: Final = re.compile(r"""\}\s*+['"](?:\s|$)""")
+_SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
+
+
+def import_events(entries: list[Entry]) -> list[Recording]:
+    """Return a recording of each response, or none if the entries are not a provider's events."""
+    entries = [_under_wire_names(entry) for entry in entries]
+    sample = list(islice((entry for entry in entries if entry.kind == "event"), SAMPLE))
+    values = [entry.value for entry in sample]
+    kind = speaker_of(values)
+    if kind is None:  # with no delta among them, a model may have written them
+        kind = next(filter(None, map(provider_of, values)), None)
+        if not _are_silent_events(sample, entries):
+            return []
+    first = next(at for at, entry in enumerate(entries) if _is_event(entry))
+    above, entries = entries[:first], entries[first:]
+    if lost := _lost_above(above):
+        raise SourceError(f"{_loss(lost).message} {HOW_TO_SAVE}")
+    is_array = entries[0].before.strip() == "[" or [each.text for each in above[-1:]] == ["["]
+    responses = split_responses(entries, kind) if kind else [Response(None, entries)]
+    recordings = [_recording(each, is_array=is_array and not responses[1:]) for each in responses]
+    strays = [each for each in above + entries if each.kind == "stray" and each.text.strip("[],")]
+    if count := len(strays) + sum(entry.kind != "stray" for entry in above):
+        note = f"Lines that are no part of an event: {count:,}."
+        recordings = [recording.with_note(note) for recording in recordings]
+    if not any(entry.is_sse for entry in sample) and not any(each.spoke for each in responses):
+        note = "Read as a provider's event. If the model wrote it, read it as plain (--plain)."
+        recordings = [recording.with_note(note) for recording in recordings]
+    return recordings
+
+
+def follow_pointer(entries: list[Entry], pointer: str) -> list[Recording]:
+    """Return a recording of each run of events, up to `[DONE]`, that has deltas at the pointer."""
+    runs: list[list[Entry]] = [[]]
+    for entry in entries:
+        if entry.value and runs[-1] and runs[-1][-1].kind == "done":
+            runs.append([])
+        if entry.kind != "stray":
+            runs[-1].append(entry)
+    return [recording for run in runs if (recording := _deltas_at(run, pointer))]
+
+
+def likely_pointer(entries: list[Entry], *, whole_documents: bool) -> str | None:
+    """Return a pointer whose strings join into a document, or with `whole_documents` hold one."""
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in entries[:_SUGGESTION_SAMPLE]:
+        for pointer, member in islice(members_of(entry.value), SAMPLE):
+            if isinstance(member, str):
+                found[pointer].append(member)
+    candidates = [key for key, texts in found.items() if any("{" in t or "[" in t for t in texts)]
+    candidates.sort(key=lambda key: len(set(found[key])), reverse=True)
+    joining = (key for key in candidates[:SAMPLE] if join_into_document(found[key]))
+    holding = (key for key in candidates[:SAMPLE] if holds_document("".join(found[key])))
+    return next(joining, None) or (next(holding, None) if whole_documents else None)
+
+
+def _are_silent_events(sample: list[Entry], entries: list[Entry]) -> bool:
+    """Whether they are events though none holds a delta, as when a request fails at once."""
+    known = [provider_of(entry.value) is not None for entry in sample]
+    if not sample:
+        return False
+    failed = is_error(sample[0].value) or "event: error" in sample[0].fields
+    if any("data:" in entry.before for entry in sample):
+        return failed or any(known)
+    alone = [each for each in entries if each.text.strip("[],")] == sample[:1]
+    return all(known) or (alone and failed and not sample[0].before.strip("[ "))
+
+
+def _is_event(entry: Entry) -> bool:
+    known = entry.is_sse or provider_of(entry.value) or is_error(entry.value)
+    return entry.kind == "event" and bool(known)
+
+
+def _under_wire_names(entry: Entry) -> Entry:
+    if entry.value is None or (value := under_wire_names(entry.value)) == entry.value:
+        return entry
+    return entry._replace(text=json.dumps(value, ensure_ascii=False), value=value)
+
+
+def _lost_above(above: list[Entry]) -> Entry | None:
+    """Find a piece of an event above the first whole one, where a command or request may be too."""
+    for entry in above:
+        if entry.kind in ("broken", "lost") and (entry.is_sse or MARKS.search(entry.text)):
+            return entry
+    held = [entry for entry in above if entry.kind != "stray"]
+    last_line = [entry for entry in held if entry.line == held[-1].line]
+    if any(_END_OF_COMMAND.search(entry.text) for entry in last_line[-1:]):
+        return None
+    pieces = (each for each in last_line if each.kind != "event")
+    return next((each for each in pieces if each.kind == "broken" or "}" in each.text), None)
+
+
+def _usable(entries: list[Entry]) -> tuple[list[Entry], Failure | None]:
+    """Return the entries before the first loss, since a lost delta would spoil all the rest."""
+    entries = [entry for entry in entries if entry.kind != "stray"]
+    for at, entry in enumerate(entries):
+        if entry.kind == "done":
+            return entries[: at + 1], None
+        if entry.kind == "lost" or (entry.kind == "broken" and entry is not entries[-1]):
+            return entries[:at], _loss(entry)
+    return entries, None
+
+
+def _loss(entry: Entry) -> Failure:
+    # The line is not quoted, since a log may hold a key.
+    return Failure(
+        f"Line {entry.line} is not JSON, yet may be part of the answer, so the rest is not read."
+    )
+
+
+def _recording(response: Response, *, is_array: bool) -> Recording:
+    """Write the events out again in the framing that they had. A cut one is left as it is."""
+    entries, failure = _usable(response.entries)
+    if any(entry.is_sse or entry.kind == "done" for entry in entries):
+        chunks = [f"{entry.fields}data: {entry.text}\n\n" for entry in entries]
+    elif is_array:
+        chunks = [f"{',' if at else '['}{entry.text}\n" for at, entry in enumerate(entries)]
+        if any(entry.text == "]" for entry in response.entries):
+            chunks[-1] += "]"
+    else:
+        chunks = [f"{entry.text}\n" for entry in entries]
+    if entries[-1].kind == "broken" or (entries[-1].kind == "event" and not entries[-1].value):
+        chunks[-1] = chunks[-1].rstrip("\n")
+    recording = from_events(chunks, response.provider.dialect if response.provider else None)
+    return replace(recording, failure=_TANGLED if response.tangled else failure)
+
+
+def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
+    first = next((at for at, e in enumerate(run) if resolve(e.value, pointer) is not None), 0)
+    lost = _lost_above(run[:first])
+    entries, failure = _usable(run[first:])
+    deltas: list[str] = []
+    for entry in entries:
+        event, delta = entry.value or {}, resolve(entry.value, pointer)
+        if "event: error" in entry.fields or fields.reports_error(event):
+            words = fields.error_message(event.get("error") or event or entry.text)
+            failure = Failure(f"Line {entry.line} is an error: {words}")
+        elif entry.kind == "broken":
+            failure = broke_off(f"line {entry.line} ends in the middle of an event")
+        elif type(delta) in (int, float):
+            failure = Failure(f"Line {entry.line} has a number at {pointer}, not a string.")
+        else:
+            deltas += [delta] if isinstance(delta, str) else []
+            continue
+        break
+    if not deltas:
+        return None
+    recording = from_deltas(deltas, failure=_loss(lost) if lost else failure)
+    return recording.with_note(f"Read {len(deltas):,} deltas at {pointer} in the events.")

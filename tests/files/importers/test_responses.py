@@ -1,0 +1,79 @@
+"""Several responses in one file are several streams."""
+
+import json
+from itertools import chain, count, zip_longest
+
+import pytest
+
+from tests.files.samples import DELTAS, WHOLE, load, read, result
+from tests.scripts import synthetic_wire as wire
+
+OTHER = ['{"n"', ": 4", "2}"]
+BOTH = [WHOLE, ("complete", [{"n": 42}])]
+WRITERS = {
+    "chat": wire.openai_chat,
+    "responses": wire.openai_responses,
+    "anthropic": lambda deltas: wire.anthropic(calls=[("f", deltas)]),
+    "gemini": lambda deltas: wire.gemini([{"text": delta} for delta in deltas]),
+    "ollama": wire.ollama,
+}
+
+
+def with_ids(events, ids, key="id"):
+    """Return chat or Gemini events as JSON Lines, with no `[DONE]`."""
+    values = [json.loads(event[6:]) for event in events if "[DONE]" not in event]
+    return [json.dumps(value | {key: str(next(ids))}) + "\n" for value in values]
+
+
+def response(name, deltas, identity):
+    events = list(WRITERS[name](deltas))
+    key = {"chat": "id", "gemini": "responseId"}.get(name)
+    return with_ids(events, count(identity, 0), key) if key else events
+
+
+def results(*events):
+    return list(map(result, load("".join(chain(*events)))))
+
+
+@pytest.mark.parametrize("second", WRITERS)
+@pytest.mark.parametrize("first", WRITERS)
+def test_one_response_after_another_is_a_stream_of_its_own(first, second):
+    assert results(response(first, DELTAS, 1), response(second, OTHER, 2)) == BOTH
+
+
+def test_done_ends_a_response_even_if_the_next_has_the_same_id():
+    assert results(wire.openai_chat(DELTAS), wire.openai_chat(OTHER)) == BOTH
+
+
+@pytest.mark.parametrize("name", ["chat", "responses", "anthropic", "gemini"])
+def test_a_response_that_was_cut_is_not_finished_by_the_next(name):
+    cut, whole = results(response(name, DELTAS, 1)[:6], response(name, OTHER, 2))
+    assert (cut[0], whole) == ("truncated", BOTH[1])
+
+
+def interleaved(name):
+    pairs = zip_longest(response(name, DELTAS, 1), response(name, OTHER, 2), fillvalue="")
+    return results(*pairs)
+
+
+@pytest.mark.parametrize("name", ["chat", "gemini"])
+def test_interleaved_responses_are_told_apart_by_their_ids(name):
+    assert interleaved(name) == BOTH
+
+
+@pytest.mark.parametrize("name", ["anthropic", "responses"])
+def test_interleaved_responses_with_no_ids_are_never_complete(name):
+    assert all(ending != "complete" for ending, _ in interleaved(name))
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_a_server_that_changes_the_id_within_a_response_still_sends_one(repeats):
+    ids = (number // repeats for number in count())
+    assert read("".join(with_ids(wire.openai_chat(DELTAS), ids))) == WHOLE
+
+
+def test_a_paused_turn_goes_on_in_the_next_message():
+    paused = "".join(WRITERS["anthropic"](DELTAS)).replace(
+        '"stop_reason":"tool_use"', '"stop_reason":"pause_turn"'
+    )
+    assert results(paused, WRITERS["anthropic"](OTHER)) == [("complete", [*WHOLE[1], {"n": 42}])]
