@@ -27,10 +27,12 @@ def read_settings(
     for name, value in given.items():
         if name in also or value is None:
             continue
+        is_flag = name != "at" and rules[name].kind == "flag"
+        parse = parse_moment if name == "at" else rules[name].parse
         try:
-            settings[name] = (parse_moment if name == "at" else rules[name].parse)(_spelled(value))
+            settings[name] = parse(_spelled(value, is_flag=is_flag))
         except ValueError as wanted:
-            use = "true or false" if name != "at" and rules[name].kind == "flag" else wanted
+            use = "true or false" if is_flag else wanted
             raise SourceError(f"{name} cannot be {value!r:.80}. Use {use}.") from None
     return settings.pop("at", None), settings
 
@@ -51,8 +53,8 @@ def check_keys(given: Collection[str], known: Sequence[str]) -> None:
             raise SourceError(f"There is no key {key!r:.80}.{guess} Use {', '.join(known)}.")
 
 
-def _spelled(value: object) -> str:
+def _spelled(value: object, *, is_flag: bool) -> str:
     """Write a value as a link would."""
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
-    return str(int(value) if isinstance(value, bool) else value)
+    return str(int(value) if is_flag and isinstance(value, bool) else value)

@@ -38,9 +38,9 @@ export function createLesson(controls) {
       setText(count, `Lesson ${number} of ${lesson.count} · ${about.origin} recording`);
       setText(title, lesson.title);
       code.replaceChildren(...highlight(lesson.code));
-      text.replaceChildren(
-        ...lesson.text.split("`").map((part, index) => (index % 2 ? el("code", "", part) : part)),
-      );
+      code.hidden = !lesson.code;
+      const parts = lesson.text.split(/`([^`]+)`/);
+      text.replaceChildren(...parts.map((part, n) => (n % 2 ? el("code", "", part) : part)));
     },
   };
 }
