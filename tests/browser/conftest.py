@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import Cue, Playable, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.support import chromium
 
@@ -30,18 +30,20 @@ def visit(browser):
     """Open a URL. The test fails if the page throws, shows a traceback or asks another host.
 
     Running Plotly is a third of the cost of a visit, so it is fetched only with `chart=True`.
+    `also` has the beginnings of other URLs that the page may ask for.
     """
     pages, faults = [], []
 
-    def open_page(url, size=(1366, 768), ready=POSITION, chart=False, **options):
+    def open_page(url, size=(1366, 768), ready=POSITION, chart=False, also=(), **options):
         viewport = dict(zip(("width", "height"), size, strict=True))
         page = browser.new_context(viewport=viewport, **options).new_page()
         page.set_default_timeout(PATIENCE)
+        own = (url.split("?")[0], "blob:", "data:", *also)
         if not chart:
+            own += ("https://cdn.plot.ly/",)  # it is blocked before it leaves the browser
             network = page.context.new_cdp_session(page)
             network.send("Network.enable")
             network.send("Network.setBlockedURLs", {"urls": ["*/plotly*.min.js"]})
-        own = (url.split("?")[0], "blob:", "data:")
         page.on(
             "request", lambda request: request.url.startswith(own) or faults.append(request.url)
         )
@@ -63,9 +65,11 @@ def visit(browser):
 def offline(visit, tmp_path):
     """Open a recording in an exported player, which is the app's JavaScript with no server."""
 
-    def open_export(recording, at=0, size=(1366, 768), chart=False, **settings):
+    def open_export(recording, at=0, size=(1366, 768), chart=False, context=None, **settings):
         path = tmp_path / "player.html"
-        path.write_bytes(export_html(prepare(recording), Cue(at, settings)))
-        return visit(path.as_uri(), size, chart=chart, offline=True)
+        playable = recording if isinstance(recording, Playable) else prepare(recording)
+        plotly = "inline" if chart else "cdn"
+        path.write_bytes(export_html(playable, Cue(at, settings), plotly=plotly))
+        return visit(path.as_uri(), size, chart=chart, offline=True, **context or {})
 
     return open_export
