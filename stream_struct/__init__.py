@@ -3,6 +3,7 @@
 The public API is `__all__` here and in `stream_struct.aio`. Every other module is internal.
 """
 
+from stream_struct.analysis.flicker import Flicker, flickers
 from stream_struct.errors import (
     InvalidJSONError,
     LimitError,
@@ -49,6 +50,7 @@ from stream_struct.wire.extractors import (
 __all__ = [
     "Change",
     "Channel",
+    "Flicker",
     "InvalidJSONError",
     "LimitError",
     "NoDocumentError",
@@ -65,6 +67,7 @@ __all__ = [
     "anthropic_delta",
     "anthropic_text_delta",
     "anthropic_tool_delta",
+    "flickers",
     "gemini_delta",
     "openai_delta",
     "openai_tool_delta",

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stream_struct.analysis.cost import Cost, CostLine
-from stream_struct.analysis.growth import Growth, Steps
+from stream_struct.analysis.growth import Growth
+from stream_struct.analysis.trace import Steps
 from stream_struct.parsing.machine import POLICIES, Policy
 
 Figure = dict[str, Any]
@@ -62,7 +63,7 @@ def growth_chart(policy: Policy, palette: Palette, growth: Growth | None = None)
                 "opacity": 1 if strong else 0.4,
                 "hovertemplate": "%{y} fields after %{x} characters<extra>%{data.name}</extra>",
             }
-            | _points(_to_the_end(growth.lines[name], len(growth.document)) if growth else [])
+            | _points(_to_the_end(growth.ways[name].steps, len(growth.document)) if growth else [])
         )
     traces[-1] |= {"fill": "tozeroy", "fillcolor": _tint(palette.lines[policy], 0.08)}
     traces.append(
@@ -79,7 +80,7 @@ def growth_chart(policy: Policy, palette: Palette, growth: Growth | None = None)
             "opacity": 1 if policy == "eager" else 0.35,
             "hovertemplate": "eager takes a field back at character %{x}<extra></extra>",
         }
-        | _points(growth.notches("eager") if growth else [])
+        | _points(growth.ways["eager"].notches if growth else [])
     )
     return {"data": traces, "layout": _layout(palette, "fields on screen")}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final
 
-from stream_struct.analysis.timeline import ChannelHistory
+from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.parsing.parser import Parser
 from stream_struct.parsing.repair import repair_json
 
@@ -41,7 +41,7 @@ class Cost:
 
 
 def measure_cost(
-    channel: ChannelHistory,
+    channel: ChannelTimeline,
     on_progress: Callable[[float], object] = lambda _: None,
     clock: Clock = time.thread_time,
 ) -> Cost:
@@ -50,7 +50,7 @@ def measure_cost(
     The clock is this thread's CPU time, so that other visitors do not count towards the result.
     """
     # `repair_json` takes strict JSON, and a blank costs the same as a raw control character.
-    text = re.sub(r"[\x00-\x1f]", " ", channel.document[: channel.trace.valid])
+    text = re.sub(r"[\x00-\x1f]", " ", channel.document[: channel.recorder.valid])
     start = channel.start or 0
     ends = sorted({min(a.offset - start, len(text)) for a in channel.arrivals if a.offset > start})
     began = clock()

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stream_struct.analysis.charts import LIGHT, Figure, growth_chart
-from stream_struct.analysis.growth import SAMPLING_NOTE, Growth
+from stream_struct.analysis.growth import Growth
+from stream_struct.analysis.loads import LOADS, SAMPLING_NOTE
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.machine import POLICIES, Machine, Policy
 
@@ -32,7 +33,7 @@ class Sample:
 def samples(growth: Growth, policy: Policy) -> list[Sample]:
     """Choose an early prefix, the first notch (or the middle) and a late one."""
     size = len(growth.document)
-    middle = next((length for length, _ in growth.notches("eager")), size // 2)
+    middle = next((length for length, _ in growth.ways["eager"].notches), size // 2)
     lengths = sorted({max(1, length) for length in (size * 2 // 15, middle, size * 3 // 4)})
     return [_sample(growth.document[:length], policy) for length in lengths]
 
@@ -41,9 +42,9 @@ def growth_figure(growth: Growth, policy: Policy) -> Figure:
     """Build the figure. Its opaque white ground keeps it legible on a light or a dark page."""
     figure = growth_chart(policy, LIGHT, growth)
     size = len(growth.document)
-    top = max([1, *(count for steps in growth.lines.values() for _, count in steps)])
+    top = max([1, *(count for way in growth.ways.values() for _, count in way.steps)])
     chosen = samples(growth, policy)
-    if len(growth.notches("eager")) > 12:  # rings this large would hide the line
+    if len(growth.ways["eager"].notches) > 12:  # rings this large would hide the line
         figure["data"][-1]["marker"]["size"] = 6
     layout = figure["layout"]
     layout |= {
@@ -65,18 +66,18 @@ def growth_figure(growth: Growth, policy: Policy) -> Figure:
 
 
 def _heading(growth: Growth, policy: Policy) -> list[dict[str, Any]]:
-    size, accepted = len(growth.document), growth.accepted
+    size, accepted = len(growth.document), {name: w.accepted for name, w in growth.ways.items()}
     title = (
         f"<b>json.loads accepts {accepted['json.loads']:,} of {size:,} prefixes. "
         f"A partial parser accepts {accepted[policy]:,}.</b>"
     )
     fields = f"{growth.fields:,} field{'' if growth.fields == 1 else 's'}"
     subtitle = f"Both were run on every prefix of one streamed answer with {fields}."
-    subtitle = SAMPLING_NOTE if growth.sampled else subtitle
+    subtitle = SAMPLING_NOTE if growth.ways[LOADS].sampled else subtitle
     if not growth.whole:
-        cut = growth.valid == size and not growth.accepted["json.loads"]
+        cut = growth.valid == size and not growth.ways[LOADS].accepted
         fault = "was cut short" if cut else f"is invalid after character {growth.valid:,}"
-        subtitle += "<br>" if growth.sampled else " "
+        subtitle += "<br>" if growth.ways[LOADS].sampled else " "
         subtitle += f'<b><span style="color:{LIGHT.notch}">The answer {fault}.</span></b>'
     return [
         _text(title, _COLUMNS[0], 38, size=24, color=LIGHT.text),
@@ -92,7 +93,7 @@ def _line_labels(growth: Growth, policy: Policy, top: int) -> list[dict[str, Any
         y = _MARGIN["t"] + 18 + 20 * row
         labels.append(_text(text, WIDTH - _MARGIN["r"] + 8, y, size=14, color=LIGHT.lines[name]))
     outcomes = {0: "nothing", 1: "nothing until the last character"}
-    outcome = outcomes.get(growth.accepted["json.loads"], "each prefix that is a number")
+    outcome = outcomes.get(growth.ways[LOADS].accepted, "each prefix that is a number")
     loads = {
         "text": f"<b>json.loads</b>: {outcome}",
         "x": size * 0.98,
@@ -105,7 +106,7 @@ def _line_labels(growth: Growth, policy: Policy, top: int) -> list[dict[str, Any
 
 
 def _notch_label(growth: Growth) -> list[dict[str, Any]]:
-    notches = growth.notches("eager")
+    notches = growth.ways["eager"].notches
     if not notches:
         return []
     length, count = notches[0]

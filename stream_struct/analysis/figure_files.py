@@ -63,7 +63,7 @@ def check_figure(path: Path, growth: Growth, policy: Policy) -> list[str]:
 def _measurements(growth: Growth, policy: Policy) -> dict[str, Any]:
     return growth.summary(policy) | {
         "policy": policy,
-        "lines": growth.lines,
+        "lines": {name: way.steps for name, way in growth.ways.items()},
         "samples": [asdict(sample) for sample in samples(growth, policy)],
     }
 

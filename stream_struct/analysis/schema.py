@@ -11,6 +11,7 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
 from stream_struct.analysis.trace import Node, Trace
+from stream_struct.parsing.machine import NOTHING
 from stream_struct.wire.fields import json_text
 
 Schema = dict[str, Any]
@@ -53,17 +54,15 @@ class FormSchema:
             reason = error.message if isinstance(error, SchemaError) else _BAD_REFERENCE
             self._note(f"The JSON Schema is not valid, so it is not used: {_brief(reason)}")
 
-    def mark_problems(self, trace: Trace) -> None:
+    def mark_problems(self, trace: Trace, value: Any) -> None:
         """Set `problem` on each final value that fails, and clear it on the rest."""
-        if self._validator is None or not trace.nodes:
+        if self._validator is None or value is NOTHING:
             return
         problems: dict[Node, str] = {}
         try:
-            for error in self._validator.iter_errors(trace.value()):
+            for error in self._validator.iter_errors(value):
                 for cause in _causes(error):
-                    node = trace.nodes[0]
-                    for key in cause.absolute_path:
-                        node = (node.members or {}).get(str(key), node)
+                    node = trace.find(tuple(cause.absolute_path))[-1]
                     if node.end is not None:
                         problems.setdefault(node, _brief(cause.message))
         except Exception as error:  # likewise, and jsonschema then fails in whatever way it may

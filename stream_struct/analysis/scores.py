@@ -1,129 +1,134 @@
-"""How well each way of rendering does on one document: how early, and how often wrong."""
+"""How well a way does on one document: how early it is, and how often wrong."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
-from operator import itemgetter
-from typing import Final, Literal
+from functools import reduce
+from typing import Any, Final, Literal
 
-from stream_struct.analysis.growth import Steps, loads_steps
-from stream_struct.analysis.timeline import ChannelHistory
-from stream_struct.analysis.trace import Node, brief_json
-from stream_struct.parsing.machine import POLICIES, Policy
-
-Way = Policy | Literal["json.loads"]
-WAYS: Final[tuple[Way, ...]] = ("json.loads", *POLICIES)
+from stream_struct.analysis.channel import ChannelTimeline
+from stream_struct.analysis.flicker import Keys, taken_back
+from stream_struct.analysis.frame_way import confirms
+from stream_struct.analysis.loads import LOADS
+from stream_struct.analysis.trace import Node, Way, brief_json
+from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.machine import NOTHING
 
 Unit = Literal["delta", "character"]
 """When the UI looks: after each delta, as a real one does, or after each character."""
 
-# A length of the document, with what one path shows from then on.
-_State = tuple[int, str | None]
+_LONGEST_KEY: Final = 200  # in a listed path, which would otherwise repeat a huge key many times
 
 
 @dataclass(frozen=True, slots=True)
-class Flicker:
-    """A shown value that vanished (`after` is `None`) or was replaced, at a stream position."""
+class ListedFlicker:
+    """A shown value that vanished (`after` is `None`) or was replaced.
+
+    It happened at a `position` of the stream, which is a `length` of the document.
+    """
 
     path: str
     position: int
     before: str
     after: str | None
     avoided_by: str
+    length: int
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     """`wrong` counts the values shown that the finished document does not confirm.
 
-    A string's own beginning is not wrong, and its growth is no flicker. `taken_back` counts the
-    flickers, listed or not.
+    A string's own beginning is not wrong. `taken_back` counts the flickers, listed or not: they
+    are those that `flickers` finds in the way's frames.
     """
 
     first_position: int | None
     first_time: float | None
     wrong: int
     taken_back: int
-    flickers: list[Flicker]
+    flickers: list[ListedFlicker]
+    first_length: int | None
 
 
-def score(channel: ChannelHistory, way: Way, unit: Unit, most_listed: int | None = None) -> Score:
-    """Score a policy, or waiting for `json.loads`, on a channel that has a document."""
-    start = channel.start or 0
-
-    def next_look(length: int) -> int:
-        if unit == "character":
-            return length
-        return min(channel.arrival_of(length).offset - start, channel.length)
-
-    wrong, retractions = 0, []
-    if way != "json.loads":
-        replaced = {node.replaces for node in channel.trace.nodes}
-        for node in channel.trace.nodes:
-            if (node.replaces or (way == "eager" and node.drafts)) and node not in replaced:
-                seen, right = list(_seen(_states(node, way), next_look)), _right_texts(node)
-                wrong += sum(text not in right for _, text in seen)
-                retractions += [
-                    (length, node, before, after)
-                    for (_, before), (length, after) in pairwise(seen)
-                    if before is not None
-                ]
-    retractions.sort(key=itemgetter(0))
-    flickers = [
-        Flicker(node.path, channel.position_of(length), before, after, _remedy(node))
-        for length, node, before, after in retractions[:most_listed]
+def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | None = None) -> Score:
+    """Score one of the ways of a channel that has a document."""
+    way, truth = channel.ways[name], channel.truth.frame(channel.length)
+    looks = [0, *channel.looks] if unit == "delta" else range(channel.length + 1)
+    found = {place: values for place, *values in _retractions(way, looks)}
+    wrong = _unconfirmed(way.frame(channel.length), truth) + sum(
+        _unconfirmed(before, reduce(_member, keys, truth))
+        for (_, keys), (before, _) in found.items()
+    )
+    listed = [
+        _listed(channel, *place, *found[place])
+        for place in sorted(found, key=lambda place: place[0])[:most_listed]
     ]
-
-    steps = loads_steps(channel) if way == "json.loads" else channel.trace.steps[way]
-    first = _first_field(steps, next_look)
+    fields = {looks[bisect_left(looks, at)]: count for at, count in way.steps}
+    first = next((look for look, count in fields.items() if count), None)
     if first is None:
-        return Score(None, None, wrong, len(retractions), flickers)
+        return Score(None, None, wrong, len(found), listed, None)
     time = channel.arrival_of(first).time
-    return Score(channel.position_of(first), time, wrong, len(retractions), flickers)
+    return Score(channel.position_of(first), time, wrong, len(found), listed, first)
 
 
-def _first_field(steps: Steps, next_look: Callable[[int], int]) -> int | None:
-    looks = groupby(steps, key=lambda step: next_look(step[0]))
-    return next((length for length, seen in looks if list(seen)[-1][1]), None)
+def _retractions(way: Way, looks: Sequence[int]) -> Iterator[tuple[tuple[int, Keys], Any, Any]]:
+    """Compare each frame with the one before, but only where and when a value was set."""
+    trace = way.trace
+    for first in trace.restless:
+        versions = [node for node in first.versions if node.id < len(way.shown)]
+        since = way.shown[first.id] if versions else looks[-1]
+        times = [way.shown[node.id] for node in versions]
+        times += [edit.at for node in versions for edit in node.edits if edit.kind == "set"]
+        indexes = {bisect_left(looks, at) for at in times if at > since}
+        indexes.discard(bisect_left(looks, since))
+        if not indexes:
+            continue
+        keys = first.keys
+        unsteady = [node for node in _ancestors(first) if node.versions[0] in trace.restless]
+        for index in sorted(indexes):
+            both = looks[index - 1], looks[index]
+            if all(way.on_show(node.versions, at) is node for node in unsteady for at in both):
+                old, new = (way.value_at(versions, at) for at in both)
+                for inner, before, after in taken_back(old, new):
+                    yield (both[1], (*keys, *map(str, inner))), before, after
 
 
-def _states(last: Node, policy: Policy) -> list[_State]:
-    """List what a path shows over time, through all the values of a repeated key."""
-    chain = [last]
-    while chain[-1].replaces is not None:
-        chain.append(chain[-1].replaces)
-    states: list[_State] = []
-    earlier = None
-    for node in reversed(chain):
-        if policy == "eager" and node.drafts:
-            states += [(length, text or earlier) for length, text in node.drafts]
-        elif policy in node.shown:
-            states.append((node.shown[policy], _text(node)))
-        earlier = None if node is last else _text(node)
-    return states
+def _ancestors(node: Node) -> Iterator[Node]:
+    while node.parent is not None:
+        node = node.parent
+        yield node
 
 
-def _seen(states: list[_State], next_look: Callable[[int], int]) -> Iterator[_State]:
-    """Keep the states that last until the UI looks, and differ from what it saw before."""
-    looks = {next_look(length): text for length, text in states}
-    previous = None
-    for length, text in looks.items():
-        if text != previous:
-            yield length, text
-        previous = text
+def _member(value: Any, key: str | int) -> Any:
+    if isinstance(value, list) and str(key).isdecimal() and int(key) < len(value):
+        return value[int(key)]
+    return value.get(key, NOTHING) if isinstance(value, dict) else NOTHING
 
 
-def _remedy(node: Node) -> str:
-    return "json.loads" if node.replaces else "growing"
+def _unconfirmed(shown: Any, truth: Any) -> int:
+    """Count the fields and the empty containers that the finished document does not bear out."""
+    if shown is truth or shown is NOTHING:
+        return 0
+    if not (shown and isinstance(shown, dict | list)):
+        return not confirms(truth, shown)
+    members = shown.items() if isinstance(shown, dict) else enumerate(shown)
+    truth = truth if type(truth) is type(shown) else NOTHING
+    return sum(_unconfirmed(member, _member(truth, key)) for key, member in members)
 
 
-def _text(node: Node) -> str:
-    return "…" if node.end is None else brief_json(node.value)
-
-
-def _right_texts(node: Node) -> tuple[str | None, ...]:
-    """Return what may be shown for a value without being wrong; `None` is nothing."""
-    text = _text(node)
-    if node.end is None:
-        return (None,) if node.type == "number" else (None, text)
-    return None, text, text.removesuffix(".0")  # 4 is a right value for 4.0
+def _listed(
+    channel: ChannelTimeline, length: int, keys: Keys, before: Any, after: Any
+) -> ListedFlicker:
+    steps = (
+        key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]}…" for key in map(str, keys)
+    )
+    repeated = any(len(node.versions) > 1 for node in channel.trace.find(keys))
+    return ListedFlicker(
+        "".join(map(pointer_step, steps)),
+        channel.position_of(length),
+        brief_json(before),
+        None if after is NOTHING else brief_json(after),
+        LOADS if repeated else channel.truth.name,
+        length,
+    )

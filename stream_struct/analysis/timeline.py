@@ -1,20 +1,17 @@
-"""Everything the player shows of a stream, computed from its raw bytes a chunk at a time.
+"""Everything the player shows of a stream, computed from its raw bytes a chunk at a time."""
 
-A *position* counts the characters of all deltas so far. An *offset* counts those of one channel.
-"""
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable
-from operator import attrgetter
-from typing import Final, NamedTuple
-
-from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO, LoadsProbe
+from stream_struct.analysis.channel import Arrival, ChannelTimeline
+from stream_struct.analysis.foreign import FramesFile, OtherParser
+from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
+from stream_struct.analysis.policy_ways import MAX_FIELDS
 from stream_struct.analysis.schema import FormSchema, Schema
-from stream_struct.analysis.trace import MAX_FIELDS, Trace
 from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.parsing.machine import Policy
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.decoder import Step
 from stream_struct.wire.ending import Failure
@@ -23,111 +20,36 @@ from stream_struct.wire.signals import ChannelKey, Ending
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
 MAX_CHARACTERS: Final = 500_000
 _CHUNKS_PER_BATCH: Final = 4000
-_OFFSET: Final = attrgetter("offset")
 
 OnProgress = Callable[[float], object]
 
 
-class Arrival(NamedTuple):
-    """One delta, with the position and the offset at its end."""
-
-    channel: int
-    text: str
-    position: int
-    offset: int
-    time: float
-    event: int | None
-
-
-class ChannelHistory:
-    """One channel's deltas, and the measurements of the document in it."""
-
-    def __init__(self, number: int, track: ChannelReader) -> None:
-        self.number = number
-        self.track = track
-        self.arrivals: list[Arrival] = []
-        self._restart(None)
-
-    def _restart(self, start: int | None) -> None:
-        self.start = start
-        self.length = 0  # of the document's own text
-        self.trace = Trace()
-        self.loads = LoadsProbe()
-        self._validated = 0
-
-    @property
-    def size(self) -> int:
-        """How many characters the channel has."""
-        return self.arrivals[-1].offset if self.arrivals else 0
-
-    @property
-    def document(self) -> str:
-        """The document's own text, without the prose around it."""
-        return "" if self.start is None else self._slice(self.start, self.start + self.length)
-
-    def arrival_of(self, length: int) -> Arrival:
-        """Return the delta that brought the document to this length."""
-        return self.arrivals[self._index_of((self.start or 0) + length)]
-
-    def position_of(self, length: int) -> int:
-        """Return the position at which the document has this length."""
-        arrival = self.arrival_of(length)
-        return arrival.position - (arrival.offset - (self.start or 0) - length)
-
-    def measure(self) -> None:
-        """Trace the text that is new."""
-        found = self.track.document
-        if found.start != self.start:  # it has begun, or a `</think>` has disowned it
-            self._restart(found.start)
-        if self.start is None:
-            return
-        text = self._slice(self.start + self.length, found.end or self.size)
-        self.length += len(text)
-        self.trace.feed(text)
-        self.loads.feed(text)
-        if found.done:
-            self.trace.finish_number()
-
-    def validate(self, schema: FormSchema, *, final: bool) -> None:
-        """Check the finished values; in a long stream only now and then, to stay linear."""
-        new = self.length - self._validated
-        if new and (final or self.length <= EVERY_PREFIX_UP_TO or new * 10 >= self.length):
-            self._validated = self.length
-            schema.mark_problems(self.trace)
-
-    def _index_of(self, offset: int) -> int:
-        return bisect_left(self.arrivals, offset, key=_OFFSET)
-
-    def _slice(self, start: int, end: int) -> str:
-        arrivals = self.arrivals[self._index_of(start + 1) :] if start < end else []
-        if not arrivals:
-            return ""
-        first = arrivals[0].offset - len(arrivals[0].text)
-        return "".join(arrival.text for arrival in arrivals)[start - first : end - first]
-
-
 class Timeline:
-    """Takes a stream's chunks in batches; each batch costs in proportion to its own size."""
+    """Takes a stream's chunks in batches; each batch costs in proportion to its own size.
 
-    def __init__(self, schema: Schema | None = None) -> None:
+    With `only` a policy, it measures what that policy's form needs and nothing else.
+    """
+
+    def __init__(self, schema: Schema | None = None, *, only: Policy | None = None) -> None:
         self.schema = None if schema is None else FormSchema(schema)
+        self.only = only
+        self.reader = Reader("stable")
         self.arrivals: list[Arrival] = []
         self.wire = WireLog()
         self.ending: Ending | None = None
         self.message: str | None = None
-        self._reader = Reader("stable")
-        self._channels: dict[ChannelKey, ChannelHistory] = {}
+        self._channels: dict[ChannelKey, ChannelTimeline] = {}
         self._time = 0.0
 
     @property
-    def channels(self) -> list[ChannelHistory]:
+    def channels(self) -> list[ChannelTimeline]:
         """The channels in order of first appearance."""
         return list(self._channels.values())
 
     @property
     def dialect(self) -> str | None:
         """The provider's shape."""
-        return self._reader.dialect
+        return self.reader.dialect
 
     @property
     def size(self) -> int:
@@ -142,17 +64,37 @@ class Timeline:
         for chunk in chunks:
             self._time = max(self._time, chunk.time)
             self.wire.add_chunk(chunk.data)
-            self._record(self._reader.feed(chunk.data))
-        self._measure()
-        if validate:
-            self._validate(final=False)
+            self.record(self.reader.feed(chunk.data))
+        self.measure(validate=validate)
+
+    def record(self, steps: Iterable[Step]) -> None:
+        """Note the deltas that `reader` has taken. `measure` then works out what they show."""
+        for step in steps:
+            event = None if self.only else self.wire.add_event(step.event)
+            for delta in step.deltas:
+                key = delta.key
+                if key not in self._channels:
+                    reader = self.reader.channels[key]
+                    self._channels[key] = ChannelTimeline(len(self._channels), reader, self.only)
+                if delta.text:
+                    self._add(self._channels[key], delta.text, event)
+
+    def measure(self, *, validate: bool = True) -> None:
+        """Measure the text that is new."""
+        fields = 0
+        for channel in self._channels.values():
+            channel.measure()
+            fields += channel.trace.fields
+            if fields > MAX_FIELDS:
+                raise _too_large(f"{MAX_FIELDS:,} fields")
+            if validate and self.schema is not None:
+                channel.validate(self.schema, final=False)
 
     def close(self, failure: Failure | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
-        self._record(self._reader.close(failure))
-        self._measure()
-        self._validate(final=True)
-        self._conclude(self._reader.outcome.ending, self._reader.outcome.message)
+        self.record(self.reader.close(failure))
+        self.measure(validate=False)
+        self._conclude(self.reader.outcome.ending, self.reader.outcome.message)
 
     def abandon(self, reason: str) -> None:
         """End the stream where it stands, after `feed` or `close` has raised."""
@@ -160,33 +102,55 @@ class Timeline:
             channel.measure()
         self._conclude("error", reason)
 
-    def channel(self, number: int | None = None) -> ChannelHistory:
-        """Return a channel that has a document: the given one, or else the first."""
+    def compare(
+        self,
+        parsers: Sequence[OtherParser],
+        on_progress: OnProgress = lambda _: None,
+        *,
+        per_character: bool = False,
+    ) -> None:
+        """Add other parsers as ways of a stream that has ended.
+
+        Each is given every prefix of a short document, and of a long one those at which a delta
+        ends, unless `per_character`. A file of frames describes the answer alone.
+        """
+        jobs = [
+            (channel, parser)
+            for channel in self.channels
+            for parser in parsers
+            if channel.length and (channel is self.channel() or not isinstance(parser, FramesFile))
+        ]
+        for done, (channel, parser) in enumerate(jobs):
+            every = per_character or channel.length <= EVERY_PREFIX_UP_TO
+            lengths = range(1, channel.length + 1) if every else channel.looks
+
+            def report(share: float, done: int = done) -> None:
+                on_progress((done + share) / len(jobs))
+
+            frames = parser.frames(channel.document, lengths, report)
+            asked = () if isinstance(parser, FramesFile) else lengths
+            channel.add_way(parser.name, frames, asked).release = parser.release
+
+    def channel(self, number: int | None = None) -> ChannelTimeline:
+        """Return a channel that has a document: the given one, or else the answer."""
         choices = {c.number: c for c in self.channels if c.length}
         if not choices:
             raise SourceError("This stream holds no JSON document to measure.")
-        if number is not None and number not in choices:
+        if number is None:
+            return min(choices.values(), key=lambda c: (c.reader.withdrawn, c.reader.hosted))
+        if number not in choices:
             numbers = ", ".join(map(str, choices))
             raise SourceError(f"Channel {number} has no document. Choose from: {numbers}.")
-        return choices[min(choices) if number is None else number]
+        return choices[number]
 
     def _conclude(self, ending: Ending, message: str | None) -> None:
         self.ending, self.message = ending, message
         for channel in self.channels:
-            channel.loads.close(channel.document)
+            if self.schema is not None:
+                channel.validate(self.schema, final=True)
+            channel.close()
 
-    def _record(self, steps: Iterable[Step]) -> None:
-        for step in steps:
-            event = self.wire.add_event(step.event)
-            for delta in step.deltas:
-                key = delta.key
-                if key not in self._channels:
-                    track = self._reader.channels[key]
-                    self._channels[key] = ChannelHistory(len(self._channels), track)
-                if delta.text:
-                    self._add(self._channels[key], delta.text, event)
-
-    def _add(self, channel: ChannelHistory, text: str, event: int | None) -> None:
+    def _add(self, channel: ChannelTimeline, text: str, event: int | None) -> None:
         position = self.size + len(text)
         if position > MAX_CHARACTERS:
             raise _too_large(f"{MAX_CHARACTERS:,} characters")
@@ -194,19 +158,6 @@ class Timeline:
         arrival = Arrival(channel.number, text, position, offset, self._time, event)
         self.arrivals.append(arrival)
         channel.arrivals.append(arrival)
-
-    def _measure(self) -> None:
-        fields = 0
-        for channel in self._channels.values():
-            channel.measure()
-            fields += channel.trace.fields
-            if fields > MAX_FIELDS:
-                raise _too_large(f"{MAX_FIELDS:,} fields")
-
-    def _validate(self, *, final: bool) -> None:
-        if self.schema is not None:
-            for channel in self._channels.values():
-                channel.validate(self.schema, final=final)
 
 
 def build_timeline(recording: Recording, on_progress: OnProgress = lambda _: None) -> Timeline:

@@ -1,229 +1,203 @@
-"""When each value of one document begins, ends and is shown under each policy.
+"""The values of one document over time, and a way: when each of them is on screen.
 
-One eager machine reads the document a character at a time, and its changes are turned into spans.
-That is linear, where a frame per character and policy would be quadratic. Positions here count the
-characters of the document's own text.
+A frame for each character would be quadratic, so a value is kept once, with the edits that it went
+through. Time is a *length*: how many characters of the document's own text have arrived. Every
+list here only grows, so that a live stream can be sent in patches.
 """
 
 import math
-import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
-from typing import Any, Final, Literal
+from operator import attrgetter
+from typing import Any, Final, Literal, NamedTuple
 
-from stream_struct.errors import StreamStructError
-from stream_struct.parsing.changes import Change, pointer_step
-from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
-from stream_struct.parsing.machine import NOTHING, POLICIES, Machine, Policy
+from stream_struct.parsing.machine import NOTHING
 from stream_struct.wire.fields import json_text
 
 NodeType = Literal["object", "array", "string", "number", "boolean", "null"]
+Steps = list[tuple[int, int]]
 
-# Past this a browser no longer plays smoothly. The library itself has no such limit.
-MAX_FIELDS: Final = 20_000
-
-_TYPES: Final[dict[str, NodeType]] = {
-    "{": "object",
-    "[": "array",
-    '"': "string",
-    "t": "boolean",
-    "f": "boolean",
-    "n": "null",
+LONGEST_BRIEF: Final = 40
+TYPES: Final[dict[type, NodeType]] = {
+    dict: "object",
+    list: "array",
+    str: "string",
+    int: "number",
+    float: "number",
+    bool: "boolean",
+    type(None): "null",
 }
-# Past this length a growing number is clipped, or its drafts would take quadratic space and time.
-_LONGEST_DRAFT: Final = 40
-_LITERAL_TAILS: Final = {"t": "rue", "f": "alse", "n": "ull"}
-_PLAIN_RUN: Final = re.compile(r'[^"\\]+')
-_WHOLE_KEY: Final = re.compile(r'[ \t\r\n]*+"[^"\\]*+": ?')
-_DIGIT_RUN: Final = re.compile(r"[0-9]+")
+_BLANKS: Final[dict[NodeType, Any]] = {"object": {}, "array": [], "string": ""}
+_AT: Final = attrgetter("at")
+
+
+class Edit(NamedTuple):
+    """A change to one value. `set` replaces it, or hides it if `value` is `NOTHING`.
+
+    `append` adds text at once, and `spell` adds a character at each length from `at` on. A string
+    that is set begins with the first `kept` characters of the last one.
+    """
+
+    node: int
+    at: int
+    kind: Literal["set", "append", "spell"]
+    value: Any
+    kept: int = 0
 
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """One value. `begin` is just after its first character, and `end` is where it is final."""
+    """One value, which is blank at `begin` and has its final `value` from `end` on."""
 
     id: int
     parent: "Node | None"
     key: str
     type: NodeType
     begin: int
+    versions: list["Node"]
+    """All the values that have had this place, as with a repeated key."""
+    members: dict[str, list["Node"]] | None
+    edits: list[Edit] = field(default_factory=list)
     end: int | None = None
-    value: Any = None
-    shown: dict[Policy, int] = field(default_factory=dict)
-    drafts: list[tuple[int, str | None]] = field(default_factory=list)
-    """What `eager` shows of a number from each position on; `None` is a notch."""
-    members: dict[str, "Node"] | None = None
-    replaces: "Node | None" = None
-    """The earlier value of a repeated key."""
+    value: Any = NOTHING
     problem: str | None = None
+    doubts: tuple[int, ...] = ()
+    """Where the finished document stops confirming the value, starts to again, and so on."""
 
     @property
-    def path(self) -> str:
-        """The JSON Pointer of the value."""
-        return self.parent.path + pointer_step(self.key) if self.parent else ""
+    def keys(self) -> tuple[str, ...]:
+        """The steps from the root to the value."""
+        return (*self.parent.keys, self.key) if self.parent else ()
 
-    @property
-    def is_field(self) -> bool:
-        """Whether the value is a scalar."""
-        return self.members is None
-
-
-class _KeyMachine(Machine):
-    """Labels each change with its last key alone, since the trace knows the rest of the path."""
-
-    __slots__ = ()
-
-    def path(self) -> str:
-        if not self._depth:
-            return ""
-        return str(len(self._container)) if self._key is None else self._key
+    def own_value(self, length: int) -> Any:
+        """Return the value at a length. An unfinished container is given without its members."""
+        if self.end is not None and self.end <= length:
+            return self.value
+        added = []
+        for index in reversed(range(bisect_right(self.edits, length, key=_AT))):
+            _, at, kind, value, _ = self.edits[index]
+            if kind == "set":
+                break
+            added.append(value[: length - at + 1] if kind == "spell" else value)
+        else:
+            value = blank(self.type)
+        return value + "".join(reversed(added)) if added else value
 
 
 class Trace:
-    """Takes a document's text in any pieces. All of its lists only ever grow."""
+    """A tree of values, numbered in order of arrival."""
 
     def __init__(self) -> None:
         self.nodes: list[Node] = []
-        self.touched: list[Node] = []  # a node is listed again each time it changes
-        self.runs: list[tuple[int, int, str]] = []
-        """A string node's id, a position, and text that shows a character a position from there."""
-        self.steps: dict[Policy, list[tuple[int, int]]] = {policy: [] for policy in POLICIES}
-        """Each position where the number of fields on screen changes, with the new number."""
+        self.roots: list[Node] = []
+        self.edits: list[Edit] = []
+        self.touched: list[Node] = []  # a node is listed again whenever more is known of it
+        self.restless: dict[Node, None] = {}  # the first version of each place that may flicker
         self.fields = 0
-        self.valid = 0  # how many characters the parser has accepted
-        self._machine = _KeyMachine("eager", strict=False, log_changes=True)
-        self._open: list[Node] = []
-        self._array: Node | None = None  # the outermost open array
-        self._held: list[Node] = []  # its unfinished element, which `stable` waits for
 
-    def feed(self, text: str) -> None:
-        """Read more of the document, up to a fault or the first field past the limit."""
-        machine = self._machine
-        pos = 0
-        while pos < len(text) and machine.error is None and self.fields <= MAX_FIELDS:
-            piece = self._next_piece(text, pos)
-            pos += len(piece)
-            try:
-                machine.feed(piece)
-            except StreamStructError:
-                return
-            self.valid += len(piece)
-            if machine.changes:
-                self._apply(machine.take_changes(), piece)
-            if (token := machine.unfinished_token) and token[0] != "\\":
-                self._draft(token)
-
-    def finish_number(self) -> None:
-        """End a document that is a bare number."""
-        if len(self._open) == 1 and self._open[0].type == "number":
-            self._machine.close()
-            self._apply(self._machine.take_changes(), "")
-
-    def value(self) -> Any:
-        """Return the eager value so far."""
-        return self._machine.frame()
-
-    def _next_piece(self, text: str, pos: int) -> str:
-        """Return one character, or a run of them in which each has the same effect."""
-        token = self._machine.unfinished_token
-        if token in _LITERAL_TAILS and text.startswith(_LITERAL_TAILS[token], pos):
-            return _LITERAL_TAILS[token]
-        if token:
-            limit = pos + MAX_NUMBER_LENGTH - len(token)
-            run = _DIGIT_RUN.match(text, pos, limit) if len(token) > _LONGEST_DRAFT else None
-            return run[0] if run and token[-1].isdigit() else text[pos]
-        if self._machine.in_string:
-            run = _PLAIN_RUN.match(text, pos)
-        else:
-            run = _WHOLE_KEY.match(text, pos) if self._machine.expects_key else None
-        return run[0] if run else text[pos]
-
-    def _apply(self, changes: list[Change], piece: str) -> None:
-        for change in changes:
-            if change.kind == "opened":
-                node = self._begin(change.path, piece)
-                self._show(node, "eager")
-                self._show(node, "growing")
-                self._hold_or_show(node)
-            elif change.kind == "completed":
-                self._finish(change.value)
-            elif change.value == piece:
-                self.runs.append((self._open[-1].id, self.valid - len(piece) + 1, piece))
-            else:  # an escape, which shows all at once
-                self.runs.extend((self._open[-1].id, self.valid, char) for char in change.value)
-
-    def _begin(self, key: str, first: str) -> Node:
-        parent = self._open[-1] if self._open else None
-        node = Node(len(self.nodes), parent, key, _TYPES.get(first, "number"), self.valid)
-        if first in "{[":
-            node.members = {}
-        else:
-            self.fields += 1
-        if parent is not None and parent.members is not None:
-            node.replaces = parent.members.get(key)
-            parent.members[key] = node
-        self.nodes.append(node)
-        self._open.append(node)
-        self.touched.append(node)
+    def begin(self, parent: Node | None, key: str, kind: NodeType, at: int) -> Node:
+        """Add a value."""
+        siblings = parent.members if parent else None
+        versions = self.roots if siblings is None else siblings.setdefault(key, [])
+        members: dict[str, list[Node]] | None = {} if kind in ("object", "array") else None
+        node = Node(len(self.nodes), parent, key, kind, at, versions, members)
+        if versions:
+            self.restless[versions[0]] = None
+        self.fields += members is None
+        for collection in (versions, self.nodes, self.touched):
+            collection.append(node)
         return node
 
-    def _draft(self, token: str) -> None:
-        if len(token) == 1:
-            self._hold_or_show(self._begin(self._machine.path(), token))
-        node, value = self._open[-1], self._machine.leaf()
-        text = None if value is NOTHING else brief_json(value)
-        before = node.drafts[-1][1] if node.drafts else None
-        if text != before:
-            node.drafts.append((self.valid, text))
-            self.touched.append(node)
-            if "eager" not in node.shown:
-                self._show(node, "eager")
-            elif text is None or before is None:
-                self._count(node, "eager", -1 if text is None else 1)
+    def edit(self, edit: Edit) -> None:
+        """Change a value."""
+        node = self.nodes[edit.node]
+        if edit.kind == "set" and (node.edits or node.type in _BLANKS):
+            self.restless[node.versions[0]] = None
+        node.edits.append(edit)
+        self.edits.append(edit)
 
-    def _hold_or_show(self, node: Node) -> None:
-        if self._array is not None:
-            self._held.append(node)
-        elif not node.is_field:
-            self._show(node, "stable")
-            if node.type == "array":
-                self._array = node
+    def find(self, keys: tuple[str | int, ...] | list[str]) -> list[Node]:
+        """Return the last value at each place from the root along some keys, while there is one."""
+        found = self.roots[-1:]
+        for key in keys if found else ():
+            if not (versions := (found[-1].members or {}).get(str(key))):
+                break
+            found.append(versions[-1])
+        return found
 
-    def _finish(self, value: Any) -> None:
-        node = self._open.pop()
-        node.end, node.value = self.valid, value
-        self.touched.append(node)
-        if "growing" not in node.shown:
-            self._show(node, "eager")
-            self._show(node, "growing")
-        if self._array is None or self._array is node:
-            self._array = None
-            self._show(node, "stable")
-        elif node.parent is self._array:
-            for held in self._held:
-                self._show(held, "stable")
-            self._held.clear()
 
-    def _show(self, node: Node, policy: Policy) -> None:
-        if policy not in node.shown:
-            node.shown[policy] = self.valid
-            self.touched.append(node)
-            self._count(node, policy, 1)
+@dataclass(slots=True, eq=False)
+class Way:
+    """What is on screen at each length: `json.loads`, a policy, or someone else's parser.
 
-    def _count(self, node: Node, policy: Policy, sign: int) -> None:
-        gain = node.is_field - (count_fields(node.replaces.value) if node.replaces else 0)
+    Values come on screen in order of arrival, so `shown` is the length at which each one does.
+    `steps` are the lengths at which the number of fields changes, with the new number.
+    """
+
+    name: str
+    trace: Trace
+    shown: list[int] = field(default_factory=list)
+    steps: Steps = field(default_factory=list)
+    notches: Steps = field(default_factory=list)
+    """The steps at which a field leaves the screen."""
+    replaced: Steps = field(default_factory=list)
+    """The lengths at which a value gives way to another, with the number of fields."""
+    accepted: int = 0
+    """How many prefixes gave a value."""
+    tried: int | None = None
+    """How many prefixes it was given, if not all."""
+    sampled: bool = False
+    """Whether prefixes were left out to save time."""
+    release: str = ""
+    reasons: list[str] = field(default_factory=list)
+    """For a policy, why it shows or holds what it does at each of the document's marks."""
+
+    @property
+    def fields(self) -> int:
+        """How many fields are on screen by now."""
+        return self.steps[-1][1] if self.steps else 0
+
+    def count(self, at: int, gain: int, *, replaced: bool = False) -> None:
+        """Record what one frame did to the fields on screen."""
         if gain:
-            steps = self.steps[policy]
-            count = steps[-1][1] if steps else 0
-            if steps and steps[-1][0] == self.valid:
-                steps.pop()
-            steps.append((self.valid, count + sign * gain))
+            self.steps.append((at, self.fields + gain))
+        if gain < 0:
+            self.notches.append(self.steps[-1])
+        elif replaced:
+            self.replaced.append((at, self.fields))
+
+    def on_show(self, versions: list[Node], length: int) -> Node | None:
+        """Return which of the values of one place is on screen, if its parent is."""
+        count = bisect_right(versions, bisect_right(self.shown, length) - 1, key=attrgetter("id"))
+        latest = reversed(versions[max(count - 2, 0) : count])  # behind a notch is the one before
+        return next((node for node in latest if node.own_value(length) is not NOTHING), None)
+
+    def value_at(self, versions: list[Node], length: int) -> Any:
+        """Return what one place shows, or `NOTHING`."""
+        node = self.on_show(versions, length)
+        if node is None:
+            return NOTHING
+        if node.members is None or (node.end is not None and node.end <= length):
+            return node.own_value(length)
+        members = {key: self.value_at(inner, length) for key, inner in node.members.items()}
+        members = {key: value for key, value in members.items() if value is not NOTHING}
+        return members if node.type == "object" else list(members.values())
+
+    def frame(self, length: int) -> Any:
+        """Return all that is shown, or `NOTHING`."""
+        return self.value_at(self.trace.roots, length)
+
+
+def blank(kind: NodeType) -> Any:
+    """Return what a value is as it begins: empty, or `NOTHING`. It is shared, so read only."""
+    return _BLANKS.get(kind, NOTHING)
 
 
 def count_fields(value: Any) -> int:
     """Count the scalars in a value."""
     if isinstance(value, dict | list):
         return sum(map(count_fields, value.values() if isinstance(value, dict) else value))
-    return 1
+    return value is not NOTHING
 
 
 def scalar_text(value: Any) -> str:
@@ -233,6 +207,6 @@ def scalar_text(value: Any) -> str:
 
 
 def brief_json(value: Any) -> str:
-    """Write a value as JSON, clipped to the length of a draft."""
+    """Write a value as JSON, clipped."""
     text = scalar_text(value)
-    return text if len(text) <= _LONGEST_DRAFT else text[:_LONGEST_DRAFT] + "…"
+    return text if len(text) <= LONGEST_BRIEF else text[:LONGEST_BRIEF] + "…"

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from inspect import cleandoc
 from typing import Final
 
-from stream_struct.analysis.growth import measure_growth
+from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.scores import score
-from stream_struct.analysis.timeline import ChannelHistory
 from stream_struct.analysis.trace import Node
 from stream_struct.parsing.machine import Policy
 
@@ -20,17 +19,17 @@ class Lesson:
     text: str
     code: str
     recording: str
-    moment: Callable[[ChannelHistory], int]
+    moment: Callable[[ChannelTimeline], int]
     policy: Policy = "growing"
     view: str = "form"
     panel: str = "buffer"
     channel: int | None = None
 
-    def position(self, channel: ChannelHistory) -> int:
+    def position(self, channel: ChannelTimeline) -> int:
         """Return where the player pauses."""
         return channel.position_of(self.moment(channel))
 
-    def words(self, channel: ChannelHistory) -> str:
+    def words(self, channel: ChannelTimeline) -> str:
         """Return the text with its measured figures filled in."""
         first = score(channel, self.policy, "delta").first_time or 0
         saved = channel.arrival_of(channel.length).time - first
@@ -43,15 +42,15 @@ class Lesson:
         return "import stream_struct as ss\n" + cleandoc(self.code)
 
 
-def _node(channel: ChannelHistory, path: str) -> Node:
-    return next(node for node in channel.trace.nodes if node.path == path)
+def _node(channel: ChannelTimeline, path: str) -> Node:
+    return channel.trace.find(path.split("/")[1:])[-1]
 
 
-def _end_of(channel: ChannelHistory, path: str) -> int:
+def _end_of(channel: ChannelTimeline, path: str) -> int:
     return _node(channel, path).end or channel.length
 
 
-def _middle_of(channel: ChannelHistory, path: str) -> int:
+def _middle_of(channel: ChannelTimeline, path: str) -> int:
     return (_node(channel, path).begin + _end_of(channel, path)) // 2
 
 
@@ -96,7 +95,7 @@ LESSONS: Final = (
             print(frame)  # {} and then 420: never 4, never 42
         """,
         recording="invoice",
-        moment=lambda channel: measure_growth(channel).notches("eager")[0][0],
+        moment=lambda channel: channel.ways["eager"].notches[0][0],
         policy="eager",
     ),
     Lesson(

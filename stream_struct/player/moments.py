@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any, Final, NamedTuple
 
+from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.scores import score
-from stream_struct.analysis.timeline import ChannelHistory, Timeline
+from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import SourceError
 from stream_struct.parsing.changes import pointer_step
 from stream_struct.parsing.machine import POLICIES
@@ -102,7 +103,7 @@ def marks(timeline: Timeline) -> Iterator[Mark]:
             yield from _marks_of_values(channel)
 
 
-def _marks_of_ways(channel: ChannelHistory) -> Iterator[Mark]:
+def _marks_of_ways(channel: ChannelTimeline) -> Iterator[Mark]:
     for way in POLICIES:
         result = score(channel, way, "character")
         places = {}
@@ -115,7 +116,7 @@ def _marks_of_ways(channel: ChannelHistory) -> Iterator[Mark]:
         yield from (Mark(name, at, channel.number, way) for name, at in places.items())
 
 
-def _marks_of_values(channel: ChannelHistory) -> Iterator[Mark]:
+def _marks_of_values(channel: ChannelTimeline) -> Iterator[Mark]:
     pointers: dict[int, str] = {}
     lengths: dict[str, int] = {}
     for node in channel.trace.nodes:
@@ -164,7 +165,7 @@ def _find(
     return None
 
 
-def _channels(timeline: Timeline, chosen: int | None) -> list[ChannelHistory]:
+def _channels(timeline: Timeline, chosen: int | None) -> list[ChannelTimeline]:
     return [channel for channel in timeline.channels if chosen in (None, channel.number)]
 
 

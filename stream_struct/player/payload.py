@@ -1,28 +1,29 @@
 """A timeline as JSON for the player, in patches that hold only what is new.
 
-`player/types.js` describes the same shapes. Values are sent as display text, because JavaScript
-would round big integers and reorder keys.
+`web/types.js` describes the same shapes. Values are sent as display text, because JavaScript would
+round big integers and reorder keys.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, Final, TypeVar, get_args
+from operator import attrgetter
+from typing import Any, Final, get_args
 
-from stream_struct.analysis.growth import accepted_prefixes
-from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
-from stream_struct.analysis.scores import WAYS, Score, Unit, score
-from stream_struct.analysis.timeline import ChannelHistory, Timeline
-from stream_struct.analysis.trace import Node, scalar_text
-from stream_struct.errors import InvalidJSONError
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.analysis.channel import ChannelTimeline
+from stream_struct.analysis.loads import LOADS, LoadsProbe
+from stream_struct.analysis.reasons import REASONS
+from stream_struct.analysis.scores import Score, Unit, score
+from stream_struct.analysis.timeline import Timeline
+from stream_struct.analysis.trace import Edit, Node, Trace, Way, brief_json, scalar_text
+from stream_struct.parsing.machine import NOTHING
 
 Patch = dict[str, Any]
 
-_T = TypeVar("_T")
 _MOST_FLICKERS: Final = 500
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
+_REASON_NUMBERS: Final = {reason: number for number, reason in enumerate(REASONS)}
 
 
 class PatchWriter:
@@ -30,107 +31,123 @@ class PatchWriter:
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._sent: dict[object, int] = defaultdict(int)
+        self._sent: dict[tuple[object, str], int] = defaultdict(int)
+        self._is_first = True
 
     def take(self) -> Patch:
         """Return all that is new since the last call."""
         timeline, wire, schema = self._timeline, self._timeline.wire, self._timeline.schema
-        shapes = self._new("shapes", schema.shapes if schema else [])
+        constants = {
+            "shapes": [asdict(shape) for shape in schema.shapes] if schema else [],
+            "reasons": list(REASONS.values()),
+            "extractors": list(wire.extractors),
+        } if self._is_first else None  # fmt: skip
+        self._is_first = False
         return {
+            "constants": constants,
             "dialect": timeline.dialect,
             "deltas": [
                 [arrival.channel, _whole(arrival.text), round(arrival.time, 3), arrival.event]
-                for arrival in self._new("arrivals", timeline.arrivals)
+                for arrival in self._new(timeline, "arrivals")
             ],
             "channels": [self._channel(channel) for channel in timeline.channels],
-            "chunks": self._new("chunks", wire.chunks),
-            "events": [[e.chunk, e.text, e.picks] for e in self._new("events", wire.events)],
+            "chunks": self._new(wire, "chunks"),
+            "events": [[e.chunk, e.text, e.picks] for e in self._new(wire, "events")],
             "wireIsWhole": wire.is_whole,
-            "extractors": list(wire.extractors),
-            "shapes": [asdict(shape) for shape in shapes] or None,
-            "notes": list(schema.notes) if schema else [],
+            "schemaNotes": list(schema.notes) if schema else [],
+            "notes": list(timeline.reader.notes) if timeline.ending else [],
+            "repairs": 0,
+            "offers": [],
             "ending": timeline.ending,
             "message": timeline.message,
         }
 
-    def _new(self, key: object, items: Sequence[_T]) -> Sequence[_T]:
-        sent, self._sent[key] = self._sent[key], len(items)
+    def _new(self, owner: object, name: str) -> Sequence[Any]:
+        """Return what one of an object's lists has gained."""
+        items: Sequence[Any] = getattr(owner, name)
+        sent, self._sent[owner, name] = self._sent[owner, name], len(items)
         return items[sent:]
 
-    def _channel(self, channel: ChannelHistory) -> dict[str, Any]:
-        trace, track = channel.trace, channel.track
-        touched = sorted(set(self._new((trace, "nodes"), trace.touched)), key=lambda node: node.id)
+    def _channel(self, channel: ChannelTimeline) -> dict[str, Any]:
+        reader, loads = channel.reader, channel.ways.get(LOADS)
         return {
-            "kind": track.kind,
-            "name": track.name,
-            "choice": track.choice,
+            "kind": reader.kind,
+            "name": reader.name,
+            "choice": reader.choice,
+            "aside": "withdrawn" if reader.withdrawn else "hosted" if reader.hosted else None,
+            "hasDocument": reader.holds_document or channel.start is not None,
             "start": channel.start,
             "length": channel.length,
-            "nodes": [_node(node) for node in touched],
-            "runs": [
-                [n, at, _whole(text)] for n, at, text in self._new((trace, "runs"), trace.runs)
-            ],
-            "steps": {
-                policy: self._new((trace, policy), trace.steps[policy]) for policy in POLICIES
-            },
-            "verdicts": self._verdicts(channel),
-            "accepted": accepted_prefixes(channel),
-            "fault": _fault(channel),
-            "scores": _scores(channel) if self._timeline.ending and trace.nodes else None,
+            "trace": self._trace(channel.trace),
+            "marks": self._new(channel.recorder, "marks"),
+            "ways": [self._way(channel, way) for way in channel.ways.values()],
+            "verdicts": self._verdicts(channel.loads),
+            "parsesAt": loads.shown[-1] if loads and loads.shown else None,
+            "repairs": [],
+            "laxAt": channel.recorder.lax_at,
+            "fault": reader.fault
+            and {"offset": channel.fault_offset, "message": str(reader.fault)},
         }
 
-    def _verdicts(self, channel: ChannelHistory) -> list[list[Any]]:
-        """Leave out a verdict that repeats the one before it, unless prefixes were skipped."""
+    def _trace(self, trace: Trace) -> dict[str, Any]:
+        touched = sorted(set(self._new(trace, "touched")), key=attrgetter("id"))
+        return {
+            "nodes": [_node(node) for node in touched],
+            "edits": [_edit(edit, trace) for edit in self._new(trace, "edits")],
+        }
+
+    def _way(self, channel: ChannelTimeline, way: Way) -> dict[str, Any]:
+        is_scored = self._timeline.ending and channel.trace.nodes and not self._timeline.only
+        units = get_args(Unit) if is_scored else ()
+        return {
+            "name": way.name,
+            "trace": None if way.trace is channel.trace else self._trace(way.trace),
+            **{name: self._new(way, name) for name in ("shown", "steps", "notches", "replaced")},
+            "reasons": [_REASON_NUMBERS[reason] for reason in self._new(way, "reasons")],
+            "accepted": way.accepted,
+            "tried": way.tried,
+            "sampled": way.sampled,
+            "release": way.release,
+            "scores": {u: _score(score(channel, way.name, u, _MOST_FLICKERS)) for u in units}
+            or None,
+        }
+
+    def _verdicts(self, probe: LoadsProbe) -> list[list[Any]]:
+        """Give a run of prefixes with one verdict as its first length, its last and the error."""
         rows: list[list[Any]] = []
-        for verdict in self._new(channel.loads, channel.loads.verdicts):
-            row = [verdict.length, verdict.error, verdict.fields]
-            if not rows or row[1:] != rows[-1][1:] or verdict.length >= EVERY_PREFIX_UP_TO:
-                rows.append(row)
+        for length, error in self._new(probe, "verdicts"):
+            if rows and rows[-1][1:] == [length - 1, error]:
+                rows[-1][1] = length
+            else:
+                rows.append([length, length, error])
         return rows
 
 
 def _node(node: Node) -> list[Any]:
-    has_text = node.end is not None and node.is_field and node.type != "string"
-    return [
-        node.id,
-        node.parent and node.parent.id,
-        node.key,
-        node.type,
-        node.begin,
-        node.end,
-        [node.shown.get(policy) for policy in POLICIES],
-        scalar_text(node.value) if has_text else None,
-        list(node.drafts),
-        node.replaces and node.replaces.id,
-        node.problem,
-    ]
+    row = [node.id, node.parent and node.parent.id, node.key, node.type, node.begin, node.end]
+    return [*row, node.problem, node.doubts] if node.problem or node.doubts else row
 
 
-def _fault(channel: ChannelHistory) -> dict[str, Any] | None:
-    fault = channel.track.fault
-    if fault is None:
-        return None
-    stopped_at = (channel.start or 0) + channel.trace.valid
-    offset = fault.offset if isinstance(fault, InvalidJSONError) else stopped_at
-    return {"offset": offset, "message": str(fault)}
-
-
-def _scores(channel: ChannelHistory) -> dict[str, Any]:
-    return {
-        unit: {way: _score(score(channel, way, unit, _MOST_FLICKERS)) for way in WAYS}
-        for unit in get_args(Unit)
-    }
+def _edit(edit: Edit, trace: Trace) -> list[Any]:
+    number, at, kind, value, kept = edit
+    if isinstance(value, str):
+        return [number, at, kind, _whole(value[kept:]), kept][: 5 if kept else 4]
+    if value is NOTHING or isinstance(value, dict | list):
+        return [number, at, kind, None if value is NOTHING else ""]
+    is_last = edit is trace.nodes[number].edits[-1] and trace.nodes[number].end is not None
+    return [number, at, kind, scalar_text(value) if is_last else brief_json(value)]
 
 
 def _score(result: Score) -> dict[str, Any]:
     return {
+        "firstLength": result.first_length,
         "firstPosition": result.first_position,
         "firstTime": result.first_time,
         "wrong": result.wrong,
         "takenBack": result.taken_back,
         "flickers": [
-            [flicker.path, flicker.position, flicker.before, flicker.after, flicker.avoided_by]
-            for flicker in result.flickers
+            [one.path, one.position, one.length, one.before, one.after, one.avoided_by]
+            for one in result.flickers
         ],
     }
 

@@ -1,17 +1,19 @@
 """A scene: one stream and everything else that the player needs to show it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 from uuid import uuid4
 
 from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, Palette, growth_chart
-from stream_struct.analysis.growth import SAMPLING_NOTE
-from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
+from stream_struct.analysis.foreign import OtherParser
+from stream_struct.analysis.loads import SAMPLING_NOTE
 from stream_struct.analysis.timeline import OnProgress, Timeline, build_timeline
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.machine import POLICIES
 from stream_struct.player.payload import PatchWriter
+from stream_struct.player.shelf import what_to_watch
 
 Scene = dict[str, Any]
 
@@ -47,9 +49,12 @@ def prepare(
     recording: Recording,
     link: dict[str, str] | None = None,
     on_progress: OnProgress = lambda _: None,
+    *,
+    parsers: Sequence[OtherParser] = (),
 ) -> Playable:
     """Measure a recording for the player."""
     timeline = build_timeline(recording, on_progress)
+    timeline.compare(parsers, on_progress)
     return Playable(recording, timeline, whole_patch(timeline), link)
 
 
@@ -72,12 +77,13 @@ def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = No
             "source": " · ".join(filter(None, source)),
             "timed": recording.timed,
             "note": recording.note,
+            "watch": what_to_watch(recording),
         },
         "link": playable.link,
         "cue": {"id": cue.id, "at": cue.at, "settings": cue.settings},
         "lesson": lesson,
         "themes": _THEMES,
-        "sampling": {"everyPrefixUpTo": EVERY_PREFIX_UP_TO, "note": SAMPLING_NOTE},
+        "samplingNote": SAMPLING_NOTE,
     }
 
 

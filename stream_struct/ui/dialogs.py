@@ -5,11 +5,11 @@ Closing one reruns the page, which removes it. Otherwise it would reopen on its 
 
 import streamlit as st
 
+from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, cost_chart
 from stream_struct.analysis.cost import Cost, measure_cost
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.growth import measure_growth
-from stream_struct.analysis.timeline import ChannelHistory
 from stream_struct.files.recording import dump_recording
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable
@@ -103,6 +103,6 @@ def recording_download(stream: Stream) -> None:
     )
 
 
-def _channel_with_document(playable: Playable, cue: Cue) -> ChannelHistory | None:
+def _channel_with_document(playable: Playable, cue: Cue) -> ChannelTimeline | None:
     chosen = (c for c in playable.timeline.channels if c.number == cue.settings.get("channel"))
-    return next((channel for channel in chosen if channel.trace.valid), None)
+    return next((channel for channel in chosen if channel.recorder.valid), None)

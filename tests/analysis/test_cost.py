@@ -55,4 +55,4 @@ def test_a_long_document_is_sampled_within_the_budget_and_labelled(measure):
 @pytest.mark.parametrize("deltas", [['{"a": "one\n', 'two"}'], ['Hi {"a": 1, ', "oops}", " bye"]])
 def test_text_that_repair_json_refuses_is_timed_up_to_its_fault(deltas):
     channel = channel_of(deltas)
-    assert cost.measure_cost(channel).repair.lengths[-1] == channel.trace.valid
+    assert cost.measure_cost(channel).repair.lengths[-1] == channel.recorder.valid

@@ -43,39 +43,39 @@ def test_each_line_is_what_the_parser_shows_at_every_prefix(text, policy):
             parser.close()
         accepted += parser.has_value
         shown = len(fields_of(parser.value)) if parser.has_value else 0
-        assert height(growth.lines[policy], length) == shown
-    assert growth.accepted[policy] == accepted
+        assert height(growth.ways[policy].steps, length) == shown
+    assert growth.ways[policy].accepted == accepted
 
 
 def test_the_growth_recording_gives_the_published_numbers():
     growth = measure_growth(build_timeline(load_bundled("growth")).channel())
     assert growth.summary("eager") == PUBLISHED
     assert growth.document[:68].endswith('"rating": 4.')
-    assert growth.notches("growing") == growth.notches("stable") == []
+    assert growth.ways["growing"].notches == growth.ways["stable"].notches == []
 
 
 def test_growth_is_measured_on_the_document_without_its_prose():
     growth = measure_growth(channel_of(["Sure:\n```json\n{", '"a": 1.5}', "\n```\nDone."]))
     assert growth.document == '{"a": 1.5}'
-    assert growth.lines["json.loads"] == [(10, 1)]
+    assert growth.ways["json.loads"].steps == [(10, 1)]
     assert growth.summary("eager")["notches"] == [8]
 
 
 def test_json_loads_is_run_and_not_assumed():
     # Models send raw newlines in strings, which the partial parser takes and json.loads does not.
     growth = measure_growth(channel_of(['{"poem": "one\ntwo"}']))
-    assert growth.accepted["json.loads"] == 0
-    assert measure_growth(channel_of(["123"])).accepted["json.loads"] == 3
+    assert growth.ways["json.loads"].accepted == 0
+    assert measure_growth(channel_of(["123"])).ways["json.loads"].accepted == 3
 
 
 def test_the_partial_parser_accepts_no_prefix_past_a_fault():
     growth = measure_growth(channel_of(['{"a": 1, "b": oops}']))
-    assert (len(growth.document), growth.accepted["eager"]) == (19, 14)
+    assert (len(growth.document), growth.ways["eager"].accepted) == (19, 14)
 
 
 @pytest.mark.parametrize(("size", "runs"), [(5000, 5000), (5001, 5001), (9000, 5101)])
 def test_a_long_document_is_sampled_but_its_end_is_always_measured(size, runs):
     channel = channel_of(cut(json.dumps(["x" * (size - 4)]), 500))
     assert len(channel.loads.verdicts) == runs
-    assert [verdict.length for verdict in channel.loads.accepted] == [size]
-    assert measure_growth(channel).sampled == (size > loads.EVERY_PREFIX_UP_TO)
+    assert [verdict.length for verdict in channel.loads.verdicts if not verdict.error] == [size]
+    assert channel.ways["json.loads"].sampled == (size > loads.EVERY_PREFIX_UP_TO)

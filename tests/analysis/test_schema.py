@@ -17,9 +17,13 @@ PERSON = {
 }
 
 
+def path_of(node):
+    return "".join(f"/{key}" for key in node.keys)
+
+
 def problems(deltas, schema=PERSON, **options):
     nodes = channel_of(deltas, schema=schema, **options).trace.nodes
-    return {node.path: node.problem for node in nodes if node.problem}
+    return {path_of(node): node.problem for node in nodes if node.problem}
 
 
 def test_shapes_follow_references_nullables_and_recursion():
@@ -47,7 +51,7 @@ def test_a_field_is_marked_once_final_and_never_before():
     timeline, marked = Timeline(PERSON), []
     for chunk in recording.chunks[1:4]:
         timeline.feed([chunk])
-        marked.append([node.path for node in timeline.channel().trace.nodes if node.problem])
+        marked.append([path_of(node) for node in timeline.channel().trace.nodes if node.problem])
     assert marked == [[], ["/role"], ["/role"]]
 
 

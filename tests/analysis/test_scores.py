@@ -1,6 +1,6 @@
 import pytest
 
-from stream_struct.analysis.scores import Flicker, score
+from stream_struct.analysis.scores import ListedFlicker, score
 from tests.analysis.streams import channel_of
 
 PRICE = ['{"name": "Te', 'a", "price": 4', "2.", '5, "n": 10}']
@@ -9,7 +9,7 @@ PRICE = ['{"name": "Te', 'a", "price": 4', "2.", '5, "n": 10}']
 def test_eager_is_scored_where_the_deltas_end():
     result = score(channel_of(PRICE), "eager", "delta")
     assert (result.first_position, result.first_time, result.wrong) == (12, 0.1, 1)
-    assert result.flickers == [Flicker("/price", 28, "4", None, "growing")]
+    assert result.flickers == [ListedFlicker("/price", 28, "4", None, "growing", 28)]
 
 
 def test_scoring_per_character_finds_what_the_deltas_hid():
@@ -45,7 +45,7 @@ def test_a_number_that_was_cut_off_is_wrong_though_never_taken_back():
 @pytest.mark.parametrize("policy", ["eager", "growing", "stable"])
 def test_a_repeated_key_flickers_under_every_policy(policy):
     result = score(channel_of(['{"a": "x",', '"a": "y"}']), policy, "delta")
-    assert result.flickers == [Flicker("/a", 19, '"x"', '"y"', "json.loads")]
+    assert result.flickers == [ListedFlicker("/a", 19, '"x"', '"y"', "json.loads", 19)]
 
 
 def test_positions_include_the_prose_before_the_document():

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from stream_struct import LimitError, SourceError
+from stream_struct.analysis.policy_ways import MAX_FIELDS
 from stream_struct.analysis.timeline import MAX_CHARACTERS, Timeline, build_timeline
-from stream_struct.analysis.trace import MAX_FIELDS
 from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.loading import open_recordings
 from stream_struct.wire.ending import Failure
@@ -14,7 +14,8 @@ from tests.analysis.streams import channel_of, cut, recording_of
 
 def spans(timeline):
     return [
-        [(node.path, node.begin, node.end, node.shown, node.problem) for node in one.trace.nodes]
+        [(node.keys, node.begin, node.end, node.problem) for node in one.trace.nodes]
+        + [(way.shown, way.steps, way.accepted) for way in one.ways.values()]
         for one in timeline.channels
     ]
 
@@ -52,7 +53,7 @@ def test_json_quoted_before_an_unopened_think_tag_is_discarded():
     for chunk in recording.chunks:
         timeline.feed([chunk])
     timeline.close()
-    assert [node.path for node in timeline.channel().trace.nodes] == ["", "/b"]
+    assert [node.keys for node in timeline.channel().trace.nodes] == [(), ("b",)]
 
 
 def test_a_request_that_broke_off_is_not_complete():
@@ -87,5 +88,5 @@ def test_the_limit_on_fields_is_exact_and_counts_every_channel():
 
 def test_a_very_long_number_has_few_drafts():
     number = channel_of([f"[{'7' * 4300}]"]).trace.nodes[1]
-    assert len(number.drafts) < 50
+    assert len(number.edits) < 50
     assert number.value == int("7" * 4300)

@@ -20,7 +20,7 @@ def test_a_long_form_follows_the_cursor_and_can_page_back(offline):
     for at in (15_000, 300, 20_000):
         seek(page, at)
         expect(page.locator("[data-current]")).to_be_in_viewport()
-    expect(page.locator(".ss-verdict")).to_contain_text("nearest measured prefix")
+    expect(page.locator(".ss-verdict")).to_contain_text("last measured at")
     expect(page.get_by_label("Growth chart")).to_contain_text("100 seeded prefixes")
     seek_to_end(page)
     pages = [final_fields(page)]

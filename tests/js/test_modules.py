@@ -1,7 +1,9 @@
 """The player's pure JavaScript, under Node's own test runner."""
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,5 +16,8 @@ from tests.support import unavailable
 )
 def test_node_passes(path):
     node = shutil.which("node") or unavailable("no Node.js on PATH")
-    run = subprocess.run([node, "--test", path], capture_output=True, text=True, check=False)
+    env = os.environ | {"PYTHON": sys.executable}  # for the timelines that `measured.js` asks for
+    run = subprocess.run(
+        [node, "--test", path], env=env, capture_output=True, text=True, check=False
+    )
     assert run.returncode == 0, run.stdout + run.stderr

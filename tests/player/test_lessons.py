@@ -72,7 +72,7 @@ def test_6_each_extractor_gets_something_else():
         name: "".join(p[n] or "" for p in picks)
         for n, name in enumerate(moment.timeline.wire.extractors)
     }
-    assert [one.track.kind for one in moment.timeline.channels] == ["text", "tool", "tool"]
+    assert [one.reader.kind for one in moment.timeline.channels] == ["text", "tool", "tool"]
     assert got["openai_delta"] == ""
     assert got["anthropic_text_delta"].endswith("check the weather.")
     assert '}{"city"' in got["anthropic_delta"]

@@ -12,7 +12,7 @@ def test_the_snippet_prints_the_channels_frames_and_a_bad_ending(name, capsys):
     channel = timeline.channel()
     exec(snippet(name, timeline.dialect, "eager", channel.number), {})
     printed = capsys.readouterr().out
-    assert f"{channel.trace.value()}\n" in printed
+    assert f"{channel.ways['eager'].frame(channel.length)}\n" in printed
     assert ("Not finished" in printed) == (timeline.ending != "complete")
 
 

@@ -42,5 +42,5 @@ def test_a_stream_past_the_players_limit_is_stopped_and_what_came_is_kept(monkey
         assert server.closed.wait(20)
     patch = json.loads(run.playable.patch)
     assert (patch["ending"], "limit of 30 characters" in patch["message"]) == ("error", True)
-    assert [row[2] for row in patch["channels"][0]["nodes"]] == ["", "title"]
+    assert [row[2] for row in patch["channels"][0]["trace"]["nodes"]] == ["", "title"]
     assert run.playable.recording.chunks

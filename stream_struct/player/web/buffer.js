@@ -1,19 +1,25 @@
 /** @file The raw text so far: its stable prefix and volatile tail, or what a repair does to it. */
 
 import { changeDetector, el, formatCount, setAttribute, setText } from "./dom.js";
+import { createRepairList } from "./repairs.js";
+import { countUpTo, lastUpTo } from "./search.js";
 
-/** @import { Moment, View } from "./types.js" */
+/** @import { Channel } from "./timeline.js" */
+/** @import { Controls, Moment, View } from "./types.js" */
 
 const WINDOW = 1500;
 const STRIDE = 500;
+const LAX =
+  "A string holds a raw line break or tab. JSON forbids that, but models write it, so the partial parser keeps it as text, like json.loads(strict=False).";
 /** @type {Record<string, string>} */
 const BRACKETS = { object: "{}", array: "[]", string: '""' };
 
 /**
  * A scrolling box of the channel's latest text, in labelled parts.
  * @param {string[]} parts
+ * @param {Controls} controls
  */
-function createText(parts) {
+function createText(parts, controls) {
   const spans = parts.map((part) => el("span", part));
   const added = el("span", "added");
   const element = el("div", "text pinned", el("div", "", ...spans, added));
@@ -30,12 +36,33 @@ function createText(parts) {
     setAttribute(element.children[0], "data-clipped", from > 0);
     spans.forEach((span, index) => {
       const to = Math.max(from, Math.min(ends[index], offset));
-      setText(span, channel.slice(from, to));
+      span.replaceChildren(...withRepairs(channel, from, to, controls));
       from = to;
     });
     setText(added, addition);
   }
   return { element, draw };
+}
+
+/**
+ * Return a stretch of text in which the character at each repair is marked.
+ * @param {Channel} channel
+ * @param {number} from
+ * @param {number} to
+ * @param {Controls} controls
+ */
+function withRepairs(channel, from, to, controls) {
+  const [first, last] = [from, to].map((at) => countUpTo(channel.repairs, (r) => r.offset, at - 1));
+  const parts = [];
+  for (const { kind, habit, offset } of channel.repairs.slice(first, last)) {
+    if (offset < from) continue; // a second repair at one character
+    const mark = el("mark", "mended", channel.slice(offset, offset + 1));
+    mark.title = `${kind}: ${habit}`;
+    mark.addEventListener("pointerdown", () => controls.seek(channel.positionAfter(offset + 1)));
+    parts.push(channel.slice(from, offset), mark);
+    from = offset + 1;
+  }
+  return [...parts, channel.slice(from, to)];
 }
 
 /** @param {[look: string, label: string][]} entries */
@@ -52,49 +79,84 @@ function legend(entries) {
  * @param {Moment} moment
  */
 function extent({ channel, offset, length }) {
-  const start = channel.trace.start ?? offset;
-  const fault = channel.fault && offset > channel.fault.offset ? channel.fault : null;
+  const start = channel.start ?? offset;
+  const fault = channel.faultAt(offset);
   return { start, end: Math.min(start + length, fault?.offset ?? Infinity), fault };
 }
 
-/** @returns {View & {legend: HTMLElement}} */
-export function createBuffer() {
-  const text = createText(["around", "prefix", "tail", "around", "fault", "around"]);
+/**
+ * Say what `json.loads` makes of the text in the buffer, and why if the partial parser differs.
+ * @param {Moment} moment
+ * @returns {{ok: boolean | null, words: string, remark: string}}
+ */
+export function judge({ channel, offset, length }) {
+  const fault = channel.faultAt(offset);
+  if (fault) return { ok: false, words: fault.message, remark: "" };
+  const verdict = lastUpTo(channel.verdicts, ([first]) => first, offset);
+  if (!verdict) return { ok: null, words: "json.loads: no text yet", remark: "" };
+  const [, last, error] = verdict;
+  const near = offset > last ? ` (last measured at ${formatCount(last)})` : "";
+  const words = `json.loads${near}: ${error ?? "parses"}`;
+  const alone = error && length >= (channel.parsesAt ?? Infinity);
+  const remark = alone ? "It takes the document alone, but not the text around it." : "";
+  return { ok: !error, words, remark: length >= (channel.laxAt ?? Infinity) ? LAX : remark };
+}
+
+/**
+ * Return how much of the document a repair keeps, and the values that it has to close.
+ * @param {Channel} channel
+ * @param {number} length
+ */
+export function repairAt(channel, length) {
+  const kept = lastUpTo(channel.marks, ([at]) => at, length)?.[2] ?? length;
+  const unclosed = channel.trace.cursor(length).open.filter(({ type }) => type in BRACKETS);
+  const closers = unclosed.map(({ type }) => BRACKETS[type][1]).reverse();
+  return { kept, unclosed, closers: closers.join("") };
+}
+
+/**
+ * @param {Controls} controls
+ * @returns {View & {legend: HTMLElement}}
+ */
+export function createBuffer(controls) {
+  const text = createText(["around", "prefix", "tail", "around", "fault", "around"], controls);
   text.element.ariaLabel = "Buffer";
-  const verdict = el("p", "verdict");
+  const repairs = createRepairList(controls);
+  const [words, remark] = [el("span"), el("span", "remark")];
+  const verdict = el("p", "verdict", words, " ", remark);
   return {
-    element: el("div", "pane", text.element, verdict),
+    element: el("div", "pane", text.element, repairs.element, verdict),
     legend: legend([
       ["prefix", "stable prefix"],
       ["tail", "volatile tail"],
     ]),
     draw(moment) {
-      const { channel, offset, length, scene } = moment;
+      const { channel, offset, length } = moment;
       const { start, end, fault } = extent(moment);
       const settled = start + channel.trace.cursor(length).settled;
       const faultAt = fault?.offset ?? offset;
       text.draw(moment, [start, settled, end, faultAt, faultAt + 1, offset], "");
-
-      const said = channel.trace.verdictAt(length, scene.sampling.everyPrefixUpTo);
-      const near =
-        said && said.length !== length
-          ? ` (nearest measured prefix, ${formatCount(said.length)})`
-          : "";
-      const words = said ? (said.error ?? "parses") : "no document text yet";
-      setText(verdict, fault ? fault.message : `json.loads${near}: ${words}`);
-      setAttribute(verdict, "data-ok", said && `${!said.error && !fault}`);
+      repairs.draw(moment);
+      const said = judge(moment);
+      setText(words, said.words);
+      setText(remark, said.remark);
+      setAttribute(verdict, "data-ok", said.ok !== null && `${said.ok}`);
     },
   };
 }
 
-/** @returns {View & {legend: HTMLElement}} */
-export function createRepair() {
-  const text = createText(["around", "kept", "dropped", "around"]);
+/**
+ * @param {Controls} controls
+ * @returns {View & {legend: HTMLElement}}
+ */
+export function createRepair(controls) {
+  const text = createText(["around", "kept", "dropped", "around"], controls);
   text.element.ariaLabel = "Repaired buffer";
+  const repairs = createRepairList(controls);
   const stack = el("p", "stack");
   const stackChanged = changeDetector();
   return {
-    element: el("div", "pane", text.element, stack),
+    element: el("div", "pane", text.element, repairs.element, stack),
     legend: legend([
       ["dropped", "dropped"],
       ["added", "added"],
@@ -102,19 +164,19 @@ export function createRepair() {
     draw(moment) {
       const { channel, offset, length } = moment;
       const { start, end, fault } = extent(moment);
-      const { open, settled } = channel.trace.cursor(length);
-      const innermost = open.at(-1);
-      const kept = (innermost?.isField ? innermost.keptAt(length) : null) ?? settled;
-      const unclosed = fault ? [] : open.filter(({ type }) => type in BRACKETS);
-      const closers = unclosed.map(({ type }) => BRACKETS[type][1]).reverse();
-      text.draw(moment, [start, fault ? end : start + kept, end, offset], closers.join(""));
+      const { kept, unclosed, closers } = repairAt(channel, length);
+      text.draw(moment, [start, fault ? end : start + kept, end, offset], fault ? "" : closers);
+      repairs.draw(moment);
 
-      if (!stackChanged(unclosed.at(-1), fault)) return;
+      const isLax = length >= (channel.laxAt ?? Infinity);
+      if (!stackChanged(unclosed.at(-1), fault, isLax)) return;
       const levels = unclosed.map((node) =>
         el("span", "level", el("b", "", BRACKETS[node.type][0]), levelName(node)),
       );
-      if (fault) stack.replaceChildren(`No repair can mend this. ${fault.message}`);
-      else stack.replaceChildren(levels.length ? "Still open:" : "Nothing is open.", ...levels);
+      const lead = levels.length ? "Still open:" : "Nothing is open.";
+      const caveat = "But json.loads still rejects the raw line break or tab in a string.";
+      if (fault) stack.replaceChildren(`Closing what is open cannot mend this. ${fault.message}`);
+      else stack.replaceChildren(lead, ...levels, isLax ? el("span", "unsafe", caveat) : "");
     },
   };
 }

@@ -13,9 +13,9 @@ import { button, changeDetector, el, icon, setAttribute } from "./dom.js";
  */
 function progress(channel, { position, ended, timeline }) {
   const offset = channel.offsetAt(position);
-  if (channel.fault && offset > channel.fault.offset) return "cross";
+  if (channel.faultAt(offset)) return "cross";
   const whole = channel.hasDocument
-    ? channel.lengthAt(offset) >= (channel.trace.nodes[0]?.end ?? Infinity)
+    ? channel.isDoneAt(position)
     : offset === channel.characters.length &&
       (position < timeline.size || timeline.status.ending === "complete");
   if (whole) return "final";

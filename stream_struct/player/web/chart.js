@@ -1,9 +1,8 @@
 /** @file The growth chart. Plotly draws it when the data changes; the cursor is only a transform. */
 
 import { changeDetector, el, formatCount, setText } from "./dom.js";
-import { lastUpTo } from "./search.js";
 
-/** @import { Controls, Moment, Step, View, Way } from "./types.js" */
+/** @import { Controls, Moment, Step, View } from "./types.js" */
 
 const MOST_POINTS = 1000;
 const MOST_NOTCHES = 300;
@@ -59,21 +58,21 @@ export function createChart(controls, invalidate) {
   frame.addEventListener("pointerdown", (event) => {
     if (!shown || event.button !== 0) return;
     const share = (event.clientX - track.getBoundingClientRect().left) / axes.width;
-    const length = Math.max(0, Math.min(Math.round(share * axes.x), shown.channel.trace.length));
+    const length = Math.max(0, Math.min(Math.round(share * axes.x), shown.channel.length));
     controls.seek(shown.channel.positionOf(length));
   });
 
   /** @param {Moment} moment */
-  function drawLines({ channel: { trace }, settings, theme, timeline }) {
+  function drawLines({ channel, settings, theme, timeline }) {
     const { data, layout, config } = theme.charts[settings.policy];
-    const notches = trace.steps.eager.filter((step, i, all) => i > 0 && step[1] < all[i - 1][1]);
+    const { notches, steps: tallest } = channel.way("eager");
     const marked = thin(notches, MOST_NOTCHES);
-    const top = trace.steps.eager.reduce((most, [, count]) => Math.max(most, count), 1);
+    const top = tallest.reduce((most, [, count]) => Math.max(most, count), 1);
     const { l, r, t, b } = layout.margin;
     // A live chart has room to grow into, so that its scale changes only now and then.
     const x = timeline.status.ending
-      ? Math.max(trace.length, 1)
-      : 100 * 2 ** Math.ceil(Math.log2(trace.length / 80 + 1));
+      ? Math.max(channel.length, 1)
+      : 100 * 2 ** Math.ceil(Math.log2(channel.length / 80 + 1));
     axes = {
       x: x * 1.008,
       low: -top * 0.04,
@@ -85,11 +84,14 @@ export function createChart(controls, invalidate) {
     setText(notchKey, notches.length ? describeNotches(notches) : "");
 
     const traces = data.map((line) => {
-      const way = /** @type {Way} */ (line.name);
       const steps =
         line.uid === "notches"
           ? marked
-          : outline(trace.steps[way], way === "eager" ? marked : [], trace.length);
+          : outline(
+              channel.way(line.name).steps,
+              line.name === "eager" ? marked : [],
+              channel.length,
+            );
       const marker = line.marker && {
         ...line.marker,
         size: marked.length > 12 ? 6 : line.marker.size,
@@ -124,20 +126,23 @@ export function createChart(controls, invalidate) {
     },
     draw(moment) {
       const {
-        channel: { trace },
+        channel,
         settings: { policy },
         timeline,
         length,
         scene,
       } = moment;
       shown = moment;
-      const of = `of ${formatCount(trace.length)}`;
-      setText(partial, `partial: ${formatCount(trace.accepted[policy])} ${of}`);
-      setText(loads, `json.loads: ${formatCount(trace.accepted["json.loads"])} ${of} prefixes`);
+      const of = `of ${formatCount(channel.length)}`;
+      setText(partial, `partial: ${formatCount(channel.way(policy).summary.accepted)} ${of}`);
+      setText(
+        loads,
+        `json.loads: ${formatCount(channel.way("json.loads").summary.accepted)} ${of} prefixes`,
+      );
       setText(
         note,
-        trace.length > scene.sampling.everyPrefixUpTo
-          ? scene.sampling.note
+        channel.way("json.loads").summary.sampled
+          ? scene.samplingNote
           : "Faint lines: the other policies. Click to seek.",
       );
       frame.ariaLabel = `Fields on screen against characters received. ${partial.textContent}; ${loads.textContent}.`;
@@ -149,7 +154,7 @@ export function createChart(controls, invalidate) {
       } else if (
         loaded &&
         width &&
-        dataChanged(trace, timeline.version, policy, moment.theme, width, height)
+        dataChanged(channel, timeline.version, policy, moment.theme, width, height)
       ) {
         drawLines(moment);
         const rest = Math.min(
@@ -158,7 +163,7 @@ export function createChart(controls, invalidate) {
         );
         redrawAt = began + Math.max(rest, LIVE_REDRAW_MILLISECONDS);
       }
-      const count = lastUpTo(trace.steps[policy], ([at]) => at, length)?.[1] ?? 0;
+      const count = channel.way(policy).fieldsAt(length);
       cursor.hidden = !axes.width;
       cursor.style.transform = `translateX(${Math.min(1, length / axes.x) * axes.width}px)`;
       dot.style.transform = `translateY(${Math.max(0, (axes.high - count) / (axes.high - axes.low)) * axes.height}px)`;

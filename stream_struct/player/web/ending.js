@@ -14,10 +14,10 @@ const WORDS = {
 /** @param {Moment} moment */
 function describeTiming({ scene, channel, settings, timeline }) {
   if (!scene.about.timed) return "No recorded timing: played at an even pace";
-  const first = channel.scores?.delta[settings.policy].firstTime ?? null;
+  const first = channel.way(settings.policy).summary.scores?.delta.firstTime ?? null;
   if (first === null) return "";
-  const whole = timeline.deltaAt(channel.positionOf(channel.trace.length))?.time ?? first;
-  const rest = channel.trace.cursor(channel.trace.length).done ? "whole answer" : "broke off";
+  const whole = timeline.deltaAt(channel.positionOf(channel.length))?.time ?? first;
+  const rest = channel.trace.cursor(channel.length).done ? "whole answer" : "broke off";
   return `First field after ${first.toFixed(2)} s · ${rest} after ${whole.toFixed(2)} s`;
 }
 

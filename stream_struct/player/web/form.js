@@ -7,7 +7,7 @@ import { buildRows } from "./rows.js";
 import { createWidgetList } from "./widgets.js";
 import { fullWindow, page, screenful } from "./window.js";
 
-/** @import { Moment, Way } from "./types.js" */
+/** @import { Moment } from "./types.js" */
 /** @import { Window } from "./window.js" */
 
 const MOST_VALUES = 240;
@@ -18,7 +18,7 @@ const REST_MILLISECONDS = 800;
 
 /**
  * @param {boolean} narrow Whether this is one of four forms, which leave out the prose.
- * @returns {{element: HTMLElement, draw: (moment: Moment, way: Way) => void}}
+ * @returns {{element: HTMLElement, draw: (moment: Moment, way: string) => void}}
  */
 export function createForm(narrow) {
   const size = narrow ? MOST_VALUES_IF_NARROW : MOST_VALUES;
@@ -39,7 +39,7 @@ export function createForm(narrow) {
   const moved = changeDetector();
   const windowMoved = changeDetector();
 
-  /** @type {{moment: Moment, way: Way} | null} */
+  /** @type {{moment: Moment, way: string} | null} */
   let shown = null;
   /** @type {Window} */
   let drawn = { first: 0, last: -1 };
@@ -80,10 +80,13 @@ export function createForm(narrow) {
   function drawFields() {
     if (!shown) return false;
     const { channel, length, timeline } = shown.moment;
-    const { nodes } = channel.trace;
-    const latest = channel.trace.latest(length)?.id ?? -1;
-    const full = fullWindow(nodes, latest, size);
-    const { first, last } = pinned ?? (moving ? screenful(nodes, full, lines) : full);
+    const way = channel.way(shown.way);
+    const { nodes } = way.trace;
+    const latest = way.trace.latest(length)?.id ?? -1;
+    /** @param {number} id */
+    const isGone = (id) => way.isGone(nodes[id], length);
+    const full = fullWindow(nodes, latest, size, isGone);
+    const { first, last } = pinned ?? (moving ? screenful(nodes, full, lines, isGone) : full);
     drawn = { first, last: Math.min(last, latest) };
 
     const awaited = !timeline.channels.some((one) => one.hasDocument) && channel.kind === "text";

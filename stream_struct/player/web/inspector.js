@@ -15,8 +15,8 @@ import { createWire } from "./wire.js";
 export function createInspector(controls, invalidate) {
   /** @type {Record<Settings["panel"], View & {legend?: HTMLElement}>} */
   const panes = {
-    buffer: createBuffer(),
-    repair: createRepair(),
+    buffer: createBuffer(controls),
+    repair: createRepair(controls),
     why: createWhy(),
     wire: createWire(invalidate),
   };

@@ -168,7 +168,7 @@ export function createPlayer(parent, host) {
     }
     setAttribute(root, "data-live", scene.patch === null);
     const { position, playing } = clock;
-    const channel = timeline.channel(settings.channel);
+    const channel = timeline.channel(settings.channel, position);
     const offset = channel.offsetAt(position);
     const length = channel.lengthAt(offset);
     const moment = {

@@ -1,7 +1,7 @@
 /** @file The words that a form shows around its fields, or in place of them. */
 
 /** @import { Channel } from "./timeline.js" */
-/** @import { Moment, Way } from "./types.js" */
+/** @import { Moment } from "./types.js" */
 
 const LONGEST_PROSE = 4000;
 const LONGEST_LEAD_IN = 400;
@@ -12,7 +12,7 @@ const LONGEST_LEAD_IN = 400;
  */
 export function prose({ timeline, channel, position, offset }) {
   if (!channel.hasDocument) return [tail(channel, 0, offset, LONGEST_PROSE), ""];
-  const { start, length } = channel.trace;
+  const { start, length } = channel;
   const earlier = timeline.channels
     .slice(0, channel.number)
     .filter((other) => !other.hasDocument)
@@ -39,15 +39,11 @@ function tail(channel, begin, end, most) {
 
 /**
  * @param {Moment} moment
- * @param {Way} way
+ * @param {string} name The way's.
  */
-export function describeEmptiness({ channel, length, ended }, way) {
-  if (
-    way === "json.loads" &&
-    length > 0 &&
-    (length < channel.trace.length || !channel.trace.accepted[way])
-  ) {
-    return "json.loads raises, so there is nothing to show.";
+export function describeEmptiness({ channel, length, ended }, name) {
+  if (length > 0 && !channel.way(name).trace.latest(length)) {
+    return `${name} has accepted no prefix, so there is nothing to show.`;
   }
   if (channel.trace.cursor(length).done) return "The document is empty.";
   return ended ? "No field arrived." : "Waiting for the first field…";

@@ -3,7 +3,7 @@
 import { countUpTo } from "./search.js";
 
 /** @import { TraceNode } from "./trace.js" */
-/** @import { Moment, NodeType, Shape, Way } from "./types.js" */
+/** @import { Moment, NodeType, Shape } from "./types.js" */
 /** @import { Window } from "./window.js" */
 
 /** @typedef {"waiting" | "absent" | "arriving" | "held" | "taken back" | "cut off" | "final"} Status */
@@ -17,6 +17,8 @@ import { countUpTo } from "./search.js";
  * @property {string} text
  * @property {string | null} takenBack
  * @property {string | null} problem
+ * @property {boolean} unconfirmed Whether another parser shows what the document does not confirm.
+ * @property {string[]} repairs The kinds of repair that reading it took.
  * @property {Shape | null} shape
  * @property {Row[] | null} children `null` for a field.
  * @property {boolean} chips
@@ -38,25 +40,25 @@ const MOST_VALUES_OUT_OF_ORDER = 300;
 
 /**
  * @param {Moment} moment
- * @param {Way} way
+ * @param {string} name The way's.
  * @param {Window} window The values to draw.
  * @returns {Row | null}
  */
-export function buildRows({ timeline, channel, length, ended, offset }, way, window) {
-  const { trace } = channel;
-  const waits = way === "json.loads";
-  const policy = waits ? "stable" : way;
-  const latest = trace.latest(length);
-  const stopped = ended || offset > (channel.fault?.offset ?? Infinity);
+export function buildRows({ timeline, channel, length, ended, offset }, name, window) {
+  const way = channel.way(name);
+  const { shapes } = timeline.constants;
+  const latest = way.trace.latest(length);
+  const stopped = ended || channel.faultAt(offset) !== null;
+  const isCut = stopped && !channel.trace.cursor(length).done;
   let [waitingRows, outOfOrder] = [0, 0];
 
   /**
-   * Of a repeated key's values, pick the last that is shown, or else the first.
-   * @param {TraceNode} node
+   * Return the value to draw in one place, if any.
+   * @param {TraceNode[]} versions
    */
-  function onShow(node) {
-    while (node.replaces && node.textAt(length, policy) === null) node = node.replaces;
-    return node;
+  function onShow(versions = []) {
+    const node = way.onShow(versions, length);
+    return node && !way.isGone(node, length) ? node : null;
   }
 
   /**
@@ -67,17 +69,19 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
    */
   function valueRow(node, place, range) {
     if (range !== window) outOfOrder += 1;
-    const text = node.textAt(length, policy);
-    const takenBack = way === "eager" ? node.takenBackAt(length) : null;
+    const text = way.textAt(node, length);
+    const takenBack = way.takenBackAt(node, length);
     /** @type {Status} */
     let status = "arriving";
     if (text !== null && length >= node.end) status = "final";
-    else if (stopped) status = "cut off";
+    else if (isCut) status = "cut off";
     else if (text === null) status = takenBack ? "taken back" : "held";
     return {
       ...emptyRow(place, node.type, status),
       text: text ?? "",
-      takenBack: takenBack ?? (node.replaces?.isField ? node.replaces.text : null),
+      takenBack,
+      repairs: node.repairs.filter((one) => one.offset < offset).map(({ kind }) => kind),
+      unconfirmed: text !== null && node.isDoubtedAt(length),
       problem: status === "final" ? node.problem : null,
       children: node.isField ? null : childRows(node, place, range),
       chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),
@@ -92,27 +96,29 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
    */
   function childRows(node, place, range) {
     const { children, members } = node;
+    if (node.textAt(length) === null) return [];
+    const inList = node.type === "array";
     const from = Math.max(0, countUpTo(children, ({ id }) => id, range.first) - 1);
     const to = countUpTo(children, ({ id }) => id, range.last);
     /** @type {Map<string, Row>} */
     const begun = new Map();
     for (const child of children.slice(from, to)) {
-      if (members && onShow(members.get(child.key) ?? child) !== child) continue;
-      begun.set(child.key, valueRow(child, childPlace(place, child.key, !members), range));
+      if (onShow(child.versions) !== child) continue;
+      begun.set(child.key, valueRow(child, childPlace(place, child.key, inList), range));
     }
     const status = length >= node.end || stopped ? "absent" : "waiting";
-    if (!members) {
+    if (inList) {
       const unstarted = status === "waiting" && !begun.size;
       return unstarted ? ghostRows(place, []) : [...begun.values()];
     }
     /** @type {Row[]} */
     const known = [];
     for (const [key] of place.shape?.properties ?? []) {
-      const [member, inner] = [members.get(key), childPlace(place, key, false)];
+      const [member, inner] = [onShow(members?.get(key)), childPlace(place, key, false)];
       let row = begun.get(key) ?? null;
       begun.delete(key);
-      if (!member || member.begin > length) row ??= waitingRow(inner, status, []);
-      else if (known.length) row ??= earlyRow(onShow(member), inner);
+      if (!member) row ??= waitingRow(inner, status, []);
+      else if (known.length) row ??= earlyRow(member, inner);
       if (row) known.push(row);
     }
     return [...known, ...begun.values()];
@@ -164,7 +170,7 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
 
   /** @param {Shape | null} shape */
   function holdsGroups(shape) {
-    const type = timeline.shapes[shape?.items ?? -1]?.type;
+    const type = shapes[shape?.items ?? -1]?.type;
     return type === "object" || type === "array";
   }
 
@@ -177,13 +183,12 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
   function childPlace({ path, shape }, key, inList) {
     const number = inList ? shape?.items : shape?.properties.find(([name]) => name === key)?.[1];
     const step = key.replaceAll("~", "~0").replaceAll("/", "~1");
-    return { path: `${path}/${step}`, key, inList, shape: timeline.shapes[number ?? -1] ?? null };
+    return { path: `${path}/${step}`, key, inList, shape: shapes[number ?? -1] ?? null };
   }
 
-  const root = trace.nodes.at(0);
-  const place = { path: "", key: "value", inList: false, shape: timeline.shapes.at(0) ?? null };
-  const visibleFrom = waits ? (trace.accepted[way] ? root?.end : undefined) : root?.begin;
-  if (root && length >= (visibleFrom ?? Infinity)) return valueRow(root, place, window);
+  const root = onShow(way.trace.roots);
+  const place = { path: "", key: "value", inList: false, shape: shapes.at(0) ?? null };
+  if (root) return valueRow(root, place, window);
   return waitingRow(place, stopped ? "absent" : "waiting", []);
 }
 
@@ -196,7 +201,8 @@ export function buildRows({ timeline, channel, length, ended, offset }, way, win
 function emptyRow({ path, key, inList, shape }, type, status) {
   const label = inList ? `${Number(key) + 1}` : (shape?.title ?? readable(key));
   const blank = { text: "", takenBack: null, problem: null, children: null };
-  return { path, label, type, status, shape, ...blank, chips: false, current: false, ghost: false };
+  const flags = { unconfirmed: false, chips: false, current: false, ghost: false };
+  return { path, label, type, status, shape, ...blank, ...flags, repairs: [] };
 }
 
 /**

@@ -2,8 +2,9 @@
 
 import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
+import { extend, Way } from "./way.js";
 
-/** @import { ChannelPatch, Patch, Shape, WireEvent } from "./types.js" */
+/** @import { ChannelPatch, Constants, Mark, Patch, Status, Verdict, WireEvent } from "./types.js" */
 
 /**
  * @typedef {object} Delta
@@ -29,26 +30,74 @@ export class Channel {
     this.characters = [];
     /** @type {Delta[]} */
     this.deltas = [];
-    this.trace = new Trace(null);
+    this.hasDocument = false;
+    /** @type {ChannelPatch["aside"]} */
+    this.aside = null;
+    /** @type {number | null} The offset where the document starts. */
+    this.start = null;
+    this.length = 0;
+    /** The document as our parser read it. */
+    this.trace = new Trace();
+    /** @type {Mark[]} */
+    this.marks = [];
+    /** @type {Map<string, Way>} */
+    this.ways = new Map();
+    /** @type {Verdict[]} */
+    this.verdicts = [];
+    /** @type {number | null} */
+    this.parsesAt = null;
+    /** @type {number | null} */
+    this.laxAt = null;
     /** @type {ChannelPatch["fault"]} */
     this.fault = null;
-    /** @type {ChannelPatch["scores"]} */
-    this.scores = null;
+    /** @type {ChannelPatch["repairs"]} */
+    this.repairs = [];
   }
 
   /** @param {ChannelPatch} patch */
-  apply(patch) {
-    const names = { text: "Text", reasoning: "Reasoning", tool: patch.name ?? "Tool call" };
-    this.kind = patch.kind;
-    this.label = names[patch.kind] + (patch.choice ? ` (choice ${patch.choice})` : "");
-    this.fault = patch.fault;
-    this.scores = patch.scores;
-    if (patch.start !== this.trace.start) this.trace = new Trace(patch.start);
-    this.trace.apply(patch);
+  apply({ name, choice, trace, marks, ways, verdicts, ...state }) {
+    if (state.start !== this.start)
+      [this.trace, this.marks, this.ways] = [new Trace(), [], new Map()];
+    Object.assign(this, state);
+    const names = { text: "Text", reasoning: "Reasoning", tool: name ?? "Tool call" };
+    const remarks = [choice && `choice ${choice}`, this.aside].filter(Boolean).join(", ");
+    this.label = names[this.kind] + (remarks && ` (${remarks})`);
+    this.trace.apply(trace);
+    extend(this.marks, marks);
+    for (const repair of this.repairs) this.trace.nodes[repair.node ?? -1]?.repairs.push(repair);
+    for (const patch of ways) {
+      const way = this.ways.get(patch.name) ?? new Way(patch.name, patch.trace ? null : this.trace);
+      this.ways.set(way.name, way);
+      way.apply(patch);
+    }
+    // They start again when the text turns out to be more than the document.
+    const [first] = verdicts[0] ?? [Infinity];
+    this.verdicts.length = countUpTo(this.verdicts, ([from]) => from, first - 1);
+    extend(this.verdicts, verdicts);
   }
 
-  get hasDocument() {
-    return this.kind === "tool" || this.trace.start !== null;
+  /**
+   * Return a way, which is empty if it was not measured here.
+   * @param {string} name
+   */
+  way(name) {
+    return this.ways.get(name) ?? new Way(name, null);
+  }
+
+  /**
+   * Return the fault, once the character that causes it has arrived.
+   * @param {number} offset
+   */
+  faultAt(offset) {
+    return this.fault && offset > this.fault.offset ? this.fault : null;
+  }
+
+  /**
+   * Whether the document has ended by a position.
+   * @param {number} position
+   */
+  isDoneAt(position) {
+    return this.lengthAt(this.offsetAt(position)) >= (this.trace.nodes[0]?.end ?? Infinity);
   }
 
   /**
@@ -70,7 +119,7 @@ export class Channel {
    * @param {number} offset
    */
   lengthAt(offset) {
-    return Math.max(0, Math.min(offset - (this.trace.start ?? 0), this.trace.length));
+    return Math.max(0, Math.min(offset - (this.start ?? 0), this.length));
   }
 
   /**
@@ -78,7 +127,14 @@ export class Channel {
    * @param {number} length
    */
   positionOf(length) {
-    const offset = (this.trace.start ?? 0) + length;
+    return this.positionAfter((this.start ?? 0) + length);
+  }
+
+  /**
+   * Return the position at which the channel has this many characters.
+   * @param {number} offset
+   */
+  positionAfter(offset) {
     const delta = lastUpTo(this.deltas, (one) => one.offset, offset - 1);
     return delta ? delta.begin + offset - delta.offset : 0;
   }
@@ -97,30 +153,32 @@ export class Timeline {
     this.chunks = [];
     /** @type {WireEvent[]} */
     this.events = [];
-    /** @type {Shape[]} */
-    this.shapes = [];
-    /** @type {Pick<Patch, "dialect" | "wireIsWhole" | "extractors" | "notes" | "ending" | "message">} */
+    /** @type {Constants} */
+    this.constants = { shapes: [], reasons: [], extractors: [] };
+    /** @type {Status} */
     this.status = {
       dialect: null,
       wireIsWhole: true,
-      extractors: [],
+      schemaNotes: [],
       notes: [],
+      repairs: 0,
+      offers: [],
       ending: null,
       message: null,
     };
   }
 
   /** @param {Patch} patch */
-  apply({ channels, deltas, chunks, events, shapes, ...status }) {
+  apply({ constants, channels, deltas, chunks, events, ...status }) {
     this.version += 1;
     this.status = status;
-    this.shapes = shapes ?? this.shapes;
+    this.constants = constants ?? this.constants;
     for (const [number, patch] of channels.entries()) {
       this.channels[number] ??= new Channel(number);
       this.channels[number].apply(patch);
     }
-    for (const chunk of chunks) this.chunks.push(chunk);
-    for (const event of events) this.events.push(event);
+    extend(this.chunks, chunks);
+    extend(this.events, events);
     for (const [number, text, time, event] of deltas) {
       const channel = this.channels[number];
       const offset = channel.characters.length;
@@ -133,14 +191,25 @@ export class Timeline {
     }
   }
 
+  /** The channels that hold the documents of the answer. */
+  get answers() {
+    return this.channels.filter((channel) => channel.hasDocument && !channel.aside);
+  }
+
   /**
-   * Return the chosen channel, or else the first with a document, or else the answer's text.
+   * Return the chosen channel. Or else follow the documents: the first that is still arriving at
+   * a position, or the last to have begun. With none, return the answer's text.
    * @param {number | null} chosen
+   * @param {number} position
    */
-  channel(chosen) {
+  channel(chosen, position = 0) {
+    const { answers } = this;
+    const begun = answers.filter((channel) => channel.offsetAt(position) > 0);
     return (
       this.channels[chosen ?? -1] ??
-      this.channels.find((channel) => channel.hasDocument) ??
+      begun.find((channel) => !channel.isDoneAt(position)) ??
+      begun.at(-1) ??
+      answers[0] ??
       this.channels.find((channel) => channel.kind === "text") ??
       this.channels[0] ??
       NO_CHANNEL
@@ -168,7 +237,7 @@ export class Timeline {
   /** Where play begins: at the first field, if no more than a bracket and a key come before it. */
   get opening() {
     const channel = this.channel(null);
-    const position = channel.positionOf(channel.trace.steps.eager[0]?.[0] ?? 0);
+    const position = channel.positionOf(channel.way("eager").steps[0]?.[0] ?? 0);
     return position <= LONGEST_LEAD_IN ? position : 0;
   }
 

@@ -1,67 +1,76 @@
-/** @file One document as Python traced it, and lookups of what it shows at a given length. */
+/** @file The values of a document as Python traced them, and what each reads at a given length. */
 
 import { countUpTo, lastUpTo } from "./search.js";
 
-/** @import { ChannelPatch, Draft, NodeRow, Policy, Step, Verdict, Way } from "./types.js" */
+/** @import { EditRow, NodeRow, Repair, TracePatch } from "./types.js" */
 
-/** @type {Policy[]} */
-export const POLICIES = ["eager", "growing", "stable"];
+/**
+ * @typedef {object} Draft A text that a value took on, or `null` for none, and how it then grew.
+ * @property {number} at
+ * @property {string | null} text All that it grew to.
+ * @property {{at: number, index: number, text: string, spelt: boolean}[]} runs
+ */
 
 const LONGEST_CHIP = 28;
+const PAIR = /[\ud800-\udbff]/;
 
-/** One value of the document. Lengths that have not come yet are `Infinity`. */
+/** One value. Lengths that have not come yet are `Infinity`. */
 export class TraceNode {
   /**
    * @param {NodeRow} row
-   * @param {TraceNode[]} nodes
+   * @param {Trace} trace
    */
-  constructor([id, parent, key, type, begin, , , , , replaces], nodes) {
+  constructor([id, parent, key, type, begin], { nodes, roots }) {
     this.id = id;
     this.key = key;
     this.type = type;
     this.begin = begin;
     this.end = Infinity;
-    this.shown = { eager: Infinity, growing: Infinity, stable: Infinity };
-    this.text = "";
     this.isField = type !== "object" && type !== "array";
     /** Whether the children are too large to draw as chips. */
     this.bulky = false;
     /** @type {TraceNode | null} */
     this.parent = parent === null ? null : nodes[parent];
-    /** @type {TraceNode | null} */
-    this.replaces = replaces === null ? null : nodes[replaces];
     /** @type {TraceNode[]} */
     this.children = [];
-    /** @type {Map<string, TraceNode> | null} The latest value of each key of an object. */
-    this.members = type === "object" ? new Map() : null;
+    /** @type {Map<string, TraceNode[]> | null} The values that each key or index has had. */
+    this.members = this.isField ? null : new Map();
+    /** @type {TraceNode[]} All the values that have had this place, as with a repeated key. */
+    this.versions = this.parent ? (this.parent.members?.get(key) ?? []) : roots;
     /** @type {Draft[]} */
-    this.drafts = [];
-    /** @type {{at: number, index: number, text: string, size: number}[]} */
-    this.runs = [];
-    /** @type {string | null} */
+    this.drafts = this.isField && type !== "string" ? [] : [{ at: begin, text: "", runs: [] }];
+    /** @type {string | null} Why the schema rejects it. */
     this.problem = null;
+    /** @type {number[]} Where the finished document stops confirming it, starts to, and so on. */
+    this.doubts = [];
+    /** @type {Repair[]} */
+    this.repairs = [];
+    this.versions.push(this);
+    this.parent?.members?.set(key, this.versions);
     this.parent?.children.push(this);
-    this.parent?.members?.set(key, this);
     if (this.parent && !this.isField) this.parent.bulky = true;
   }
 
   /** @param {NodeRow} row */
-  update([, , , , , end, shown, text, drafts, , problem]) {
+  update([, , , , , end, problem = null, doubts = []]) {
     this.end = end ?? Infinity;
-    for (const [index, policy] of POLICIES.entries()) this.shown[policy] = shown[index] ?? Infinity;
-    this.text = text ?? this.text;
-    this.drafts = drafts;
     this.problem = problem;
+    this.doubts = doubts;
   }
 
-  /**
-   * @param {number} at
-   * @param {string} text
-   */
-  append(at, text) {
-    this.runs.push({ at, index: this.text.length, text, size: Array.from(text).length });
-    this.text += text;
-    if (this.parent && this.text.length > LONGEST_CHIP) this.parent.bulky = true;
+  /** @param {EditRow} row */
+  edit([, at, kind, text, kept = 0]) {
+    let draft = this.drafts[this.drafts.length - 1];
+    if (kind === "set") {
+      const earlier = (kept && this.drafts.findLast((one) => one.text !== null)?.text) || "";
+      draft = { at, text: text === null ? null : head(earlier, kept) + text, runs: [] };
+      this.drafts.push(draft);
+    } else if (draft.text !== null && text !== null) {
+      draft.runs.push({ at, index: draft.text.length, text, spelt: kind === "spell" });
+      draft.text += text;
+    }
+    const isLong = this.type === "string" && (draft.text?.length ?? 0) > LONGEST_CHIP;
+    if (this.parent && isLong) this.parent.bulky = true;
   }
 
   /** Where the value's own text stops: a number is final only one character later. */
@@ -70,75 +79,59 @@ export class TraceNode {
   }
 
   /**
-   * Return what a policy shows of the value, or `null` for nothing. A container shows as "".
+   * Return what the value reads, or `null` for nothing. A container reads "".
    * @param {number} length
-   * @param {Policy} policy
    */
-  textAt(length, policy) {
-    if (length < this.shown[policy]) return null;
-    if (length >= this.end || !this.isField) return this.text;
-    if (this.type === "number") return lastUpTo(this.drafts, ([at]) => at, length)?.[1] ?? null;
-    const run = lastUpTo(this.runs, ({ at }) => at, length);
-    if (!run) return "";
-    const count = Math.min(run.size, length - run.at + 1);
-    const plain = run.size === run.text.length;
-    const units = plain ? count : Array.from(run.text).slice(0, count).join("").length;
-    return this.text.slice(0, run.index + units);
+  textAt(length) {
+    const draft = lastUpTo(this.drafts, ({ at }) => at, length);
+    if (!draft?.runs.length || draft.text === null || length >= this.end)
+      return draft?.text ?? null;
+    const run = lastUpTo(draft.runs, ({ at }) => at, length);
+    if (!run) return draft.text.slice(0, draft.runs[0].index);
+    const added = run.spelt ? head(run.text, length - run.at + 1) : run.text;
+    return draft.text.slice(0, run.index + added.length);
   }
 
   /**
-   * Return the last value that `eager` showed for this number and then took back.
+   * Return the last text that the value read and then lost, between two lengths.
+   * @param {number} since
    * @param {number} length
    */
-  takenBackAt(length) {
-    const earlier = countUpTo(this.drafts, ([at]) => at, length) - 1;
-    return this.drafts.slice(0, Math.max(earlier, 0)).findLast(([, text]) => text)?.[1] ?? null;
+  takenBackAt(since, length) {
+    for (let index = countUpTo(this.drafts, ({ at }) => at, length) - 1; index > 0; index--) {
+      if (this.drafts[index].at <= since) break;
+      const { text } = this.drafts[index - 1];
+      if (text) return text;
+    }
+    return null;
   }
 
   /**
-   * Return how much of the text a repair keeps of this open scalar, or `null` for none of it.
+   * Whether the finished document fails to confirm what the value reads.
    * @param {number} length
    */
-  keptAt(length) {
-    if (this.type !== "string") return this.textAt(length, "eager") === null ? null : length;
-    const run = lastUpTo(this.runs, ({ at }) => at, length);
-    return run ? Math.min(length, run.at + run.size - 1) : this.begin;
+  isDoubtedAt(length) {
+    return countUpTo(this.doubts, (at) => at, length) % 2 === 1;
   }
 }
 
+/** A tree of values, numbered in order of arrival. */
 export class Trace {
-  /** @param {number | null} start The channel offset where the document starts. */
-  constructor(start) {
-    this.start = start;
-    this.length = 0;
+  constructor() {
     /** @type {TraceNode[]} */
     this.nodes = [];
-    /** @type {Record<Way, Step[]>} */
-    this.steps = { eager: [], growing: [], stable: [], "json.loads": [] };
-    /** @type {Verdict[]} */
-    this.verdicts = [];
-    /** @type {Record<Way, number>} */
-    this.accepted = { eager: 0, growing: 0, stable: 0, "json.loads": 0 };
+    /** @type {TraceNode[]} */
+    this.roots = [];
   }
 
-  /** @param {ChannelPatch} patch */
-  apply(patch) {
-    this.length = patch.length;
-    this.accepted = patch.accepted;
-    for (const row of patch.nodes) {
+  /** @param {TracePatch} patch */
+  apply({ nodes, edits }) {
+    for (const row of nodes) {
       const [id] = row;
-      this.nodes[id] ??= new TraceNode(row, this.nodes);
+      this.nodes[id] ??= new TraceNode(row, this);
       this.nodes[id].update(row);
     }
-    for (const [node, at, text] of patch.runs) this.nodes[node].append(at, text);
-    for (const policy of POLICIES)
-      for (const step of patch.steps[policy]) this.steps[policy].push(step);
-    for (const verdict of patch.verdicts) {
-      const [length, , fields] = verdict;
-      const line = this.steps["json.loads"];
-      if (fields !== (line.at(-1)?.[1] ?? 0)) line.push([length, fields]);
-      this.verdicts.push(verdict);
-    }
+    for (const row of edits) this.nodes[row[0]].edit(row);
   }
 
   /**
@@ -150,8 +143,8 @@ export class Trace {
   }
 
   /**
-   * Describe the cursor's place: the open values, outermost first; the value that finished last
-   * in the innermost open container; and how much of the text can no longer change what it means.
+   * Describe the cursor's place: the open values, outermost first; whether the document has
+   * ended; and how much of its text belongs to values that have.
    * @param {number} length
    */
   cursor(length) {
@@ -163,27 +156,15 @@ export class Trace {
     const container = open.findLast((node) => !node.isField);
     const finished = container && lastUpTo(container.children, (node) => node.end, length);
     const done = length >= (this.nodes[0]?.end ?? Infinity);
-    return {
-      open,
-      finished,
-      done,
-      settled: done ? length : (finished?.stop ?? container?.begin ?? 0),
-    };
+    return { open, done, settled: done ? length : (finished?.stop ?? container?.begin ?? 0) };
   }
+}
 
-  /**
-   * Return what `json.loads` said of this prefix or, among sampled ones, of the nearest.
-   * @param {number} length
-   * @param {number} everyPrefixUpTo
-   * @returns {{length: number, error: string | null} | null}
-   */
-  verdictAt(length, everyPrefixUpTo) {
-    const index = countUpTo(this.verdicts, ([at]) => at, length);
-    const [before, after] = [this.verdicts[index - 1], this.verdicts[index]];
-    if (!before) return null;
-    if (length <= everyPrefixUpTo) return { length, error: before[1] };
-    // A success that lies ahead is never quoted, however near.
-    const nearest = after?.[1] && after[0] - length < length - before[0] ? after : before;
-    return { length: nearest[0], error: nearest[1] };
-  }
+/**
+ * Return the first characters of a text, counted in code points as Python does.
+ * @param {string} text
+ * @param {number} count
+ */
+function head(text, count) {
+  return PAIR.test(text) ? Array.from(text).slice(0, count).join("") : text.slice(0, count);
 }

@@ -1,7 +1,6 @@
 /** @file Play, step, scrub, speed and policy. */
 
 import { button, changeDetector, el, formatCount, icon, segments, select, setText } from "./dom.js";
-import { POLICIES } from "./trace.js";
 
 /** @import { Controls, Policy, View } from "./types.js" */
 
@@ -52,7 +51,8 @@ export function createTransport(controls) {
     (value) => controls.choose({ policy: value }),
   );
   policy.element.classList.add("ss-policies");
-  for (const [index, name] of POLICIES.entries()) policy.buttons[index].title = PROMISES[name];
+  for (const [index, promise] of Object.values(PROMISES).entries())
+    policy.buttons[index].title = promise;
   const present = button("Present", () => controls.choose({ present: !presenting }), "expand");
   present.classList.add("ss-present");
   let presenting = false;

@@ -1,18 +1,19 @@
 /** @file The shapes of what Python sends (see `payload.py`), and of what the views are given. */
 
 /** @typedef {"eager" | "growing" | "stable"} Policy */
-/** @typedef {Policy | "json.loads"} Way A policy, or waiting for `json.loads`. */
 /** @typedef {"delta" | "character"} Unit */
 /** @typedef {"object" | "array" | "string" | "number" | "boolean" | "null"} NodeType */
 /** @typedef {[length: number, fields: number]} Step */
-/** @typedef {[length: number, text: string | null]} Draft */
-/** @typedef {[length: number, error: string | null, fields: number]} Verdict */
+/** @typedef {[length: number, node: number, kept: number | null]} Mark `null` keeps it all. */
+/** @typedef {[first: number, last: number, error: string | null]} Verdict Of channel offsets. */
 /** @typedef {[chunk: number, text: string, picks: (string | null)[]]} WireEvent */
 
 /**
  * @typedef {[id: number, parent: number | null, key: string, type: NodeType, begin: number,
- *   end: number | null, shown: (number | null)[], text: string | null, drafts: Draft[],
- *   replaces: number | null, problem: string | null]} NodeRow
+ *   end: number | null, problem?: string | null, doubts?: number[]]} NodeRow
+ * @typedef {[node: number, at: number, kind: "set" | "append" | "spell", text: string | null,
+ *   kept?: number]} EditRow
+ * @typedef {{nodes: NodeRow[], edits: EditRow[]}} TracePatch
  */
 
 /**
@@ -27,12 +28,38 @@
 
 /**
  * @typedef {object} Score
+ * @property {number | null} firstLength
  * @property {number | null} firstPosition
  * @property {number | null} firstTime
  * @property {number} wrong
  * @property {number} takenBack
- * @property {[path: string, position: number, before: string, after: string | null,
- *   avoidedBy: string][]} flickers
+ * @property {[path: string, position: number, length: number, before: string,
+ *   after: string | null, avoidedBy: string][]} flickers
+ */
+
+/**
+ * @typedef {object} WayPatch
+ * @property {string} name
+ * @property {TracePatch | null} trace `null` if it draws on the document's own.
+ * @property {number[]} shown
+ * @property {Step[]} steps
+ * @property {Step[]} notches
+ * @property {Step[]} replaced
+ * @property {number[]} reasons
+ * @property {number} accepted How many prefixes gave a value.
+ * @property {number | null} tried How many prefixes it was given, if not all.
+ * @property {boolean} sampled Whether prefixes were left out to save time.
+ * @property {string} release The version of someone else's parser.
+ * @property {Record<Unit, Score> | null} scores
+ */
+
+/**
+ * @typedef {object} Repair
+ * @property {string} kind
+ * @property {string} habit The kind in words.
+ * @property {number} offset
+ * @property {string} path
+ * @property {number | null} node
  */
 
 /**
@@ -40,30 +67,44 @@
  * @property {"text" | "tool" | "reasoning"} kind
  * @property {string | null} name
  * @property {number} choice
- * @property {number | null} start
+ * @property {"withdrawn" | "hosted" | null} aside Why it is no part of the answer.
+ * @property {boolean} hasDocument
+ * @property {number | null} start The offset where the document starts.
  * @property {number} length
- * @property {NodeRow[]} nodes
- * @property {[node: number, at: number, text: string][]} runs
- * @property {Record<Policy, Step[]>} steps
+ * @property {TracePatch} trace
+ * @property {Mark[]} marks
+ * @property {WayPatch[]} ways
  * @property {Verdict[]} verdicts
- * @property {Record<Way, number>} accepted
+ * @property {number | null} parsesAt The length at which `json.loads` takes the document alone.
+ * @property {number | null} laxAt The length at which a string has a raw control character.
  * @property {{offset: number, message: string} | null} fault
- * @property {Record<Unit, Record<Way, Score>> | null} scores
+ * @property {Repair[]} repairs All of them, once the stream has ended.
  */
 
 /**
- * @typedef {object} Patch All that is new since the last patch. A recording is one patch.
- * @property {string | null} dialect
- * @property {[channel: number, text: string, time: number, event: number | null][]} deltas
- * @property {ChannelPatch[]} channels
- * @property {string[]} chunks
- * @property {WireEvent[]} events
- * @property {boolean} wireIsWhole
+ * @typedef {object} Constants
+ * @property {Shape[]} shapes
+ * @property {[rule: string, sentence: string][]} reasons
  * @property {string[]} extractors
- * @property {Shape[] | null} shapes
- * @property {string[]} notes
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {string | null} dialect
+ * @property {boolean} wireIsWhole
+ * @property {string[]} schemaNotes What could not be used of the schema.
+ * @property {string[]} notes What the reader passed over, once the stream has ended.
+ * @property {number} repairs How many lenient reading made, in all channels.
+ * @property {("lenient" | "multiple")[]} offers The options that together would read more of it.
  * @property {"complete" | "truncated" | "refused" | "error" | null} ending
  * @property {string | null} message
+ */
+
+/**
+ * All that is new since the last patch. A recording is one patch, and the first has the constants.
+ * @typedef {Status & {constants: Constants | null, channels: ChannelPatch[], chunks: string[],
+ *   deltas: [channel: number, text: string, time: number, event: number | null][],
+ *   events: WireEvent[]}} Patch
  */
 
 /** @typedef {import("./settings.js").Settings} Settings */
@@ -87,7 +128,8 @@
  * @property {{id: string, at: number | null, settings: Partial<Settings>}} cue
  * @property {Lesson | null} lesson
  * @property {Record<"light" | "dark", Theme>} themes
- * @property {{everyPrefixUpTo: number, note: string}} sampling
+ * @property {string} samplingNote What to say of a document on which `json.loads` was sampled.
+ * @property {string[]} [comparable] The other parsers that the page can measure on request.
  */
 
 /**

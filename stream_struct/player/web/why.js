@@ -1,101 +1,90 @@
 /** @file Why the field at the cursor is shown or held, and the rule that applies. */
 
 import { el, icon, setAttribute, setText } from "./dom.js";
+import { countUpTo } from "./search.js";
 
-/** @import { Moment, Policy, View } from "./types.js" */
+/** @import { TraceNode } from "./trace.js" */
+/** @import { Moment, View } from "./types.js" */
 
 const RULES = {
   finished: ["Finished field", "safe", true],
   string: ["String mid-arrival", "safe if it may grow", true],
-  number: ["Number mid-arrival", "not safe", false],
+  scalar: ["Number or literal mid-arrival", "not safe", false],
   element: ["Finished array element", "safe", true],
   lastElement: ["Unfinished last element", "not safe", false],
   unstarted: ["Field not yet started", "not safe", false],
 };
 
-/** @typedef {keyof typeof RULES} Rule */
+const STOPS = {
+  complete: "the stream ended here",
+  truncated: "the stream was cut short here",
+  refused: "the stream ended here in a refusal",
+  error: "the stream failed here",
+};
 
 /**
+ * Return the rule that applies, if one does, and a sentence.
  * @param {Moment} moment
- * @returns {[Rule | null, string]}
+ * @returns {[rule: string | null, sentence: string]}
  */
-function explain({ channel, length, offset, settings: { policy } }) {
-  if (channel.fault && offset > channel.fault.offset) {
+export function explain({ timeline, channel, length, offset, ended, settings }) {
+  if (channel.faultAt(offset)) {
     return [null, "The text is not valid JSON from here on, so nothing more can be shown."];
   }
-  const { open, finished, done } = channel.trace.cursor(length);
-  const node = open.at(-1);
-  if (done) return ["finished", "The document has ended, so every field is final."];
-  if (!node) return ["unstarted", "The document has not begun, so there is nothing to show."];
+  const ending = ended ? timeline.status.ending : null;
+  const index = countUpTo(channel.marks, ([at]) => at, length) - 1;
+  if (index < 0) return beforeDocument(channel, offset, ending !== null);
 
-  const element = open.find(({ parent }) => parent?.type === "array");
-  if (element && policy === "stable") {
-    return [
-      "lastElement",
-      `${name(element)} is held: stable waits for an array element to close, since until then it may still change.`,
-    ];
+  const way = channel.way(settings.policy);
+  const { open, done } = channel.trace.cursor(length);
+  if (ending && !done) {
+    const subject = way.held(length) ?? open[open.length - 1];
+    const isShown = way.textAt(subject, length) !== null;
+    const fate = isShown ? "What is shown of it is not the whole." : "It is never shown.";
+    return [null, `${name(subject)} is cut off: ${STOPS[ending]}. ${fate}`];
   }
-  if (node.type === "number")
-    return ["number", explainNumber(name(node), node.textAt(length, policy), policy)];
-  if (node.type === "string") {
-    const rule = node === element ? "lastElement" : "string";
-    if (policy === "stable")
-      return [rule, `${name(node)} is held: stable waits for the closing quote.`];
-    if (node.keptAt(length) !== length) {
-      return [
-        rule,
-        `${name(node)} is shown without its last escape: half an escape, or half an emoji, is no character yet.`,
-      ];
-    }
-    const caution =
-      node === element
-        ? "it is not a finished element, so do not act on it"
-        : "more text can only be added to its end";
-    return [rule, `${name(node)} is shown as it grows: ${caution}.`];
+  if (ending && ending !== "complete") {
+    return [null, `This document has ended, but ${STOPS[ending]}, so do not act on it.`];
   }
-  if (node.isField)
-    return [
-      "unstarted",
-      `${name(node)} is held: true, false and null are values only when their last letter arrives.`,
-    ];
-  if (finished && node.type === "array") {
-    return [
-      "element",
-      `${name(finished)} is shown: it has closed, and nothing later can change it.`,
-    ];
+  const node = way.held(length) ?? channel.trace.nodes[channel.marks[index][1]];
+  const [rule, sentence] = timeline.constants.reasons[way.reasons[index]];
+  const repeated = rule === "finished" || rule === "element" ? repeatedAround(node) : null;
+  if (repeated) {
+    const cause = `the key ${name(repeated)} is repeated later, and its last value counts`;
+    return [null, `${name(node)} has ended, yet it is not final: ${cause}.`];
   }
-  if (finished && length <= finished.stop + 1) {
-    return [
-      "finished",
-      `${name(finished)} is shown: it has ended, and nothing later can change it.`,
-    ];
-  }
-  if (element === node && !finished) {
-    return [
-      "lastElement",
-      `${name(node)} is shown while still empty: it is not a finished element, so do not act on it.`,
-    ];
-  }
-  return [
-    "unstarted",
-    "The next field has no value yet. A key or a colon alone is dropped, not shown as null.",
-  ];
+  const words = { "{name}": name(node), "{text}": way.textAt(node, length) ?? "" };
+  return [rule, sentence.replace(/{name}|{text}/g, (key) => words[/** @type {"{name}"} */ (key)])];
 }
 
 /**
- * @param {string} subject
- * @param {string | null} text
- * @param {Policy} policy
+ * @param {Moment["channel"]} channel
+ * @param {number} offset
+ * @param {boolean} ended
+ * @returns {[string | null, string]}
  */
-function explainNumber(subject, text, policy) {
-  if (policy !== "eager")
-    return `${subject} is held: one more digit would make it another number, so it waits for a delimiter.`;
-  if (text === null)
-    return `${subject} is not shown: a number that ends in a point, a sign or an exponent does not parse.`;
-  return `${subject} is shown as ${text}, which may be wrong: one more character could change it.`;
+function beforeDocument({ kind, hasDocument }, offset, ended) {
+  if (kind === "reasoning") {
+    return [null, "Reasoning is shown as it arrives, and is never searched for the document."];
+  }
+  if (offset > 0 && !hasDocument) {
+    return [null, "This is prose, not JSON: it is shown as it arrives, and nothing is held."];
+  }
+  if (ended) return [null, "The stream ended before the document began."];
+  const prose = offset > 0 ? "The text before it is shown as prose." : "There is no field yet.";
+  return ["unstarted", `The document has not begun. ${prose}`];
 }
 
-/** @param {import("./trace.js").TraceNode} node */
+/**
+ * Return the value, or the one around it, that a repeated key will replace.
+ * @param {TraceNode | null} node
+ */
+function repeatedAround(node) {
+  while (node && node.versions.at(-1) === node) node = node.parent;
+  return node;
+}
+
+/** @param {TraceNode} node */
 function name({ key, parent }) {
   if (!parent) return "The value";
   if (parent.type !== "array") return `“${key}”`;

@@ -17,10 +17,12 @@ const isChip = (node) => node?.parent?.type === "array" && !node.parent.bulky;
  * @param {TraceNode[]} nodes
  * @param {number} latest
  * @param {number} size
+ * @param {(id: number) => boolean} isGone A value that has left the screen takes no room.
  * @returns {Window}
  */
-export function fullWindow(nodes, latest, size) {
-  const earliest = Math.max(0, latest + 1 - size);
+export function fullWindow(nodes, latest, size, isGone) {
+  let earliest = latest + 1;
+  for (let room = size; earliest > 0 && room > 0; ) room -= isGone(--earliest) ? 0 : 1;
   const stride = isChip(nodes[earliest]) ? Math.min(CHIP_STRIDE, size / 3) : STRIDE;
   return { first: Math.ceil(earliest / stride) * stride, last: latest };
 }
@@ -30,12 +32,13 @@ export function fullWindow(nodes, latest, size) {
  * @param {TraceNode[]} nodes
  * @param {Window} window
  * @param {number} lines
+ * @param {(id: number) => boolean} isGone
  * @returns {Window}
  */
-export function screenful(nodes, window, lines) {
+export function screenful(nodes, window, lines, isGone) {
   let first = window.last;
   for (let filled = 0; first > window.first && filled < lines; first--) {
-    filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
+    if (!isGone(first)) filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
   }
   first -= first % STRIDE;
   while (first > window.first && isChip(nodes[first])) first--;

@@ -74,13 +74,14 @@ export function createWire(invalidate) {
     element: el("div", "pane wire", chunk.element, event.element, delta.element, picked.element),
     draw({ timeline, position, ended }) {
       const { events, status } = timeline;
+      const { extractors } = timeline.constants;
       /** @param {number} extractor */
       const getsText = (extractor) => events.some(([, , picks]) => picks[extractor]);
-      if (streamChanged(timeline, status.extractors.length)) {
-        picker.replaceChildren(...status.extractors.map((name) => new Option(name)));
+      if (streamChanged(timeline, extractors.length)) {
+        picker.replaceChildren(...extractors.map((name) => new Option(name)));
         picker.selectedIndex = Math.max(
           0,
-          status.extractors.findIndex((_, index) => getsText(index)),
+          extractors.findIndex((_, index) => getsText(index)),
         );
       }
       const current = timeline.deltaAt(position);

@@ -1,0 +1,191 @@
+"""Our policies as ways: a parser for each reads the document, and what it did is recorded.
+
+No rule of a policy is repeated here. The parsers say how many of the open values they show and why
+they hold the rest, and the first one's changes are the values that all of them draw on.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from stream_struct.analysis.trace import (
+    LONGEST_BRIEF,
+    TYPES,
+    Edit,
+    Node,
+    NodeType,
+    Trace,
+    Way,
+    brief_json,
+    count_fields,
+)
+from stream_struct.analysis.twin import Twin as Document
+from stream_struct.analysis.twin import last_key
+from stream_struct.parsing.changes import Change
+from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
+from stream_struct.parsing.machine import NOTHING
+
+# Past this a browser no longer plays smoothly. The library itself has no such limit.
+MAX_FIELDS: Final = 20_000
+
+# Runs in which each character has the same effect, so that they can be fed in one piece.
+_PLAIN_TEXT: Final = re.compile(r"""[^"'\\\x00-\x1f]+""")
+_WHOLE_KEY: Final = re.compile(r'[ \t\r\n]*+"[^"\\\x00-\x1f]*+": ?')
+_DIGITS: Final = re.compile(r"[0-9]+")
+
+
+class Mark(NamedTuple):
+    """From `at` on, the parser is at this value, and a repair keeps `kept` characters, or all."""
+
+    at: int
+    node: int
+    kept: int | None
+
+
+class PolicyRecorder:
+    """Takes a document's text in any pieces."""
+
+    def __init__(self, parsers: Sequence[Document]) -> None:
+        self.trace = Trace()
+        self.ways = [Way(parser.policy, self.trace) for parser in parsers]
+        self.marks: list[Mark] = []
+        self.valid = 0  # how many characters the parsers have accepted
+        self.lax_at: int | None = None  # the length at which a string has a raw control character
+        self._parsers = parsers
+        self._lead = parsers[0]
+        self._open: list[Node] = []
+        self._finished: Node | None = None  # the last value to end, until the next begins
+        self._visible = [0] * len(parsers)  # how many of the values, in order, each parser shows
+        self._state: tuple[object, ...] = ()  # at the last mark
+
+    def feed(self, text: str) -> None:
+        """Read more of the document, up to a fault or the first field past the limit."""
+        lead, pos = self._lead, 0
+        while pos < len(text) and lead.error is None and self.trace.fields <= MAX_FIELDS:
+            piece = self._next_piece(text, pos)
+            pos += len(piece)
+            for parser in self._parsers:
+                parser.feed(piece)
+            if lead.error is None:
+                self.valid += len(piece)
+                self._record(piece)
+
+    def finish(self) -> None:
+        """End a document that only the end of its text could confirm, such as a bare number."""
+        if self._lead.error is None and not self._lead.done:
+            for parser, way in zip(self._parsers, self.ways, strict=True):
+                way.accepted -= parser.has_value
+                parser.finish(whole=True)
+                way.accepted += parser.has_value
+            self._record("")
+
+    def _next_piece(self, text: str, pos: int) -> str:
+        lead, token = self._lead, self._lead.unfinished_token
+        if len(token) > LONGEST_BRIEF and token[-1].isdigit():  # its drafts all look the same
+            run = _DIGITS.match(text, pos, pos + MAX_NUMBER_LENGTH - len(token))
+        elif token:
+            run = None
+        elif lead.in_string:
+            run = _PLAIN_TEXT.match(text, pos)
+        else:
+            run = _WHOLE_KEY.match(text, pos) if lead.expects_key else None
+        return run[0] if run else text[pos]
+
+    def _record(self, piece: str) -> None:
+        lead = self._lead
+        for change in lead.take_changes():
+            self._apply(change, piece)
+        redrawn = False
+        if lead.open_type not in (None, "string"):
+            if len(self._open) == lead.depth:
+                self._begin(lead.key, lead.open_type)
+            redrawn = self._set(self._open[-1], lead.leaf())
+        for number, (parser, way) in enumerate(zip(self._parsers, self.ways, strict=True)):
+            way.accepted += len(piece) if parser.has_value else 0
+            hides = parser.shown < len(self._open)
+            visible = self._open[parser.shown].id if hides else len(self.trace.nodes)
+            if visible != self._visible[number]:
+                self._show(way, self._visible[number], visible)
+                self._visible[number] = visible
+            elif redrawn and not hides:
+                way.count(self.valid, 0, replaced=True)
+        if self.trace.nodes:
+            self._mark(self.valid - max(len(piece) - 1, 0))
+
+    def _apply(self, change: Change, piece: str) -> None:
+        value = change.value
+        if change.kind == "appended":
+            spelt = value == piece
+            at = self.valid - len(piece) + 1 if spelt else self.valid
+            self.trace.edit(Edit(self._open[-1].id, at, "spell" if spelt else "append", value))
+            if spelt and piece < " " and self.lax_at is None:
+                self.lax_at = at
+            return
+        kind = TYPES[type(value)]
+        if change.kind == "opened" or not self._open or self._open[-1].type != kind:
+            self._begin(last_key(change), kind)
+        if change.kind == "completed":
+            node = self._finished = self._open.pop()
+            if node.members is None and kind != "string":
+                self._set(node, value, final=True)
+            node.end, node.value = self.valid, value
+            self.trace.touched.append(node)
+
+    def _begin(self, key: str | int | None, kind: NodeType) -> None:
+        parent = self._open[-1] if self._open else None
+        self._open.append(
+            self.trace.begin(parent, "" if key is None else str(key), kind, self.valid)
+        )
+        self._finished = None
+
+    def _set(self, node: Node, value: object, *, final: bool = False) -> bool:
+        """Record a number's draft or a final value, if it looks different from the last."""
+        last = node.edits[-1].value if node.edits else NOTHING
+        if value is NOTHING or last is NOTHING:
+            differs = value is not last
+        else:
+            text = brief_json(value)
+            differs = text != brief_json(last) or (final and len(text) > LONGEST_BRIEF)
+        if differs:
+            self.trace.edit(Edit(node.id, self.valid, "set", value))
+        return differs
+
+    def _show(self, way: Way, before: int, after: int) -> None:
+        gain, replaced = 0, False
+        for node in self.trace.nodes[min(before, after) : max(before, after)]:
+            gain += node.members is None
+            if node.versions[0] is not node:
+                earlier = next(one for one in reversed(node.versions) if one.id < node.id)
+                gain -= count_fields(earlier.value)
+                replaced |= earlier.id < before
+        way.shown += [self.valid] * (after - len(way.shown))
+        way.count(self.valid, gain if after > before else -gain, replaced=replaced)
+
+    def _mark(self, at: int) -> None:
+        node, situation = self._situation()
+        reasons = [parser.why or situation for parser in self._parsers]
+        follows = self._lead.kept == self.valid and (node.members is None and node.end is None)
+        kept = None if follows or self._lead.done else self._lead.kept
+        if (node, kept, reasons) != self._state:
+            self._state = (node, kept, reasons)
+            self.marks.append(Mark(at, node.id, kept))
+            for way, reason in zip(self.ways, reasons, strict=True):
+                way.reasons.append(reason)
+
+    def _situation(self) -> tuple[Node, str]:
+        """Return the value at the cursor, and what there is to say if nothing is held."""
+        if not self._open:
+            return self.trace.nodes[0], "done"
+        node, finished = self._open[-1], self._finished
+        is_element = node.parent is not None and node.parent.type == "array"
+        if node.type == "string":
+            return node, "growing element" if is_element else "growing"
+        if node.members is None:
+            return node, "draft"
+        if finished is None:
+            return node, "empty element" if is_element else "unstarted"
+        if node.type == "array":
+            return finished, "finished element"
+        # A member stays the subject until the character after its comma.
+        stop = (finished.end or 0) - (finished.type == "number")
+        return (finished, "finished") if self.valid <= stop + 1 else (node, "unstarted")
