@@ -12,7 +12,7 @@ from stream_struct.wire.transcript import Transcript
 
 _UNNAMED: Final = ("", "message")  # an event with a name of its own may be anything, and is skipped
 _UNKNOWN_SHAPE: Final = (
-    "No event has the shape of OpenAI chat, OpenAI Responses, Anthropic, Gemini or Ollama. "
+    "No event has the shape of a known provider's. "
     "For another shape, pass your own extractor to stream_partial_json_from."
 )
 
@@ -45,6 +45,7 @@ class Decoder:
 
     def feed(self, item: object) -> Iterator[Step]:
         """Yield the events in a chunk, or the one event that `item` is, each read in its turn."""
+        self.transcript.may_be_deltas = isinstance(item, str)
         event = None if isinstance(item, Chunk) else fields.as_event(item)
         return self._read(self._events.feed(as_bytes(item)) if event is None else [("", event)])
 

@@ -10,6 +10,8 @@ Event = Mapping[str, Any]
 
 _T = TypeVar("_T")
 _encode_json: Final = json.JSONEncoder(ensure_ascii=False).encode
+# The SDKs' helpers put the whole answer so far in each event. Copying it would be quadratic.
+_ACCUMULATED: Final = {"snapshot", "parsed", "parsed_arguments"}
 
 
 def as_event(item: object) -> Event | None:
@@ -17,7 +19,10 @@ def as_event(item: object) -> Event | None:
     if isinstance(item, Mapping):
         return item
     dump = getattr(item, "model_dump", None)
-    return dump(mode="json", by_alias=True, warnings=False) if callable(dump) else None
+    if not callable(dump):
+        return None
+    event: Event = dump(mode="json", by_alias=True, warnings=False, exclude=_ACCUMULATED)
+    return event
 
 
 def get(event: Event, key: str, kind: type[_T], description: str) -> _T | None:

@@ -55,7 +55,8 @@ def as_bytes(chunk: object) -> bytes:
         return chunk.encode(errors="surrogatepass")  # read back as U+FFFD, like any invalid UTF-8
     if not isinstance(chunk, bytes | bytearray | memoryview):
         raise TypeError(
-            f"Expected a chunk of bytes, not {type(chunk).__name__}. Wrap a whole body in a list."
+            f"Expected a chunk of bytes or an event, not {type(chunk).__name__}. Wrap a whole body "
+            "in a list, and pass the model's own text to stream_partial_json."
         )
     return bytes(chunk)
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from stream_struct.errors import ProviderError
 from stream_struct.wire.payloads import BOM, Payload, check_event_size
 
 # Names for what the standard would ignore. No real event name holds a newline.
@@ -16,6 +17,7 @@ ERROR_LINE: Final = "\nerror"  # the value of an `error:` field, which is how ll
 
 _FIELDS: Final = (b"data", b"event", b"id", b"retry", b"error", b"")
 _ONE_EVENT: Final = re.compile(rb"(?:event: (.*+)\n)?data: (.*+)\n\n")
+_LINES_RUN_TOGETHER: Final = re.compile(rb'(?:event|id|):.*data: ?\{"|data:.*\}(?:data|event):')
 _FIELD_NAME_ALLOWANCE: Final = len(BOM + b"data: ")
 
 
@@ -53,6 +55,11 @@ class EventStream:
 
     def close(self) -> Iterator[Payload]:
         """Yield a last event that has no closing blank line, as saved bodies often lack it."""
+        if self._first_line and _LINES_RUN_TOGETHER.match(self._line):
+            raise ProviderError(
+                "The event stream has no line breaks, as when it comes from iter_lines(). Pass "
+                "iter_bytes() instead, or map(json.loads, sse_data_from_lines(lines))."
+            )
         if self._line:
             yield from self._end_line()
         yield from self._dispatch(delimited=False)

@@ -1,6 +1,7 @@
 """Follow one stream's events: find the provider, pass on its deltas and keep what else it said."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.ending import Reason, decide
@@ -20,12 +21,15 @@ from stream_struct.wire.signals import (
     Withdrawal,
 )
 
+_FOR_DELTAS: Final = " If these strings are the model's own text, pass them to stream_partial_json."
+
 
 class Transcript:
     """What the provider has said so far, apart from the documents themselves."""
 
     def __init__(self) -> None:
         self.failed = False  # whether there has been an error
+        self.may_be_deltas = False  # whether the input is strings, which may be the model's text
         self.notes: dict[str, None] = {}  # an ordered set
         self.withdrawn: dict[ChannelKey, str] = {}  # with the reason for each
         self._provider: Provider | None = None
@@ -106,17 +110,18 @@ class Transcript:
 
     def reasons(self) -> Iterator[Reason]:
         """Yield all that speaks against `complete`, if the stream is over."""
+        advice = _FOR_DELTAS if self.may_be_deltas and not self._settled else ""
         if self._refusal:
             yield Reason("refused", "".join(self._refusal) or "no reason given")
         for (ending, _), message in self._stops.items():
             if ending == "truncated":
-                yield Reason("cut short", f"The answer was cut short: {message}.")
+                yield Reason("cut short", f"The answer was cut short: {message}.{advice}")
             elif ending != "complete":
-                yield Reason(ending, message)
+                yield Reason(ending, message + advice)
         if not (None in self._stopped or (self._stopped and self._begun <= self._stopped)):
             hint = "; the connection may have dropped"
             hint = hint if self._provider else ", and held no provider's event"
-            yield Reason("dropped", f"The stream ended with no stop reason{hint}.")
+            yield Reason("dropped", f"The stream ended with no stop reason{hint}.{advice}")
 
     def _recognise(self, event: Event) -> None:
         """Choose the provider. A proxy's `ping` looks like Anthropic's, so a choice may change."""

@@ -1,6 +1,6 @@
 """LangChain's `AIMessageChunk`, which keeps each provider's own name for the stop reason."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar, Final
 
 from stream_struct.wire import fields
@@ -10,6 +10,12 @@ from stream_struct.wire.signals import Delta, Dialect, Note, Refusal, Resume, Si
 from stream_struct.wire.stop_reasons import stop_for
 
 _STOP_FIELDS: Final = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
+_CALLS: Final = ("_call", "_call_chunk", "tool_use", "approval_request")  # how such types end
+_CALLS_IN_FRAGMENTS: Final = (
+    "tool_call", "tool_call_chunk", "invalid_tool_call", "tool_use", "function_call",
+    "custom_tool_call",
+)  # fmt: skip
+_NAMELESS: Final = "LangChain gave a tool call with no name, so the calls may have lost arguments."
 _NO_REASON: Final = "The model gave LangChain no stop reason, so its last chunk was taken for one."
 
 
@@ -21,6 +27,7 @@ class LangChain:
     def __init__(self) -> None:
         self._calls = OpenAIChat()  # fragments are told apart by the same loose index, id and name
         self._commentary: set[str] = set()  # the indexes of such blocks in this message
+        self._names: dict[int, str | None] = {}  # of the calls that have a name or an id
         self._stopped = False
         self._owes_reason = False
 
@@ -43,6 +50,8 @@ class LangChain:
             self._stopped = True
             self._commentary.clear()
             yield signal
+            if not all(self._names.values()):  # as of Gemini's streamed arguments
+                yield Stop("error", _NAMELESS)
 
     def _content(self, event: Event) -> Iterator[Signal]:
         extra, content = fields.child(event, "additional_kwargs"), event.get("content")
@@ -58,6 +67,8 @@ class LangChain:
                 raise fields.wrong_shape("content", "a list of strings and objects", block)
 
     def _block(self, block: Event) -> Iterator[Signal]:
+        if block.get("type") == "non_standard":
+            block = fields.child(block, "value")
         match block.get("type"):
             case "text" | "text_delta" | None:
                 index = str(block.get("index"))
@@ -71,10 +82,10 @@ class LangChain:
                     yield Delta("reasoning", thought if isinstance(thought, str) else "")
             case "refusal":
                 yield Refusal(fields.text(block, "refusal"))
-            case "non_standard" if fields.child(block, "value").get("type") == "refusal":
-                yield Refusal(fields.text(block["value"], "refusal"))
+            case str(kind) if kind.endswith(_CALLS) and kind not in _CALLS_IN_FRAGMENTS:
+                yield Note(f"LangChain does not count a {kind} as a tool call, so it is left out.")
 
-    def _tool_calls(self, event: Event) -> Iterable[Signal]:
+    def _tool_calls(self, event: Event) -> Iterator[Signal]:
         # In a chunk, the other two are LangChain's guess at what the fragment alone means.
         lists = (
             ("tool_calls", "invalid_tool_calls") if event["type"] == "ai" else ("tool_call_chunks",)
@@ -84,12 +95,18 @@ class LangChain:
             for key in lists
             for call in fields.children(event, key)
         ]
-        return self._calls.read({"choices": [{"delta": {"tool_calls": fragments}}]})
+        for signal in self._calls.read({"choices": [{"delta": {"tool_calls": fragments}}]}):
+            if isinstance(signal, Delta) and (signal.name or signal.id):
+                self._names[signal.call] = self._names.get(signal.call) or signal.name
+            yield signal
 
     def _stop(self, event: Event) -> Iterator[Signal]:
         metadata = fields.child(event, "response_metadata")
         self._owes_reason |= "model_provider" in metadata
-        if reason := fields.text(fields.child(metadata, "incomplete_details"), "reason"):
+        blocked = fields.child(metadata, "prompt_feedback").get("block_reason")
+        if blocked and "UNSPECIFIED" not in str(blocked):
+            yield Stop("refused", f"block_reason is {blocked}")
+        elif reason := fields.text(fields.child(metadata, "incomplete_details"), "reason"):
             yield stop_for("incomplete_details.reason", reason, unknown="truncated")
         elif field := next((name for name in _STOP_FIELDS if metadata.get(name)), None):
             yield stop_for(field, fields.text(metadata, field))

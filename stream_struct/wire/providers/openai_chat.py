@@ -26,6 +26,7 @@ class OpenAIChat:
     @staticmethod
     def recognises(event: Event) -> bool:
         """Whether only this provider would send the event."""
+        event = _unwrapped(event)
         return "choices" in event or event.get("object") == _CHUNK
 
     def read(self, event: Event) -> Iterable[Signal]:
@@ -39,7 +40,7 @@ class OpenAIChat:
         except (KeyError, TypeError, ValueError):
             usual = False
         if not usual or choice.get("finish_reason") or "error" in choice or "x_groq" in event:
-            return self._read(event)
+            return self._read(_unwrapped(event))
         self._streamed = True
         return (Delta("text", text, number),)
 
@@ -130,6 +131,15 @@ class _Calls:
         if name != call.name:
             return index is None or text.startswith("{")
         return index is None and call_id is None and text.startswith("{")
+
+
+def _unwrapped(event: Event) -> Event:
+    """Return the chunk in an event of OpenAI's `.stream()` helper or of Mistral's SDK."""
+    if event.get("type") == "chunk":
+        inner = event.get("chunk")
+    else:
+        inner = event.get("data") if len(event) == 1 else None
+    return inner if isinstance(inner, dict) and "choices" in inner else event
 
 
 def _reasoning(delta: Event) -> str:

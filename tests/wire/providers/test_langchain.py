@@ -43,3 +43,28 @@ def test_a_model_with_no_stop_reasons_is_complete_at_its_last_chunk_with_a_note(
     *_, last = read_stream(GenericFakeChatModel(messages=iter(['{"a": 1}'])).stream("Hi"))
     assert (last.ending, last.channels[0].value) == ("complete", {"a": 1})
     assert "no stop reason" in last.notes[0]
+
+
+def test_a_blocked_prompt_is_refused():
+    metadata = {"prompt_feedback": {"block_reason": "SAFETY"}}
+    assert read(AIMessageChunk("", response_metadata=metadata)).ending == "refused"
+
+
+@pytest.mark.parametrize(
+    ("kind", "noted"),
+    [("server_tool_use", True), ("mcp_approval_request", True), ("tool_use", False)],
+)
+def test_a_call_that_is_only_in_the_content_gets_a_note(kind, noted):
+    for block in {"type": kind}, {"type": "non_standard", "value": {"type": kind}}:
+        *_, last = read_stream(
+            [AIMessageChunk([block], response_metadata={"stop_reason": "end_turn"})]
+        )
+        assert (kind in " ".join(last.notes)) == noted
+
+
+def test_a_call_that_lost_its_name_is_an_error():
+    calls = [
+        {"name": name, "args": "{}", "id": f"c{n}", "index": n} for n, name in enumerate(["f", ""])
+    ]
+    reading = read(AIMessageChunk("", tool_call_chunks=calls, chunk_position="last"))
+    assert reading.ending == "error" and "no name" in reading.message
