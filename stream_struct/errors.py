@@ -1,6 +1,11 @@
 """Every error the package raises, in order of precedence."""
 
-from typing import Any
+from typing import Any, Literal
+
+Habit = Literal[
+    "trailing-comma", "missing-comma", "comment", "single-quotes", "bare-key", "python-literal",
+    "bad-escape", "inner-quote", "encoded-twice", "resent",
+]  # fmt: skip
 
 
 class StreamStructError(Exception):
@@ -29,7 +34,9 @@ class InvalidJSONError(StreamStructError, ValueError):
     """No continuation can make the text valid JSON.
 
     `offset` counts the characters before the fault; `line` and `column` start at 1; `path` is the
-    JSON Pointer of the value being read; `expected` says what could have come instead.
+    JSON Pointer of the value being read; `expected` says what could have come instead. `text`
+    is all the text so far. `habit` is the kind of repair that the fault looks like, `"multiple"`
+    for a second document, or `None`.
     """
 
     def __init__(
@@ -42,6 +49,8 @@ class InvalidJSONError(StreamStructError, ValueError):
         column: int = 1,
         path: str = "",
         expected: str = "",
+        text: str = "",
+        habit: Habit | Literal["multiple"] | None = None,
     ) -> None:
         super().__init__(message, partial=partial)
         self.offset = offset
@@ -49,6 +58,8 @@ class InvalidJSONError(StreamStructError, ValueError):
         self.column = column
         self.path = path
         self.expected = expected
+        self.text = text
+        self.habit = habit
 
 
 class ProviderError(StreamStructError):

@@ -1,9 +1,33 @@
-"""The steps of the parser, and the JSON Pointers (RFC 6901) that locate them."""
+"""What the parser reports, changes and repairs, and the JSON Pointers (RFC 6901) that place it."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
+
+from stream_struct.errors import Habit
+
+Place = Any
+"""Where a value is: `()` for the root, or else its parent's place and its own key or index."""
+
+_T = TypeVar("_T")
 
 
+def _path_on_demand(cls: type[_T]) -> type[_T]:
+    """Let the field `path` be given as a place, which is written as a pointer when it is read.
+
+    Places share their parents. Pointers would repeat a long key for every element under it.
+    """
+    slot = vars(cls)["path"]
+
+    def read(self: _T) -> str:
+        place = slot.__get__(self)
+        return place if isinstance(place, str) else pointer_to(place)
+
+    for name, member in (("place", slot), ("path", property(read, slot.__set__))):
+        setattr(cls, name, member)
+    return cls
+
+
+@_path_on_demand
 @dataclass(frozen=True, slots=True)
 class Change:
     """One step of the parser, at the JSON Pointer `path`.
@@ -17,6 +41,50 @@ class Change:
     path: str
     offset: int
     value: Any
+
+
+@_path_on_demand
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """One habit that lenient reading mended.
+
+    `offset` counts the characters of the input before it. `path` is the JSON Pointer of the value
+    that it concerns, or of the object or array if it lies between members.
+
+    >>> from stream_struct import parse_partial_json
+    >>> parse_partial_json('{"ok": True}', lenient=True, on_repair=print)
+    Repair(kind='python-literal', offset=7, path='/ok')
+    {'ok': True}
+    """
+
+    kind: Habit
+    offset: int
+    path: str
+
+
+def keys_of(report: Change | Repair) -> list[str | int]:
+    """Return the keys and indexes in the path of what the parser reported, copying none."""
+    return keys_to(report.place)  # type: ignore[union-attr]
+
+
+def last_key(report: Change | Repair) -> str | int | None:
+    """Return the last of `keys_of`, or `None` for the root."""
+    place: Place = report.place  # type: ignore[union-attr]
+    return place[1] if place else None
+
+
+def keys_to(place: Place) -> list[str | int]:
+    """Return the keys and indexes that lead from the root to a place."""
+    keys = []
+    while place:
+        place, key = place
+        keys.append(key)
+    return keys[::-1]
+
+
+def pointer_to(place: Place) -> str:
+    """Write a place as a JSON Pointer."""
+    return "".join(map(pointer_step, keys_to(place)))
 
 
 def pointer_step(key: str | int) -> str:

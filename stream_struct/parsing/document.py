@@ -5,151 +5,173 @@ deltas pay nothing for the search and offsets count from the start of the whole 
 """
 
 import re
-from typing import Any, Final
+from typing import Any, Final, Self
 
-from stream_struct.parsing.grammar import (
-    BLANKS,
-    LITERALS,
-    MAX_NUMBER_LENGTH,
-    scan_bare_value,
-    scan_blanks,
-    scanner,
-    to_number,
+from stream_struct.errors import InvalidJSONError
+from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scanner
+from stream_struct.parsing.habits import VALUE_START, advice
+from stream_struct.parsing.mender import Mender
+from stream_struct.parsing.openings import Verdict, judge_bracket, trial
+from stream_struct.parsing.policies import NOTHING, Policy
+
+_REASONING: Final = "(?:think|thinking|thought|reasoning)"
+_TAG: Final = re.compile(f"<(/?){_REASONING}>")
+_CLOSING_TAG: Final = re.compile(f"</{_REASONING}>")
+_CUT_TAG: Final = re.compile(r"</?[a-z]{0,9}\Z")
+_FENCE: Final = re.compile(
+    r"(?:```|~~~) ?json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
 )
-from stream_struct.parsing.machine import NOTHING, Machine, Policy
-
-_THINK: Final = "<think>"
-_END_THINK: Final = "</think>"
-# A bracket still undecided after this many blanks and brackets is a start. That bounds re-reading.
-_LOOKAHEAD: Final = 256
-
-_B: Final = f"[{BLANKS}]*+"
-_START: Final = re.compile(rf'(?:\[{_B})?\{{{_B}"')
-_MAYBE_START: Final = re.compile(rf"(?:\[{_B})?(?:\{{{_B})?")
-_LINE_START: Final = re.compile(
-    rf'(?:\[{_B})*\{{{_B}["}}]|(?:\[{_B})+(?:["\]]|-?[0-9]|true|false|null)'
-)
-_MAYBE_LINE_START: Final = re.compile(rf"(?:\[{_B})*(?:\{{{_B}|-|t|tru?|f|fa|fals?|n|nul?)?")
+_CUT_FENCE: Final = re.compile(r"``?|~~?|(?:```|~~~) ?(?:[\w-]*+[ \t]*+(?:\w++(?:=.*)?)?)")
+_ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")
-_scan_prose: Final = scanner(r"[^\[{<]*")
+_scan_prose: Final = scanner(r"[^\[{<`~]*")
+
+# Each fault that is disowned has cost a pass over the text, to find its line.
+_MOST_DISOWNED: Final = 100
 
 
-class Document(Machine):
+class Document(Mender):
     """A machine that skips what surrounds the document.
 
-    `forgiving` is for a text channel that may hold no document at all: a leading quote is prose, a
-    second document is trailing text, and an unopened `</think>` discards what came before it.
+    In a provider's `channel`, which may hold no document at all, a leading quote is prose. If it is
+    `forgiving`, a second document is a note, and JSON that turns out to have been reasoning or a
+    citation is taken back. Otherwise both are errors.
     """
 
     __slots__ = (
-        "_after_prose", "_arguments", "_bare", "_bare_span", "_begins_line", "_forgiving",
-        "end", "start",
+        "_after_prose",
+        "_before",
+        "_channel",
+        "_closing_tag",
+        "_disowned",
+        "_fallback",
+        "_forgiving",
+        "_further",
+        "_may_be_citation",
+        "_only_json",
+        "_passed_over",
     )  # fmt: skip
 
     def __init__(
-        self, policy: Policy, *, forgiving: bool = False, log_changes: bool = False
+        self,
+        policy: Policy,
+        *,
+        channel: bool = False,
+        forgiving: bool = False,
+        lenient: bool = False,
+        multiple: bool = False,
+        log_changes: bool = False,
     ) -> None:
+        self._channel = channel or forgiving
         self._forgiving = forgiving
-        self._arguments = False
-        super().__init__(policy, strict=False, log_changes=log_changes)
+        self._disowned: list[str] = []  # a note on each
+        self._only_json = False
+        super().__init__(policy, lenient=lenient, multiple=multiple, log_changes=log_changes)
 
     def _reset(self) -> None:
         super()._reset()
-        self.start: int | None = None  # the offsets of the document's own text
-        self.end: int | None = None
         self._step = Document._lead
+        self._before = ""  # the last character of prose that is no space
         self._after_prose = False
-        self._begins_line = True
-        self._bare: Any = NOTHING  # a number or literal that is the whole text so far
-        self._bare_span = (0, 0)
+        self._closing_tag = ""
+        self._may_be_citation = False
+        self._fallback: int | None = None  # these three are offsets
+        self._passed_over: int | None = None
+        self._further: int | None = None
 
     def take_as_arguments(self) -> None:
         """Read tool arguments, which are JSON and nothing else. Call it before the first delta."""
-        self._arguments = True
+        self._only_json, self._step = True, Document._before_document
 
-    @property
-    def started(self) -> bool:
-        """Whether the document's first character has arrived."""
-        return self.start is not None
+    def twin(self, policy: Policy) -> Self:
+        """Return a new machine that reads text the same way, and logs its changes."""
+        return type(self)(
+            policy,
+            channel=self._channel,
+            forgiving=self._forgiving,
+            lenient=self.lenient,
+            multiple=bool(self._floor),
+            log_changes=True,
+        )
+
+    def settle(self) -> None:
+        """Decide what was waiting for more text. A document that is cut stays open."""
+        super().settle()
+        if self._fallback is not None and not self.started and self.error is None:
+            self._offset, self._carry = self._fallback, self.text[self._fallback :]
+            self._step, self._after_prose, self._passed_over = Document._before_document, True, None
+            super().settle()
 
     @property
     def needs_the_end(self) -> bool:
-        """Whether the text is a bare value, which only the end of the input can confirm."""
-        return self._bare is not NOTHING or self._ends_in_root_number
+        """Whether the text is a document if it ends here, but may go on to be something else."""
+        if self.started or self.error is not None:
+            return super().needs_the_end
+        held = self._trial(self._carry)
+        return self._fallback is not None or bool(held and (held.done or held.needs_the_end))
 
-    def accept_bare_value(self) -> None:
-        """Take the text as whole: a bare literal, or a number with a blank after it, is final."""
-        if self._bare is not NOTHING and not self._carry[-1:].isdigit():
-            self._finish_bare_value()
+    @property
+    def trailing(self) -> str:
+        """The text after the document."""
+        return self.text[self.end :] if self.done else ""
 
-    def close(self) -> Any:
-        """Return the final value, or raise the reason that there is none."""
-        if self._bare is NOTHING:
-            return super().close()
-        self.changed = False
-        self._finish_bare_value()
-        return self._draft
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on any JSON that is not part of the value."""
+        notes = list(dict.fromkeys(self._disowned))
+        if self._passed_over is not None and self.started:
+            notes.append(f"The braces at offset {self._passed_over} were taken for prose.")
+        if self._further is not None:
+            notes.append(
+                f"Another document begins at offset {self._further}, and only the first was read. "
+                + advice("multiple")
+            )
+        return notes
 
-    def _finish_bare_value(self) -> None:
-        value, self._bare = self._bare, NOTHING
-        self.start, end = self._bare_span
-        self._finish_scalar(value, end)
+    @property
+    def _is_cut(self) -> bool:
+        return self._step is Document._fenced and not self.done
 
     # Before the document
 
     def _lead(self, text: str, pos: int) -> int:
+        """Read what comes first in the text or, in a run of documents, straight after one."""
         char = text[pos]
         if char in BLANKS or char == "\ufeff":
             return _scan_lead(text, pos).end()
-        if self._arguments or char in "{[" or (char == '"' and not self._forgiving):
-            return self._begin(pos)
-        if text.startswith(_THINK, pos):
-            self._step = Document._thinking
-            return pos + len(_THINK)
-        if _ends_inside(_THINK, text, pos):
-            return self._hold(text, pos)
-        return self._bare_value(text, pos)
+        if char == "{" or (char == '"' and not (self._channel or self.started)):
+            return self._found(text, pos)
+        verdict: Verdict = "prose"
+        if char in VALUE_START and char != "[":
+            verdict = self._judge_scalar(text[pos : pos + LOOKAHEAD])
+        if verdict == "prose":
+            self._step = Document._prose
+            return pos
+        return self._obey(verdict, text, pos, pos)
+
+    def _judge_scalar(self, window: str) -> Verdict:
+        """Take a scalar for a document if it is all the text or, in a run of them, its line."""
+        line = window.partition("\n")[0] if self._floor else window
+        if not (self._floor or _ONE_WORD.fullmatch(window)):
+            return "prose"
+        if line == window and not self._is_last(window):
+            return "undecided"
+        held = self._trial(line)
+        if held is None:
+            return "prose"
+        held.settle()
+        may_be_cut = line == window and (self.started or len(window) == LOOKAHEAD)
+        return "document" if may_be_cut or held.done or held.needs_the_end else "prose"
+
+    def _fenced(self, text: str, pos: int) -> int:
+        return scan_blanks(text, pos).end() if text[pos] in BLANKS else self._found(text, pos)
 
     def _thinking(self, text: str, pos: int) -> int:
-        tag = text.find(_END_THINK, pos)
+        tag = text.find(self._closing_tag, pos)
         if tag < 0:
-            return self._hold_possible_tag(text, pos)
+            return self._hold_cut_tag(text, pos)
         self._step = Document._prose if self.started else Document._lead
-        return tag + len(_END_THINK)
-
-    def _bare_value(self, text: str, pos: int) -> int:
-        end = scan_bare_value(text, pos).end()
-        token = text[pos:end]
-        if len(token) > MAX_NUMBER_LENGTH:
-            self._refuse_number(token)
-        word, literal = LITERALS.get(token[:1], (None, None))
-        number = to_number(token) if token[-1:].isdigit() else NOTHING
-        alone = scan_blanks(text, end).end() == len(text)
-        self._consider((literal if token == word else number) if alone else NOTHING)
-        self._bare_span = (self._offset + pos, self._offset + end)
-        if end == len(text):
-            return self._hold(text, pos)
-        self._begins_line = not token
-        self._step = Document._after_bare_value
-        return end
-
-    def _after_bare_value(self, text: str, pos: int) -> int:
-        if text[pos] in BLANKS:
-            return self._skip(text, pos, scan_blanks(text, pos).end())
-        self._consider(NOTHING)
-        self._after_prose = True
-        self._step = Document._prose
-        return pos
-
-    def _consider(self, bare: Any) -> None:
-        self._bare = bare
-        if self.policy == "eager":
-            self._show_draft(bare)
-
-    def _begin(self, pos: int) -> int:
-        self.start = self._offset + pos
-        self._step = Document._value
-        return pos
+        return tag + len(self._closing_tag)
 
     # Prose, on either side
 
@@ -159,84 +181,168 @@ class Document(Machine):
             return self._skip(text, pos, end)
         if text[pos] == "<":
             return self._tag(text, pos)
-        if self.done and self._forgiving:
+        if self._further is not None:
             return pos + 1
-        start, maybe = (
-            (_LINE_START, _MAYBE_LINE_START) if self._begins_line else (_START, _MAYBE_START)
-        )
-        horizon = pos + _LOOKAHEAD
-        if not start.match(text, pos, horizon):
-            if not maybe.fullmatch(text, pos, horizon):
-                return self._skip(text, pos, pos + 1)
-            if len(text) < horizon:
-                return self._hold(text, pos)
-        if self.done:
-            return self._fail(text, pos, "one document, not a second")
-        return self._begin(pos)
-
-    def _skip(self, text: str, pos: int, end: int) -> int:
-        if run := text[pos:end].rstrip(" \t"):
-            self._begins_line = run[-1] in "\r\n"
-        return end
-
-    def _tag(self, text: str, pos: int) -> int:
-        if text.startswith(_END_THINK, pos):
-            return self._unopened_think(text, pos)
-        if self.done and text.startswith(_THINK, pos):
-            self._step = Document._thinking
-            return pos + len(_THINK)
-        if _ends_inside(_END_THINK, text, pos) or _ends_inside(_THINK, text, pos):
+        window = text[pos : pos + LOOKAHEAD]
+        if window[0] in "[{":
+            return self._bracket(window, text, pos)
+        if fence := _FENCE.match(window):
+            self._step, self._before = Document._fenced, "`"
+            return pos + fence.end()
+        if _CUT_FENCE.fullmatch(window) and not self._is_last(window):
             return self._hold(text, pos)
         return self._skip(text, pos, pos + 1)
 
-    def _unopened_think(self, text: str, pos: int) -> int:
-        if self.started and not self._forgiving:
-            found = (
-                f"{_END_THINK} with no opening tag, so the JSON before it was only reasoning "
-                "(read_stream skips such reasoning)"
-            )
-            self._abort(self._invalid(text, pos, "one document", found))
-        if self.started:
-            self.changed = True
-        if self.changes and self._forgiving:
-            self.changes.clear()
-        self._reset()
-        return pos + len(_END_THINK)
+    def _bracket(self, window: str, text: str, pos: int) -> int:
+        in_run = self._floor and self._before in "\r\n"
+        verdict, length = judge_bracket(
+            window,
+            "" if in_run else self._before,
+            last=self._is_last(window),
+            hasty=not (self.done or (self._floor and window[1:2].isdigit())),
+            follows=self.started,
+            lenient=self.lenient,
+        )
+        if self._floor and self._ending and self.started and not window.strip(f"{BLANKS}[{{"):
+            verdict = "document"  # the next one, cut
+        elif verdict == "fallback":
+            verdict = self._weigh_fallback(window[0], self._offset + pos)
+        return self._obey(verdict, text, pos, pos + length)
 
-    def _hold_possible_tag(self, text: str, pos: int) -> int:
-        return self._hold(text, max(pos, len(text) - len(_END_THINK) + 1))
+    def _weigh_fallback(self, bracket: str, offset: int) -> Verdict:
+        if self.done:
+            is_alike = self.lenient if bracket == "{" else _is_citation(self._draft)
+            return "document" if is_alike else "prose"
+        if self._floor or (self._ending and self._fallback is None):
+            return "document"
+        if self._fallback is None or (bracket == "{" and self._passed_over is None):
+            self._fallback = offset
+            self._passed_over = offset if bracket == "{" else None
+        return "prose"
+
+    def _obey(self, verdict: Verdict, text: str, pos: int, end: int) -> int:
+        if verdict == "document":
+            return self._found(text, pos)
+        if verdict != "undecided":
+            return self._skip(text, pos, end)
+        if self.policy == "eager" and not (self.started or self._floor):
+            held = self._trial(text[pos:]) if self._before in "\r\n" else None
+            self._guess(held.frame() if held and held.has_value else NOTHING)
+        return self._hold(text, pos)
+
+    def _skip(self, text: str, pos: int, end: int) -> int:
+        if not self.started:
+            self._guess(NOTHING)
+        self._before = text[pos:end].rstrip(" \t")[-1:] or self._before
+        return end
+
+    def _guess(self, value: Any) -> None:
+        """Show, under `eager`, text that parses but may yet be prose."""
+        if value is not self._draft and repr(value) != repr(self._draft):
+            self._draft, self.changed = value, True
+
+    def _trial(self, text: str) -> Mender | None:
+        return trial(text, lenient=self.lenient, multiple=bool(self._floor))
+
+    def _is_last(self, window: str) -> bool:
+        return self._ending or len(window) == LOOKAHEAD
+
+    def _found(self, text: str, pos: int) -> int:
+        if self.done:
+            return self._second_document(text, pos)
+        self._step = Document._before_document
+        if not self.started:
+            self._after_prose = bool(self._before)
+        if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
+            guess, self._draft = self._draft, NOTHING
+            while pos < len(text):
+                pos = self._step(self, text, pos)
+            self.changed = not self.has_value or repr(self.frame()) != repr(guess)
+        return pos
+
+    # Reasoning
+
+    def _tag(self, text: str, pos: int) -> int:
+        tag = _TAG.match(text, pos)
+        if tag and tag[1]:
+            return self._unopened(tag)
+        if tag and (self.started or not self._before):
+            self._step, self._closing_tag = Document._thinking, f"</{tag[0][1:]}"
+            return tag.end()
+        if _CUT_TAG.match(text, pos):
+            return self._hold(text, pos)
+        return self._skip(text, pos, pos + 1)
+
+    def _unopened(self, tag: re.Match[str]) -> int:
+        self._disown(tag.start(), f"{tag[0]} with no opening tag", "only reasoning")
+        return tag.end()
+
+    def _hold_cut_tag(self, text: str, pos: int) -> int:
+        tag = _CUT_TAG.search(text, max(pos, len(text) - len("</reasoning")))
+        return self._hold(text, tag.start()) if tag else len(text)
+
+    def _disown(self, pos: int, sign: str, nature: str) -> None:
+        """Start again, because what has been read is not the answer."""
+        if self.started:
+            if not self._forgiving or len(self._disowned) == _MOST_DISOWNED:
+                found = f"{sign}, so the JSON before it was {nature} (read_stream skips that)"
+                self._abort(self._invalid(pos, "one document", found))
+            self._disowned.append(f"The JSON before {sign} was taken to be {nature}.")
+            if self.changes:
+                self.changes.clear()
+        self.changed |= self.has_value
+        self._reset()
 
     # After the document
 
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        self.end = end
-        if not self._arguments:
+        self._may_be_citation = self._before != "`" and self.done and _is_citation(value)
+        self._before = "]"
+        if not self._only_json:
             self._step = Document._trailer
 
     def _trailer(self, text: str, pos: int) -> int:
-        if text[pos] in BLANKS:
-            return scan_blanks(text, pos).end()
-        if text[pos] in ",}]":
+        char = text[pos]
+        if char in BLANKS:
+            return self._skip(text, pos, scan_blanks(text, pos).end())
+        if char in ",}]":
             return self._fail(text, pos, "nothing more of the document")
-        self._begins_line = True
-        self._step = Document._prose
+        if self._offset + pos == self.end:
+            if char.isalnum() and isinstance(self._draft, str):
+                return self._fail(text, pos, "nothing more of the document", "inner-quote")
+            if char == "(" and isinstance(self._draft, list):
+                self._disown(pos, "'('", "the text of a link")
+                self._step = Document._prose
+                return pos
+        self._may_be_citation &= self._before == "]" and char not in "[{"
+        self._before = "\n"
+        self._step = Document._prose if self.done else Document._lead
         return pos
 
-    def _fail(self, text: str, pos: int, expected: str) -> int:
+    def _second_document(self, text: str, pos: int) -> int:
+        if self._may_be_citation and (text[pos] == "{" or self._step is Document._fenced):
+            self._disown(pos, "a second document", "a citation")
+            return self._found(text, pos)
+        if not self._forgiving:
+            return self._fail(text, pos, "one document, not a second", "multiple")
+        self._further, self._step = self._offset + pos, Document._prose
+        return pos
+
+    def _refuse(self, error: InvalidJSONError, text: str, pos: int) -> int:
         # After prose, the faulty JSON may be a quotation in reasoning. The fault then waits for
-        # `close`, in case a `</think>` explains it.
-        may_be_reasoning = self._forgiving or self._after_prose or text[pos] == "<"
-        if self._arguments or not may_be_reasoning:
-            return super()._fail(text, pos, expected)
-        self.error = self._invalid(text, pos, expected, repr(text[pos]))
-        self._step = Document._after_fault
+        # `close`, in case a closing tag explains it.
+        if self._only_json or not (self._forgiving or self._after_prose or text[pos] == "<"):
+            self._abort(error)
+        self.start = error.offset if self.start is None else self.start
+        self.error, self._step = error, Document._after_fault
         return pos
 
     def _after_fault(self, text: str, pos: int) -> int:
-        tag = text.find(_END_THINK, pos)
-        return self._hold_possible_tag(text, pos) if tag < 0 else self._unopened_think(text, tag)
+        tag = _CLOSING_TAG.search(text, pos)
+        return self._unopened(tag) if tag else self._hold_cut_tag(text, pos)
 
 
-def _ends_inside(tag: str, text: str, pos: int) -> bool:
-    return len(text) - pos < len(tag) and tag.startswith(text[pos:])
+def _is_citation(value: Any) -> bool:
+    """Whether a value may have been meant as one, like `[2, 5]`."""
+    return isinstance(value, list) and bool(value) and all(type(item) is int for item in value)

@@ -3,12 +3,16 @@
 import json
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Final, cast
 
 # Pydantic's validators overflow from about 200 levels, so a deeper frame could not be typed.
 MAX_DEPTH: Final = 128
 # Python's own cap on converting digits to an int, which takes quadratic time.
 MAX_NUMBER_LENGTH: Final = 4300
+
+# What is undecided after this many characters is decided as it stands. That bounds re-reading.
+LOOKAHEAD: Final = 256
 
 BLANKS: Final = " \t\n\r"
 NUMBER_START: Final = "-0123456789"
@@ -31,27 +35,26 @@ _NUMBER: Final = rf"-?(?:(?:0|[1-9][0-9]*)(?:\.(?:[0-9]+(?:{_EXPONENT})?)?|{_EXP
 _LITERAL: Final = r"t(?:r(?:ue?)?)?|f(?:a(?:l(?:se?)?)?)?|n(?:u(?:ll?)?)?"
 _HEX: Final = "[0-9a-fA-F]"
 _ESCAPE: Final = rf'\\(?:["\\/bfnrt]|u{_HEX}{{4}})'
-_HIGH_SURROGATE: Final = rf"\\u[dD][89abAB]{_HEX}{{2}}"
-_LOW_SURROGATE: Final = rf"\\u[dD][c-fC-F]{_HEX}{{2}}"
+HIGH_SURROGATE: Final = rf"\\u[dD][89abAB]{_HEX}{{2}}"
+LOW_SURROGATE: Final = rf"\\u[dD][c-fC-F]{_HEX}{{2}}"
 
 
-def _string_run(forbidden: str) -> Scan:
+@cache
+def string_scanner(quote: str, *, strict: bool) -> Scan:
     """Match the characters and whole escapes whose meaning no later text can change."""
-    plain = rf'[^"\\{forbidden}]'
-    settled_high = rf'{_HIGH_SURROGATE}(?:{_LOW_SURROGATE}|(?={plain}|"|{_ESCAPE}))'
+    controls = r"\x00-\x1f" if strict else ""
+    plain = rf'[^"{quote}\\{controls}]'
+    settled_high = rf'{HIGH_SURROGATE}(?:{LOW_SURROGATE}|(?={plain}|["{quote}]|{_ESCAPE}))'
     # The bound keeps the regex engine's backtracking stack small on a huge string.
     return scanner(
-        rf"{plain}*(?:(?:(?!{_HIGH_SURROGATE}){_ESCAPE}|{settled_high}){plain}*){{0,999}}"
+        rf"{plain}*(?:(?:(?!{HIGH_SURROGATE}){_ESCAPE}|{settled_high}){plain}*){{0,999}}"
     )
 
 
 scan_blanks: Final = scanner(f"[{BLANKS}]*")
 scan_number: Final = scanner(_NUMBER)
 scan_literal: Final = scanner(f"{_LITERAL}|")
-scan_bare_value: Final = scanner(f"{_LITERAL}|{_NUMBER}")
-scan_strict_string: Final = _string_run(r"\x00-\x1f")
-scan_lax_string: Final = _string_run("")
-scan_unfinished_escape: Final = scanner(rf"(?:{_HIGH_SURROGATE})?(?:\\(?:u{_HEX}{{0,3}})?)?")
+scan_unfinished_escape: Final = scanner(rf"(?:{HIGH_SURROGATE})?(?:\\(?:u{_HEX}{{0,3}})?)?")
 
 _decode: Final = json.JSONDecoder(strict=False).raw_decode
 

@@ -1,11 +1,12 @@
 """The incremental JSON state machine under every parsing function.
 
 Each state is a method that takes the text and a position, consumes one token and returns the new
-position. A token cut by the end of a delta is carried over to the next; finished input is dropped.
-What the tokens build, and what is shown of it, is in `tree`.
+position. A token cut by the end of a delta is carried over to the next. What the tokens build, and
+what is shown of it, is in `tree`. Subclasses add states: for habits, and for what surrounds JSON.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Final, NoReturn
 
 from stream_struct.errors import (
@@ -15,6 +16,7 @@ from stream_struct.errors import (
     StreamStructError,
     TruncatedError,
 )
+from stream_struct.parsing.changes import Place, pointer_to
 from stream_struct.parsing.grammar import (
     BLANKS,
     LITERALS,
@@ -22,86 +24,146 @@ from stream_struct.parsing.grammar import (
     MAX_NUMBER_LENGTH,
     NUMBER_START,
     scan_blanks,
-    scan_lax_string,
     scan_literal,
     scan_number,
-    scan_strict_string,
     scan_unfinished_escape,
+    string_scanner,
     to_number,
     unescape,
 )
-from stream_struct.parsing.tree import NOTHING, POLICIES, Level, Policy, Tree, require_policy
+from stream_struct.parsing.habits import (
+    ANYWHERE,
+    BEFORE_KEY,
+    BEFORE_VALUE,
+    VALUE_START,
+    Remedy,
+    advice,
+    starts_bare_key,
+)
+from stream_struct.parsing.long_string import LongString
+from stream_struct.parsing.policies import NOTHING, POLICIES, Policy, Reason, require_policy
+from stream_struct.parsing.tree import BLOCK, Level, Tree
 
-__all__ = ["NOTHING", "POLICIES", "Level", "Machine", "Policy", "require_policy"]
+__all__ = ["NOTHING", "POLICIES", "Level", "Machine", "Policy", "Step", "require_policy"]
+
+Step = Callable[[Any, str, int], int]
+
+_DELTAS_PER_BLOCK: Final = 256  # a delta kept apart takes many times the memory of its text
+_SHORT_RUN: Final = 64  # up to this length, `str` methods beat a regular expression
 
 
 class Machine(Tree):
-    """Reads one JSON value a delta at a time. Once it has raised, it must be fed no more."""
+    """Reads one JSON value a delta at a time, or with `multiple` a run of them as one array.
+
+    It raises a fault once. After that it only keeps the text.
+    """
 
     __slots__ = (
-        "_carry", "_counted", "_in_key", "_keys", "_line", "_line_start", "_offset",
-        "_scan_string", "_step", "error",
+        "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote", "_recent",
+        "_scan_string", "_step", "_strict", "end", "error", "lenient", "start",
     )  # fmt: skip
 
-    def __init__(self, policy: Policy, *, strict: bool, log_changes: bool = False) -> None:
-        self._scan_string = scan_strict_string if strict else scan_lax_string
+    def __init__(
+        self, policy: Policy, *, strict: bool, multiple: bool = False, log_changes: bool = False
+    ) -> None:
+        self.lenient = False
+        self._strict = strict
         self._keys: dict[str, str] = {}  # so that records share their key strings
         self._carry = ""
         self._offset = 0  # of the first character of the carry
-        self._counted = 0  # the offset up to which lines have been counted
-        self._line = 1
-        self._line_start = 0
-        super().__init__(policy, log_changes=log_changes)
+        self._comma = 0  # the offset of the last one
+        self._ending = False  # whether what is undecided can wait for no more text
+        self._earlier = LongString()  # all the text is this, then the recent deltas
+        self._recent: list[str] = []
+        super().__init__(policy, multiple=multiple, log_changes=log_changes)
 
     def _reset(self) -> None:
         super()._reset()
         self.error: StreamStructError | None = None
-        self._step: Callable[[Any, str, int], int] = Machine._value
-        self._in_key = False
+        self.start: int | None = None  # the offsets of the document's own text
+        self.end: int | None = None
+        self._step: Step = Machine._before_document
+        self._use_quote('"')
 
     # Input
 
     def feed(self, text: str) -> bool:
         """Consume a delta and return whether the shown value changed."""
+        recent = self._recent
+        recent.append(text)
+        if len(recent) > _DELTAS_PER_BLOCK:
+            self._earlier.add("".join(recent))
+            recent.clear()
         self.changed = False
         if self._carry:
             text = self._carry + text
             self._carry = ""
-        elif self._step is _STRING and '"' not in text and "\\" not in text and text.isprintable():
-            if text:  # most deltas are plain text inside a string, and need no scanning
-                self._offset += len(text)
+        elif (
+            self._step is _STRING
+            and self._quote not in text
+            and "\\" not in text
+            and text.isprintable()
+            and text
+        ):  # most deltas are plain text inside a string, and need no scanning
+            self._offset += len(text)
+            if self.changes is None and len(self._tail) < BLOCK:
+                self._tail += text
+                self.changed = self._grows
+            else:
                 self._append(text, self._offset)
             return self.changed
         pos, end = 0, len(text)
         while pos < end:
             step = self._step
             pos = step(self, text, pos)
-        if self._carry:
-            end -= len(self._carry)
-        if "\n" in text:
-            self._count_lines(text, end)
-        self._offset += end
+        self._offset += end - len(self._carry) if self._carry else end
         return self.changed
+
+    def settle(self) -> None:
+        """Decide what was waiting for more text. A document that is cut stays open."""
+        self._ending = True
+        self.feed("")
 
     def close(self) -> Any:
         """Return the final value, or raise the reason that there is none."""
-        self.changed = False
+        self.settle()
         if self.error is not None:
-            raise self.error
+            self._abort(self.error)
         if self._ends_in_root_number:
-            self._finish_scalar(to_number(self._carry), self.position)
-            self._offset, self._carry = self.position, ""
+            token, self._offset, self._carry = self._carry, self.position, ""
+            self._finish_scalar(to_number(token), self._offset)
         if not self.started:
             self._abort(NoDocumentError("The input ended with no JSON in it."))
-        if not self.done:
-            path = self._fault_path()
+        if self._between_documents and not self._is_cut:
+            self._close_container(self.end or 0)
+        if self._is_cut or not self.done:
+            self.done = False
+            path = pointer_to(self._fault_place())
             self._abort(
                 TruncatedError(
-                    f"The input ended inside the document, after {self.position} characters"
+                    f"The input ended inside the document, after {len(self.text)} characters"
                     f"{f' (at {path})' if path else ''}. What had arrived is in .partial."
                 )
             )
         return self._draft
+
+    def finish(self, whole: bool) -> None:
+        """End the input without raising: `error`, `started` and `done` tell how it went.
+
+        What only the end can confirm is final only if the input is `whole`.
+        """
+        with suppress(StreamStructError):
+            if whole or not self.needs_the_end:
+                self.close()
+        if isinstance(self.error, TruncatedError | NoDocumentError):
+            self.error = None
+
+    @property
+    def text(self) -> str:
+        """All that has been fed."""
+        tail = "".join(self._recent)
+        self._recent.clear()
+        return self._earlier.read(tail)
 
     @property
     def position(self) -> int:
@@ -111,12 +173,17 @@ class Machine(Tree):
     @property
     def started(self) -> bool:
         """Whether the document's first character has arrived."""
-        return self.done or self._depth > 0 or self._step is _STRING or bool(self._carry)
+        return self.start is not None
+
+    @property
+    def needs_the_end(self) -> bool:
+        """Whether the text is a document if it ends here, but may go on to be something else."""
+        return self.error is None and (self._ends_in_root_number or self._between_documents)
 
     @property
     def in_string(self) -> bool:
         """Whether a string value, not a key, is open."""
-        return self._step is _STRING and not self._in_key
+        return self.open_type == "string"
 
     @property
     def expects_key(self) -> bool:
@@ -125,14 +192,47 @@ class Machine(Tree):
 
     @property
     def unfinished_token(self) -> str:
-        """The number, literal or escape that the input so far ends in."""
+        """The text that will be read again with the next delta, such as half a number."""
         return self._carry
 
     @property
+    def why(self) -> Reason | None:
+        """Why something that has been read is not shown, if that is so."""
+        return "escape" if self._grows and self._carry else super().why
+
+    @property
+    def kept(self) -> int:
+        """The offset at which what `eager` shows ends. It is known only if changes are logged."""
+        shows_number = self.open_type == "number" and self._draft is not NOTHING
+        return self.position if shows_number else self._logged
+
+    @property
     def _ends_in_root_number(self) -> bool:
-        return self._depth == 0 and self._step is Machine._value and self._carry[-1:].isdigit()
+        at_root = self.depth == self._floor
+        return at_root and self.open_type == "number" and self._carry[-1:].isdigit()
+
+    @property
+    def _between_documents(self) -> bool:
+        return self.depth == self._floor == 1 and self.open_type is None
+
+    @property
+    def _is_cut(self) -> bool:
+        """Whether the input ends inside something that lies outside any document."""
+        return False
 
     # States
+
+    def _before_document(self, text: str, pos: int) -> int:
+        if text[pos] in BLANKS:
+            return scan_blanks(text, pos).end()
+        if text[pos] in ANYWHERE:
+            return self._fail(text, pos, "a value", "comment")
+        if self.start is None:
+            self.start = self._offset + pos
+        if self.depth < self._floor:
+            self._open_container([], self._offset + pos + 1)
+        self._step = Machine._value
+        return pos
 
     def _value(self, text: str, pos: int) -> int:
         char = text[pos]
@@ -150,10 +250,12 @@ class Machine(Tree):
         if char in BLANKS:
             return scan_blanks(text, pos).end()
         if char in "{[":
-            return self._open(char, pos)
+            return self._open(text, pos)
         if char in LITERALS:
-            return self._literal(text, pos)
-        return self._fail(text, pos, "a value")
+            return self._literal(text, pos, scan_literal(text, pos).end(), *LITERALS[char])
+        if char == "]" and self._key is None and self.depth > self._floor:
+            return self._fail(text, pos, "a value", "trailing-comma")
+        return self._fail(text, pos, "a value", BEFORE_VALUE.get(char))
 
     def _first_item(self, text: str, pos: int) -> int:
         if text[pos] in BLANKS:
@@ -177,11 +279,11 @@ class Machine(Tree):
             char = text[pos]
         if char == '"':
             self._step = _STRING
-            self._in_key = True
             return pos + 1
         if char in BLANKS:
             return scan_blanks(text, pos).end()
-        return self._fail(text, pos, "a key in double quotes")
+        habit: Remedy | None = "bare-key" if starts_bare_key(char) else BEFORE_KEY.get(char)
+        return self._fail(text, pos, "a key in double quotes", habit)
 
     def _colon(self, text: str, pos: int) -> int:
         if text[pos] == ":":
@@ -189,59 +291,95 @@ class Machine(Tree):
             return pos + 1
         if text[pos] in BLANKS:
             return scan_blanks(text, pos).end()
-        return self._fail(text, pos, "':'")
+        return self._fail(text, pos, "':'", _habit_after(self._key, text[pos]))
 
     def _after_member(self, text: str, pos: int) -> int:
         char = text[pos]
         if char == ",":
+            self._comma = self._offset + pos
             self._step = Machine._value if self._key is None else Machine._next_key
             return pos + 1
         closer = "]" if self._key is None else "}"
         if char == closer:
             return self._close(pos)
         if char in BLANKS:
-            return scan_blanks(text, pos).end()
-        return self._fail(text, pos, f"',' or '{closer}'")
+            blanks = scan_blanks(text, pos)
+            if "\n" in blanks[0] or "\r" in blanks[0]:
+                self._step = Machine._after_line
+            return blanks.end()
+        habit: Remedy | None = ANYWHERE.get(char)
+        if self._step is not Machine._after_line:
+            habit = _habit_after(self._container[-1 if self._key is None else self._key], char)
+        elif char in VALUE_START if self._key is None else char in "\"'" or starts_bare_key(char):
+            habit = "missing-comma"
+        return self._fail(text, pos, f"',' or '{closer}'", habit)
+
+    def _after_line(self, text: str, pos: int) -> int:
+        """Go on after a member and a line break, where a comma may have been left out."""
+        return self._after_member(text, pos)
 
     def _after_document(self, text: str, pos: int) -> int:
-        if text[pos] in BLANKS:
+        char = text[pos]
+        if char in BLANKS:
             return scan_blanks(text, pos).end()
-        return self._fail(text, pos, "nothing after the document")
+        habit = _habit_after(self._draft, char)
+        if char in '"{[' or (habit is None and char in VALUE_START):
+            habit = "multiple"
+        return self._fail(text, pos, "nothing after the document", habit)
 
     def _string(self, text: str, pos: int) -> int:
-        if text[pos] != '"':
-            end = self._scan_string(text, pos).end()
-            if end == pos:
-                return self._unfinished_escape(text, pos)
-            run = text[pos:end]
-            self._append(unescape(run) if "\\" in run else run, self._offset + end)
-            if end == len(text) or text[end] != '"':
+        end = text.find(self._quote, pos, pos + _SHORT_RUN)
+        if end != pos:
+            run = text[pos : end if end > 0 else pos + _SHORT_RUN]
+            if "\\" in run or not run.isprintable() or len(run) == _SHORT_RUN:
+                end = self._scan_string(text, pos).end()
+                if end == pos:
+                    return self._unfinished_escape(text, pos)
+                run = text[pos:end]
+                self._append(unescape(run) if "\\" in run else run, self._offset + end)
                 return end
-            pos = end
-        pos += 1
-        if not self._in_key:
+            pos += len(run)
+            self._append(run, self._offset + pos)
+            if end < 0:
+                return pos
+        if self.lenient:
+            return self._doubtful_quote(text, pos + 1)
+        return self._end_string(text, pos + 1, self._offset + pos + 1)
+
+    def _stopped(self, text: str, pos: int) -> int:  # noqa: ARG002
+        return len(text)
+
+    # Tokens
+
+    def _use_quote(self, quote: str) -> None:
+        self._quote = quote
+        self._scan_string = string_scanner(quote, strict=self._strict)
+
+    def _doubtful_quote(self, text: str, pos: int) -> int:
+        """Go on after a quote that may not end its string. Only a lenient subclass doubts one."""
+        raise NotImplementedError
+
+    def _end_string(self, text: str, pos: int, end: int) -> int:
+        if self.open_type is not None:
             self._step = Machine._after_member
-            self._close_string(self._offset + pos)
+            self._close_string(end)
             return pos
         key = self._take_text()
         self._key = self._keys.setdefault(key, key)
-        self._in_key = False
         if pos < len(text) and text[pos] == ":":  # the usual case, which is not worth a step
             self._step = Machine._value
             return pos + 1
         self._step = Machine._colon
         return pos
 
-    # Tokens
-
     def _unfinished_escape(self, text: str, pos: int) -> int:
         end = scan_unfinished_escape(text, pos).end()
         if end == len(text):
             return self._hold(text, pos)
         if text[end - 1 : end] == "\\" and end > pos:
-            return self._fail(text, end, 'an escape such as \\\\, \\" or \\n')
+            return self._fail(text, end, 'an escape such as \\\\, \\" or \\n', "bad-escape")
         if (end - pos) % len("\\uXXXX"):
-            return self._fail(text, end, "four hex digits after \\u")
+            return self._fail(text, end, "four hex digits after \\u", "bad-escape")
         return self._fail(text, end, "an escape in place of a control character")
 
     def _number(self, text: str, pos: int) -> int:
@@ -250,22 +388,32 @@ class Machine(Tree):
         if end - pos > MAX_NUMBER_LENGTH:
             self._refuse_number(token)
         whole = token[-1].isdigit()
+        inside = self.depth > self._floor
         closer = "]" if self._key is None else "}"
         if whole and end < len(text):
             char = text[end]
-            if char in BLANKS or (self._depth and char in (",", closer)):
+            if (
+                (inside and (char == "," or char == closer))
+                or char in BLANKS
+                or (self.lenient and char in ANYWHERE)
+            ):
                 self._step = Machine._after_member
                 self._finish_scalar(to_number(token), self._offset + end)
                 return end
+        self._open_scalar("number")
         if self.policy == "eager":
             self._show_draft(to_number(token) if whole else NOTHING)
         if end == len(text):
-            return self._hold(text, pos)
-        after = f"',' or '{closer}'" if self._depth else "nothing after the document"
-        return self._fail(text, end, after if whole else "a digit")
+            self._carry = token
+            return end
+        if not whole:
+            return self._fail(text, end, "a digit")
+        after = f"',' or '{closer}'" if inside else "nothing after the document"
+        return self._fail(text, end, after, ANYWHERE.get(text[end]))
 
     def _refuse_number(self, token: str) -> NoReturn:
         allowed = token[:MAX_NUMBER_LENGTH]
+        self._open_scalar("number")
         if self.policy == "eager":
             self._show_draft(to_number(allowed) if allowed[-1].isdigit() else NOTHING)
         self._abort(
@@ -275,13 +423,12 @@ class Machine(Tree):
             )
         )
 
-    def _literal(self, text: str, pos: int) -> int:
-        word, value = LITERALS[text[pos]]
-        end = scan_literal(text, pos).end()
+    def _literal(self, text: str, pos: int, end: int, word: str, value: Any) -> int:
         if end - pos == len(word):
             self._step = Machine._after_member
             self._finish_scalar(value, self._offset + end)
             return end
+        self._open_scalar("null" if value is None else "boolean")
         return self._hold(text, pos) if end == len(text) else self._fail(text, end, repr(word))
 
     def _hold(self, text: str, pos: int) -> int:
@@ -289,16 +436,17 @@ class Machine(Tree):
         self._carry = text[pos:]
         return len(text)
 
-    def _open(self, bracket: str, pos: int) -> int:
-        if self._depth == MAX_DEPTH:
+    def _open(self, text: str, pos: int) -> int:
+        if self.depth == MAX_DEPTH:
             self._abort(
                 LimitError(
                     f"The document nests deeper than the limit of {MAX_DEPTH} levels, "
                     f"at offset {self._offset + pos}."
                 )
             )
-        self._step = Machine._first_key if bracket == "{" else Machine._first_item
-        self._open_container({} if bracket == "{" else [], self._offset + pos + 1)
+        is_object = text[pos] == "{"
+        self._step = Machine._first_key if is_object else Machine._first_item
+        self._open_container({} if is_object else [], self._offset + pos + 1)
         return pos + 1
 
     def _close(self, pos: int) -> int:
@@ -308,46 +456,56 @@ class Machine(Tree):
 
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        self._step = Machine._after_document
+        self.end = end
+        self._step = Machine._after_document if self.done else Machine._before_document
 
     # Faults
 
-    def _fail(self, text: str, pos: int, expected: str) -> int:
+    def _fail(self, text: str, pos: int, expected: str, habit: Remedy | None = None) -> int:
         """Raise for the character at `pos`. A subclass may instead return where to go on."""
-        self._abort(self._invalid(text, pos, expected, repr(text[pos])))
+        return self._refuse(self._invalid(pos, expected, repr(text[pos]), habit), text, pos)
 
-    def _invalid(self, text: str, pos: int, expected: str, found: str) -> InvalidJSONError:
-        offset = self._offset + pos
-        self._count_lines(text, pos)
-        line, column = self._line, offset - self._line_start + 1
-        path = self._fault_path()
+    def _refuse(self, error: InvalidJSONError, text: str, pos: int) -> int:  # noqa: ARG002
+        self._abort(error)
+
+    def _invalid(
+        self, pos: int, expected: str, found: str, habit: Remedy | None = None
+    ) -> InvalidJSONError:
+        text, offset = self.text, self._offset + pos
+        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+        path = pointer_to(self._fault_place())
         return InvalidJSONError(
             f"Invalid JSON at line {line}, column {column} (offset {offset}"
-            f"{f', in {path}' if path else ''}): expected {expected}, found {found}.",
+            f"{f', in {path}' if path else ''}): expected {expected}, found {found}."
+            f"{f' {advice(habit)}' if habit else ''}",
             partial=self.frame(),
             offset=offset,
             line=line,
             column=column,
             path=path,
             expected=expected,
+            text=text,
+            habit=habit,
         )
 
     def _abort(self, error: StreamStructError) -> NoReturn:
-        error.partial = self.frame()
-        self.error = error
+        if error is not self.error:
+            error.partial = self.frame()
+        if isinstance(error, InvalidJSONError):
+            error.text = self.text
+        self.error, self._step, self._carry = error, Machine._stopped, ""
         raise error
 
-    def _count_lines(self, text: str, pos: int) -> None:
-        """Move the line and its start on to `pos`. No stretch is counted twice."""
-        start = max(0, self._counted - self._offset)
-        self._counted = self._offset + pos
-        if newlines := text.count("\n", start, pos):
-            self._line += newlines
-            self._line_start = self._offset + text.rindex("\n", start, pos) + 1
+    def _fault_place(self) -> Place:
+        in_value = self.open_type is not None or self._step in (Machine._value, Machine._colon)
+        return self._value_place() if in_value else self._place
 
-    def _fault_path(self) -> str:
-        in_value = self.in_string or self._step in (Machine._value, Machine._colon)
-        return self.path() if in_value else self._container_path()
+
+def _habit_after(value: Any, char: str) -> Remedy | None:
+    """Name the habit that an unexpected character after a key or value is the sign of."""
+    if isinstance(value, str) and char not in ",:}]/#":
+        return "inner-quote"
+    return ANYWHERE.get(char)
 
 
 _STRING: Final = Machine._string  # noqa: SLF001

@@ -1,6 +1,6 @@
 """Repair, then parse: drop the unfinished tail of a prefix and close what is open."""
 
-from stream_struct.parsing.machine import NOTHING, Machine
+from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.parser import require_text
 
 
@@ -15,11 +15,8 @@ def repair_json(text: str) -> str | None:
     """
     machine = Machine("eager", strict=True, log_changes=True)
     machine.feed(require_text(text))
-    if not machine.in_string and machine.leaf() is not NOTHING:
-        kept = text
-    elif machine.changes:
-        kept = text[: machine.changes[-1].offset]
-    else:
+    if not machine.has_value:
         return None
+    kept = text if machine.done else text[: machine.kept]
     brackets = ["]" if key is None else "}" for _, key in reversed(machine.levels())]
     return kept + ('"' if machine.in_string else "") + "".join(brackets)

@@ -4,31 +4,21 @@ An open container holds only its finished members, and joins its parent when it 
 finished value is never touched again, and a frame is a shallow copy of each open container.
 """
 
-from typing import Any, Final, Literal, get_args
+from typing import Any, Final, Literal
 
-from stream_struct.parsing.changes import Change, pointer_step
+from stream_struct.parsing.changes import Change, Place, pointer_to
 from stream_struct.parsing.grammar import MAX_DEPTH
 from stream_struct.parsing.long_string import LongString
-
-Policy = Literal["eager", "growing", "stable"]
-POLICIES: Final[tuple[Policy, ...]] = get_args(Policy)
+from stream_struct.parsing.policies import NOTHING, Policy, Reason, require_policy
+from stream_struct.parsing.states import State, States, state_at
 
 # An open dict with the key being filled, or an open list with None.
 Level = tuple[Any, str | None]
-
-NOTHING: Final[Any] = object()
-"""Stands for no value, since `None` is a JSON value."""
+ScalarType = Literal["string", "number", "boolean", "null"]
 
 # A string grows by `+=` up to this size, then in blocks: neither quadratic nor a list of crumbs.
-_BLOCK: Final = 1024
+BLOCK: Final = 1024
 _EVERY_LEVEL: Final = MAX_DEPTH + 1
-
-
-def require_policy(policy: Policy) -> Policy:
-    """Return `policy` if it is one of the three."""
-    if policy not in POLICIES:
-        raise ValueError(f"policy must be 'eager', 'growing' or 'stable', not {policy!r}")
-    return policy
 
 
 class Tree:
@@ -40,35 +30,58 @@ class Tree:
 
     # Without slots, the machine has too many attributes for CPython's fast attribute access.
     __slots__ = (
-        "_container", "_depth", "_draft", "_grows", "_key", "_long", "_outer", "_shown_depth",
-        "_string_path", "_tail", "changed", "changes", "done", "policy",
+        "_container", "_draft", "_floor", "_grows", "_key", "_logged", "_long", "_outer", "_place",
+        "_shown_depth", "_states", "_tail", "changed", "changes", "depth", "done", "open_type",
+        "policy", "repeats",
     )  # fmt: skip
 
-    def __init__(self, policy: Policy, *, log_changes: bool) -> None:
+    def __init__(self, policy: Policy, *, multiple: bool, log_changes: bool) -> None:
         self.policy = require_policy(policy)
         self.changed = False  # whether the last `feed` changed what is shown, even if it raised
         self.changes: list[Change] | None = [] if log_changes else None
+        self.repeats = 0  # how many values have replaced that of a repeated key
+        self._floor = int(multiple)  # the depth at which a value is a document
         self._reset()
 
     def _reset(self) -> None:
         self.done = False
+        self.depth = 0  # how many containers are open
+        self.open_type: ScalarType | None = None  # of the scalar being read, shown or not
         self._container: Any = None  # the innermost level is kept out of the stack, for speed
         self._key: str | None = None
+        self._place: Place = None  # of the container
         self._outer: list[Level] = []
-        self._depth = 0
         self._shown_depth = _EVERY_LEVEL  # `stable` hides what is open inside an array
         self._draft: Any = NOTHING  # the number that `eager` shows early, or the final document
         self._long: LongString | None = None  # the open string or key is this, then the tail
         self._tail = ""
         self._grows = False  # whether a string is open and shown
-        self._string_path: str | None = None  # set while an open string's changes are logged
+        self._logged = 0  # the offset of the last change
+        self._states: States | None = None  # the last that were made, until one changes
 
-    # What is shown
+    # What is shown, and why
 
     @property
     def has_value(self) -> bool:
         """Whether the policy shows anything yet."""
-        return self._depth > 0 or self._grows or self._draft is not NOTHING
+        return self.depth > 0 or self._grows or self._draft is not NOTHING
+
+    @property
+    def shown(self) -> int:
+        """How many of the open values are shown, counting the containers and then the scalar."""
+        scalar = self._grows or (self.open_type is not None and self._draft is not NOTHING)
+        return min(self.depth, self._shown_depth) + scalar
+
+    @property
+    def why(self) -> Reason | None:
+        """Why something that has been read is not shown, if that is so."""
+        if self.depth + (self.open_type is not None) > self._shown_depth:
+            return "element"
+        if self.open_type is None or self._grows or self._draft is not NOTHING:
+            return None
+        if self.open_type == "number":
+            return "unparsable" if self.policy == "eager" else "number"
+        return "string" if self.open_type == "string" else "literal"
 
     def levels(self) -> list[Level]:
         """Return the open containers that are shown, outermost first. They are live: read only."""
@@ -81,7 +94,7 @@ class Tree:
     def frame(self) -> Any:
         """Build the value that the policy shows now, or `None` if there is none."""
         value = self._text() if self._grows else self._draft
-        depth = self._depth
+        depth = self.depth
         if depth == 0:
             return None if value is NOTHING else value
         if depth <= self._shown_depth:
@@ -109,32 +122,80 @@ class Tree:
         changes, self.changes = self.changes, []
         return changes
 
+    # Places and states
+
+    @property
+    def key(self) -> str | int | None:
+        """The key or index of the value being read; `None` for the root."""
+        return len(self._container) if self._key is None and self.depth else self._key
+
     def path(self) -> str:
         """Return the JSON Pointer of the value being read."""
-        return _pointer([*self._outer, (self._container, self._key)])
+        return pointer_to(self._value_place())
 
-    def _container_path(self) -> str:
-        return _pointer(self._outer)
+    def state(self, pointer: str) -> State:
+        """Return the state of the value at a JSON Pointer."""
+        document = self._draft if self.done else NOTHING
+        return state_at(pointer, self._open_place(), self._containers(), document)
+
+    def states(self, frame: Any = NOTHING) -> States:
+        """Freeze the states, with the help of the current frame if the caller has it.
+
+        The same object is returned for as long as no state has changed.
+        """
+        if self._states is None:
+            shown = self.depth
+            hidden: tuple[Any, ...] = ()
+            if shown > self._shown_depth:
+                shown = self._shown_depth
+                hidden = tuple(container.copy() for container in self._containers()[shown:])
+            if not (shown or self.done):
+                frame = NOTHING
+            elif frame is NOTHING:
+                frame = self.frame()
+            self._states = States(frame, shown, hidden, self._open_place())
+        return self._states
+
+    def _containers(self) -> list[Any]:
+        return [*(container for container, _ in self._outer), self._container][1:]
+
+    def _value_place(self) -> Place:
+        if self._key is not None:
+            return self._place, self._key
+        return (self._place, len(self._container)) if self.depth else ()
+
+    def _open_place(self) -> Place:
+        return self._place if self.open_type is None else self._value_place()
+
+    def _log(self, kind: Literal["opened", "appended", "completed"], end: int, value: Any) -> None:
+        assert self.changes is not None
+        self._logged = end
+        place = self._value_place() if type(self).path is Tree.path else self.path()
+        self.changes.append(Change(kind, place, end, value))
+
+    @property
+    def _depth(self) -> int:
+        return self.depth
 
     # Strings and keys
 
     def _open_string(self, end: int) -> None:
+        self.open_type, self._states = "string", None
         if self.policy != "stable":
             self._grows = self.changed = True
         if self.changes is not None:
-            self._string_path = self.path()
-            self.changes.append(Change("opened", self._string_path, end, ""))
+            self._log("opened", end, "")
 
     def _append(self, run: str, end: int) -> None:
         self._tail += run
-        if len(self._tail) > _BLOCK:
+        if len(self._tail) > BLOCK:
             self._long = self._long or LongString()
             self._long.add(self._tail)
             self._tail = ""
         if self._grows:
             self.changed = True
-        if self.changes is not None and self._string_path is not None:
-            self.changes.append(Change("appended", self._string_path, end, run))
+        if self.changes is not None and self.open_type is not None:
+            self._log("appended", end, run)
 
     def _text(self) -> str:
         if self._long is None:
@@ -150,12 +211,15 @@ class Tree:
     def _close_string(self, end: int) -> None:
         if self._grows:
             self._grows = False
-        elif self._depth <= self._shown_depth:
+        elif self.depth <= self._shown_depth:
             self.changed = True
-        self._string_path = None
         self._store(self._take_text(), end)
 
     # Numbers and literals
+
+    def _open_scalar(self, kind: ScalarType) -> None:
+        if self.open_type is None:
+            self.open_type, self._states = kind, None
 
     def _show_draft(self, value: Any) -> None:
         # The type matters because 4 == 4.0, yet they are shown differently.
@@ -167,7 +231,7 @@ class Tree:
         if self._draft is not NOTHING:
             self._show_draft(value)
             self._draft = NOTHING
-        elif self._depth <= self._shown_depth:
+        elif self.depth <= self._shown_depth:
             self.changed = True
         self._store(value, end)
 
@@ -175,40 +239,43 @@ class Tree:
 
     def _open_container(self, container: dict[str, Any] | list[Any], end: int) -> None:
         if self.changes is not None:
-            self.changes.append(Change("opened", self.path(), end, container.copy()))
+            self._log("opened", end, container.copy())
+        self._place, self._states = self._value_place(), None
         self._outer.append((self._container, self._key))
         self._container, self._key = container, "" if isinstance(container, dict) else None
-        self._depth += 1
-        if self._depth <= self._shown_depth:
+        self.depth += 1
+        if self.depth <= self._shown_depth:
             self.changed = True
             if self._key is None and self.policy == "stable":
-                self._shown_depth = self._depth
+                self._shown_depth = self.depth
 
     def _close_container(self, end: int) -> None:
         value = self._container
-        if self._depth == self._shown_depth:
+        if self.depth == self._shown_depth:
             self._shown_depth = _EVERY_LEVEL
         self._container, self._key = self._outer.pop()
-        self._depth -= 1
-        if self._depth == self._shown_depth:
+        self.depth -= 1
+        self._place = self._place[0] if self.depth else None
+        if self.depth == self._shown_depth:
             self.changed = True
         self._store(value, end)
 
     def _store(self, value: Any, end: int) -> None:
+        self.open_type = self._states = None
         if self.changes is not None:
-            self.changes.append(Change("completed", self.path(), end, value))
+            self._log("completed", end, value)
         if self._key is not None:
+            if self._key in self._container:
+                self.repeats += 1
             self._container[self._key] = value
-        elif self._depth:
+        elif self.depth > self._floor:
             self._container.append(value)
         else:
             self._finish_document(value, end)
 
     def _finish_document(self, value: Any, end: int) -> None:  # noqa: ARG002
-        self._draft = value
-        self.done = True
-
-
-def _pointer(levels: list[Level]) -> str:
-    """Join the places being filled; the first level is the stand-in that holds the root."""
-    return "".join([pointer_step(len(items) if key is None else key) for items, key in levels[1:]])
+        if self.depth:  # one of a run
+            self._container.append(value)
+        else:
+            self._draft = value
+            self.done = True

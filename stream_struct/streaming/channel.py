@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
 from typing import Final
@@ -31,20 +30,6 @@ class Rules:
 
     def __post_init__(self) -> None:
         require_policy(self.policy)
-
-
-class _ProviderText(Document):
-    """A provider's text, in which a leading quote is prose."""
-
-    __slots__ = ("_fed",)
-
-    def feed(self, text: str) -> bool:
-        self._fed = self._carry + text
-        return super().feed(text)
-
-    def _begin(self, pos: int) -> int:
-        is_prose = self._fed[pos] == '"' and not self._arguments
-        return self._bare_value(self._fed, pos) if is_prose else super()._begin(pos)
 
 
 class ChannelReader:
@@ -77,8 +62,12 @@ class ChannelReader:
 
     def new_document(self, policy: Policy, *, log_changes: bool = False) -> Document:
         """Return an empty document that reads text as this channel's own does."""
-        kind = Document if self._alone else _ProviderText
-        document = kind(policy, forgiving=self._rules.forgiving, log_changes=log_changes)
+        document = Document(
+            policy,
+            channel=not self._alone,
+            forgiving=self._rules.forgiving,
+            log_changes=log_changes,
+        )
         if self.kind == "tool":
             document.take_as_arguments()
         return document
@@ -128,9 +117,7 @@ class ChannelReader:
 
     def close(self, *, whole: bool) -> None:
         """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
-        if whole and self.document.needs_the_end:
-            with suppress(StreamStructError):
-                self.document.close()
+        self.document.finish(whole)
 
     def reasons(self) -> Iterator[Reason]:
         """Yield what speaks against `complete` here, once the channel is closed."""

@@ -94,7 +94,7 @@ def test_a_fence_that_ends_inside_the_document_is_truncated():
     assert all(e.partial == {"a": 1} for e in errors('```json\n{"a": 1, "b', TruncatedError))
 
 
-@pytest.mark.parametrize("after", [",", " }", "\n]", '{"a": 2}', ' or {"a": 2}', "\nOr:\n[2]"])
+@pytest.mark.parametrize("after", [",", " }", "\n]", '{"a": 2}', ' or {"a": 2}', "\nOr:\n[2, 3]"])
 @pytest.mark.parametrize("before", ["", "Sure: "])
 def test_more_json_after_the_document_is_an_error(before, after):
     found = errors(before + '{"a": 1}' + after, InvalidJSONError)

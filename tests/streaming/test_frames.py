@@ -110,7 +110,7 @@ def test_a_generator_is_read_lazily_and_closed_with_the_stream():
 
     def deltas():
         try:
-            for delta in ["[", '"a', '"]']:
+            for delta in ["{", '"a', '": 1}']:
                 log.append(delta)
                 yield delta
         finally:
@@ -118,6 +118,6 @@ def test_a_generator_is_read_lazily_and_closed_with_the_stream():
 
     source = deltas()
     frames = stream_partial_json(source)
-    assert next(frames) == []
+    assert next(frames) == {}
     frames.close()
-    assert log == ["[", "closed"]
+    assert log == ["{", "closed"]

@@ -16,7 +16,7 @@ RESAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "no last newline": lambda text: text.rstrip("\n"),
     "blank lines around": lambda text: f"\n\n{text}\n\n",
-    "in a fence": lambda text: f"```json\n{text.rstrip()}\n```\n",
+    "in a fence": lambda text: f"```{'' if '```' in text else 'json'}\n{text.rstrip()}\n```\n",
     "under a comment": lambda text: f"# Saved on Monday\n$ cat saved\n{text}",
     "gzip": lambda text: gzip.compress(text.encode()),
 }

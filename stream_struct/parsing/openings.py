@@ -1,0 +1,117 @@
+"""Tell a bracket that opens a document from one that is prose, by the text that follows it.
+
+Every verdict but `undecided` is one that more text could not change, so none depends on the cuts.
+"""
+
+import re
+from typing import Final, Literal
+
+from stream_struct.errors import StreamStructError
+from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD
+from stream_struct.parsing.mender import Mender
+
+Verdict = Literal["document", "prose", "fallback", "undecided"]
+"""A `fallback`, such as `[1]` on a line of its own, is the document if no other follows."""
+
+_B: Final = f"[{BLANKS}]*+"
+_ARRAYS: Final = rf"(?:\[{_B})++"
+_OBJECT: Final = rf"(?:\[{_B})*+\{{{_B}"
+_COMMENT: Final = r"//|/\*|#\s"
+_LITERAL: Final = "(?:true|false|null|True|False|None)"
+_NUMBER: Final = r"[-0-9][-+.0-9]*+"
+
+# Anywhere, this is JSON.
+_SURE: Final = re.compile(rf'{_OBJECT}"')
+# At the start of a line these are too, and waiting for their end would hold up their frames.
+_LIKELY: Final = re.compile(
+    rf"""(?:\[{_B})*\[\]|(?:\[{_B}){{8}}|{_ARRAYS}(?:["'?,:;}}]|{_COMMENT}"""
+    rf"|{_LITERAL}{_B}[,\]]|-[0-9]|[0-9]{{5}}|{_NUMBER}(?:{_B},|[eE][-+0-9]))"
+)
+_EMPTY_OBJECT: Final = re.compile(rf"{_OBJECT}\}}")
+# The brackets and the first token. With one more character, the next two patterns can be tried.
+_HEAD: Final = re.compile(rf"(?:\[{_B})*+(?:\{{{_B})?(?:[\w$.+-]++{_B}|[/#])?")
+_LOOSE_OBJECT: Final = re.compile(rf"{_OBJECT}(?:'|{_COMMENT}|[\w$-]++{_B}:)")
+_LOOSE_ARRAY: Final = re.compile(
+    rf"""{_ARRAYS}(?:["'{{}}\],]|{_COMMENT}|\w++{_B},"""
+    rf"|(?:{_NUMBER}(?:[eE]{_NUMBER})?+|{_LITERAL})(?![ \t]*[^\W\d]))"
+)
+_TOKEN: Final = re.compile(
+    rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
+)
+_CITATION: Final = re.compile(r"\[[0-9]+\]")
+
+
+def trial(text: str, *, lenient: bool, multiple: bool = False) -> Mender | None:
+    """Return an eager machine that has read a short text, or `None` if that is not JSON."""
+    machine = Mender("eager", lenient=lenient, multiple=multiple)
+    try:
+        machine.feed(text)
+    except StreamStructError:
+        return None
+    return machine
+
+
+def judge_bracket(
+    window: str, before: str, *, last: bool, hasty: bool, follows: bool, lenient: bool
+) -> tuple[Verdict, int]:
+    """Judge the bracket that `window` starts with, and say how much text is settled if it is prose.
+
+    `before` is the last character of prose that is no space, or empty if there has been none.
+    `last` says that the window cannot grow, `hasty` that frames are waiting, and `follows` that
+    there has been a document already.
+    """
+    begins_line = before in "\r\n"
+    if _SURE.match(window) or (
+        begins_line and (_EMPTY_OBJECT.match(window) or (hasty and _LIKELY.match(window)))
+    ):
+        return "document", 0
+    if _HEAD.fullmatch(window):
+        if not last:
+            return "undecided", 0
+        if len(window) == LOOKAHEAD and not window.strip(f"{BLANKS}[{{"):
+            is_start = begins_line or window.count("[") <= 1
+            return "document" if is_start else "prose", LOOKAHEAD // 2
+        return "document" if begins_line and trial(window, lenient=lenient) else "prose", 1
+    is_object = _LOOSE_OBJECT.match(window) is not None
+    if is_object and begins_line:
+        return "document", 0
+    if not (is_object or _LOOSE_ARRAY.match(window)):
+        return "prose", 1
+
+    end = _group_end(window)
+    if end is None:  # what is inside must not be offered as the whole
+        return "document", 0
+    if end == 0:
+        if not last:
+            return "undecided", 0
+        if len(window) < LOOKAHEAD:
+            return "document" if begins_line or (is_object and before == ":") else "prose", 1
+        is_data = begins_line or before == ":" or trial(window, lenient=True) is not None
+        return "document" if is_data else "prose", LOOKAHEAD // 2
+    if not (begins_line or is_object):
+        return "prose", end
+
+    group, rest = window[:end], window[end:]
+    if not (last or rest.strip(BLANKS)):
+        return "undecided", 0
+    ends_line = rest.lstrip(" \t")[:1] in ("\r\n`[{" if follows else "\r\n`")
+    if not (ends_line or (is_object and lenient)):
+        return "prose", end
+    if trial(group, lenient=True) is None:
+        return "prose" if before else "fallback", end
+    return "fallback" if is_object or _CITATION.fullmatch(group) else "document", end
+
+
+def _group_end(window: str) -> int | None:
+    """Return where the first bracket closes: 0 if not yet, `None` if an object comes first."""
+    depth = 0
+    for token in _TOKEN.finditer(window):
+        if token["sure"]:
+            return None
+        if token[0] in "[{":
+            depth += 1
+        elif token[0] in "]}" or (token[0] == ")" and "(" not in window[: token.start()]):
+            depth -= 1  # a parenthesis closes an interval, as in [0, 1)
+            if depth == 0:
+                return token.end()
+    return 0
