@@ -16,7 +16,7 @@ from stream_struct.errors import (
     TruncatedError,
 )
 from stream_struct.files.replay import replay
-from stream_struct.parsing.changes import Change
+from stream_struct.parsing.changes import Change, Repair
 from stream_struct.parsing.machine import Policy
 from stream_struct.parsing.parser import (
     Parser,
@@ -59,6 +59,7 @@ __all__ = [
     "Policy",
     "ProviderError",
     "RefusalError",
+    "Repair",
     "SchemaError",
     "SourceError",
     "StreamStructError",

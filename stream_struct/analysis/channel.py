@@ -14,7 +14,6 @@ from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO, LOADS, LoadsProbe
 from stream_struct.analysis.policy_ways import PolicyRecorder
 from stream_struct.analysis.schema import FormSchema
 from stream_struct.analysis.trace import Trace, Way
-from stream_struct.analysis.twin import Twin
 from stream_struct.errors import InvalidJSONError
 from stream_struct.parsing.machine import POLICIES, Policy
 from stream_struct.streaming.channel import ChannelReader
@@ -48,7 +47,7 @@ class ChannelTimeline:
         self.start = start
         self.length = self._validated = 0
         policies = POLICIES if self._only is None else [self._only]
-        self.recorder = PolicyRecorder([Twin(policy) for policy in policies])
+        self.recorder = PolicyRecorder([self.reader.document.twin(policy) for policy in policies])
         self._loads_frames = FrameRecorder(LOADS)
         self._loads = LoadsProbe(self._loads_frames.add)
         waiting = [] if self._only else [self._loads_frames.way]

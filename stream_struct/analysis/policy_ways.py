@@ -6,6 +6,7 @@ they hold the rest, and the first one's changes are the values that all of them 
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Final, NamedTuple
 
 from stream_struct.analysis.trace import (
@@ -19,11 +20,10 @@ from stream_struct.analysis.trace import (
     brief_json,
     count_fields,
 )
-from stream_struct.analysis.twin import Twin as Document
-from stream_struct.analysis.twin import last_key
-from stream_struct.parsing.changes import Change
+from stream_struct.errors import StreamStructError
+from stream_struct.parsing.changes import Change, last_key
 from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.machine import NOTHING, Machine
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
 MAX_FIELDS: Final = 20_000
@@ -45,7 +45,7 @@ class Mark(NamedTuple):
 class PolicyRecorder:
     """Takes a document's text in any pieces."""
 
-    def __init__(self, parsers: Sequence[Document]) -> None:
+    def __init__(self, parsers: Sequence[Machine]) -> None:
         self.trace = Trace()
         self.ways = [Way(parser.policy, self.trace) for parser in parsers]
         self.marks: list[Mark] = []
@@ -65,7 +65,8 @@ class PolicyRecorder:
             piece = self._next_piece(text, pos)
             pos += len(piece)
             for parser in self._parsers:
-                parser.feed(piece)
+                with suppress(StreamStructError):
+                    parser.feed(piece)
             if lead.error is None:
                 self.valid += len(piece)
                 self._record(piece)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from stream_struct.analysis.twin import HELD
+from stream_struct.parsing.policies import HELD
 
 _RULES_OF_HOLDING: Final = {
     "element": "lastElement",

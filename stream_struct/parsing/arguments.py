@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Final
 
-from stream_struct.errors import StreamStructError
+from stream_struct.errors import Habit, StreamStructError
 from stream_struct.parsing.grammar import (
     BLANKS,
     HIGH_SURROGATE,
@@ -54,7 +54,7 @@ class Arguments(Mender):
         self._step = Arguments._lead
 
     def twin(self, policy: Policy) -> "Arguments":
-        """Return a new machine that reads text the same way, and logs its changes."""
+        """Return a new machine, which logs its changes, for this one's text from `start` on."""
         return arguments(policy, lenient=self.lenient, multiple=bool(self._floor), log_changes=True)
 
     def _lead(self, text: str, pos: int) -> int:
@@ -156,10 +156,10 @@ class LenientArguments(Arguments):
             return end
         window = text[pos : pos + LOOKAHEAD]
         if not self._floor and (empty := _EMPTY_FIRST.match(window)):
-            self._report("resent", offset + pos, ())
+            self._begin_with("resent", offset + pos)
             return pos + empty.end()
         if _ENCODED.match(window):
-            self._report("encoded-twice", offset + pos, ())
+            self._begin_with("encoded-twice", offset + pos)
             self._stage = LenientArguments._encoded
             return pos + 1
         undecided = _CUT_EMPTY_FIRST.fullmatch(window) or _CUT_ENCODED.fullmatch(window)
@@ -170,6 +170,10 @@ class LenientArguments(Arguments):
         may_be_resent = window[0] == "{" and not self._floor
         self._stage = LenientArguments._object if may_be_resent else LenientArguments._plain
         return pos
+
+    def _begin_with(self, habit: Habit, offset: int) -> None:
+        self.start = offset if self.start is None else self.start
+        self._report(habit, offset, ())
 
     def _plain(self, text: str, pos: int, offset: int) -> int:
         self._read(offset + pos, text[pos:])
@@ -204,8 +208,9 @@ class LenientArguments(Arguments):
         if end > pos:
             return end
         if text[pos] == '"':
-            whole = self.done or self._between_documents
-            self._stage = LenientArguments._plain if whole else LenientArguments._cut_inside
+            self._stage = LenientArguments._cut_inside
+            if self.done or self._between_documents:
+                self._stage, self.end = LenientArguments._plain, offset + pos + 1
         elif scan_unfinished_escape(text, pos).end() == len(text):
             self._head = text[pos:]
             return len(text)

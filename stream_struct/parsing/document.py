@@ -5,7 +5,7 @@ deltas pay nothing for the search and offsets count from the start of the whole 
 """
 
 import re
-from typing import Any, Final, Self
+from typing import Any, Final
 
 from stream_struct.errors import InvalidJSONError
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scanner
@@ -83,16 +83,11 @@ class Document(Mender):
         """Read tool arguments, which are JSON and nothing else. Call it before the first delta."""
         self._only_json, self._step = True, Document._before_document
 
-    def twin(self, policy: Policy) -> Self:
-        """Return a new machine that reads text the same way, and logs its changes."""
-        return type(self)(
-            policy,
-            channel=self._channel,
-            forgiving=self._forgiving,
-            lenient=self.lenient,
-            multiple=bool(self._floor),
-            log_changes=True,
-        )
+    def twin(self, policy: Policy) -> "Document":
+        """Return a new machine, which logs its changes, for this one's text from `start` on."""
+        twin = Document(policy, lenient=self.lenient, multiple=bool(self._floor), log_changes=True)
+        twin._step = Document._before_document
+        return twin
 
     def settle(self) -> None:
         """Decide what was waiting for more text. A document that is cut stays open."""

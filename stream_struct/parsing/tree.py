@@ -170,12 +170,7 @@ class Tree:
     def _log(self, kind: Literal["opened", "appended", "completed"], end: int, value: Any) -> None:
         assert self.changes is not None
         self._logged = end
-        place = self._value_place() if type(self).path is Tree.path else self.path()
-        self.changes.append(Change(kind, place, end, value))
-
-    @property
-    def _depth(self) -> int:
-        return self.depth
+        self.changes.append(Change(kind, self._value_place(), end, value))
 
     # Strings and keys
 
