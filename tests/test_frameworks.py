@@ -2,12 +2,16 @@
 
 import asyncio
 import json
+import re
 
 import httpx
 import openai
 import pytest
 from langchain_openai import ChatOpenAI
 from mistralai.client import Mistral
+from pydantic_ai import Agent
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
 
 from stream_struct import (
     StreamStructError,
@@ -23,6 +27,7 @@ from stream_struct import (
 from stream_struct.wire.fields import as_event
 from tests.files.samples import FILES, VALUE, load
 from tests.live.servers import replaying
+from tests.support import ROOT
 
 ASK = {"model": "m", "messages": [{"role": "user", "content": "Hi"}]}
 
@@ -111,6 +116,26 @@ def test_the_helpers_events_work_with_an_extractor_and_asynchronously():
     with replaying(load(FILES["plain"])[0]) as server:
         *_, last = stream_partial_json_from(chat_helper(server.url), openai_delta)
         assert json.loads("".join(asyncio.run(main(server.url)))) == last == VALUE
+
+
+def example(name):
+    """Return a function that the providers page defines."""
+    page, names = (ROOT / "docs/providers.md").read_text(encoding="utf-8"), {}
+    (code,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if name in code]
+    exec(code, names)
+    return names[name]
+
+
+def test_the_examples_in_the_docs_give_frames():
+    async def main(url):
+        model = OpenAIChatModel("m", provider=OpenAIProvider(base_url=url, api_key="none"))
+        return [frame async for frame in example("from_pydantic_ai")(Agent(model), "Hi")]
+
+    with replaying(load(FILES["plain"])[0]) as server:
+        frames = asyncio.run(main(server.url))
+        model = ChatOpenAI(base_url=server.url, api_key="none", model="m")
+        assert frames == list(example("from_langchain")(model, "Hi"))
+    assert len(frames) > 3 and frames[-1] == VALUE
 
 
 def test_the_answer_so_far_is_not_copied_from_each_of_the_helpers_events():

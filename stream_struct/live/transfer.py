@@ -72,10 +72,11 @@ class Transfer:
         """Return when the stream has ended, with what went wrong if anything did."""
         timeout = httpx.Timeout(self._patience.silence, connect=self._patience.connect)
         try:
-            async with (
-                httpx.AsyncClient(timeout=timeout, follow_redirects=False) as client,
-                aclosing(await self._open(client)) as response,
-            ):
+            client = httpx.AsyncClient(timeout=timeout, follow_redirects=False)
+        except OSError as error:
+            return Failure(f"The certificates cannot be read: {error}. Check SSL_CERT_FILE.")
+        try:
+            async with client, aclosing(await self._open(client)) as response:
                 await self._receive(response)
         except httpx.HTTPError as error:
             return self._explain(error)

@@ -125,6 +125,12 @@ def test_a_transient_status_is_retried(refusals):
     assert result(recording) == WHOLE
 
 
+def test_a_bad_certificate_file_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+    recording, requests = fetch(replayed(STREAM))
+    assert "SSL_CERT_FILE" in recording.failure.message and not requests
+
+
 def test_retries_end_after_two():
     recording, requests = fetch(refusal(500, "Oops"))
     assert len(requests) == 3

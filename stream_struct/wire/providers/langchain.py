@@ -6,10 +6,11 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.openai_chat import OpenAIChat
-from stream_struct.wire.signals import Delta, Dialect, Note, Refusal, Resume, Signal, Stop
+from stream_struct.wire.signals import Delta, Dialect, Ending, Note, Refusal, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
 _STOP_FIELDS: Final = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
+_GOING: Final = (None, "", "queued", "in_progress", "FINISH_REASON_UNSPECIFIED")
 _CALLS: Final = ("_call", "_call_chunk", "tool_use", "approval_request")  # how such types end
 _CALLS_IN_FRAGMENTS: Final = (
     "tool_call", "tool_call_chunk", "invalid_tool_call", "tool_use", "function_call",
@@ -108,8 +109,10 @@ class LangChain:
             yield Stop("refused", f"block_reason is {blocked}")
         elif reason := fields.text(fields.child(metadata, "incomplete_details"), "reason"):
             yield stop_for("incomplete_details.reason", reason, unknown="truncated")
-        elif field := next((name for name in _STOP_FIELDS if metadata.get(name)), None):
-            yield stop_for(field, fields.text(metadata, field))
+        elif field := next((key for key in _STOP_FIELDS if metadata.get(key) not in _GOING), None):
+            is_gemini = fields.text(metadata, "model_provider").startswith("google")
+            unknown: Ending = "error" if is_gemini else "complete"  # as in Gemini's own dialect
+            yield stop_for(field, fields.text(metadata, field), unknown=unknown)
         elif event["type"] == "ai":
             yield Stop("complete")
         # LangChain marks a last chunk even after a dropped connection, so that counts only for a

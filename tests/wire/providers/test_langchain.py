@@ -68,3 +68,11 @@ def test_a_call_that_lost_its_name_is_an_error():
     ]
     reading = read(AIMessageChunk("", tool_call_chunks=calls, chunk_position="last"))
     assert reading.ending == "error" and "no name" in reading.message
+
+
+@pytest.mark.parametrize(
+    ("reason", "ending"), [("OTHER", "error"), ("FINISH_REASON_UNSPECIFIED", "truncated")]
+)
+def test_geminis_reasons_mean_what_they_do_in_its_own_dialect(reason, ending):
+    metadata = {"finish_reason": reason, "model_provider": "google_genai"}
+    assert read(AIMessageChunk("[1]", response_metadata=metadata)).ending == ending
