@@ -3,7 +3,7 @@
 from typing import Any
 
 from stream_struct.parsing.machine import NOTHING, Machine
-from stream_struct.typed.drafts import Place
+from stream_struct.typed.drafts import Place, Tip
 from stream_struct.typed.shapes import shape_of
 from stream_struct.typed.validation import adapter_for, validate
 
@@ -27,7 +27,8 @@ class TypedBuilder:
             self._done = True
             frame = self._place.finished(self._shape, document.leaf())
         else:
-            frame = self._place.open(self._shape, document.levels(), document.leaf())
+            tip = Tip(document.leaf(), document.repeats)
+            frame = self._place.open(self._shape, document.levels(), tip)
         if frame is None or frame is self._shown:
             return NOTHING
         self._shown = frame

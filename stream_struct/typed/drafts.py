@@ -8,20 +8,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, compress, repeat
+from itertools import chain, compress, islice, repeat
 from operator import is_not
-from typing import Any
+from typing import Any, Final, NamedTuple
 
 from stream_struct.parsing.machine import NOTHING, Level
 
 Path = tuple[str | int, ...]
 
 
+class Tip(NamedTuple):
+    """The open scalar, if one is shown, and how many keys the parser has seen repeated so far."""
+
+    leaf: Any
+    repeats: int
+
+
+_CLOSED: Final = Tip(NOTHING, repeats=-1)
+
+
 class Draft(ABC):
     """The typed counterpart of one of the parser's containers."""
 
     @abstractmethod
-    def show(self, levels: list[Level], leaf: Any) -> Any:
+    def show(self, levels: list[Level], tip: Tip) -> Any:
         """Return the typed value. `levels` starts at this container, or is empty once it closed."""
 
 
@@ -54,18 +64,18 @@ class Place:
         self._draft: Draft | None = None
         self._built: Any = NOTHING
 
-    def open(self, shape: Shape, levels: list[Level], leaf: Any) -> Any:
+    def open(self, shape: Shape, levels: list[Level], tip: Tip) -> Any:
         """Return what is shown of the open member, or `NOTHING`."""
         if levels:
-            return self._container(shape, levels[0][0], levels, leaf)
-        return NOTHING if leaf is NOTHING else self._scalar(shape, leaf, finished=False)
+            return self._container(shape, levels[0][0], levels, tip)
+        return NOTHING if tip.leaf is NOTHING else self._scalar(shape, tip.leaf, finished=False)
 
     def finished(self, shape: Shape, value: Any) -> Any:
         """Return a finished member, with `None` in place of one that is withheld."""
         if value is None:
             return None
         if isinstance(value, dict | list):
-            built = self._container(shape, value, [], NOTHING)
+            built = self._container(shape, value, [], _CLOSED)
         else:
             built = self._scalar(shape, value, finished=True)
         self._shape = None  # the next member may begin as this one ended, and go on
@@ -75,11 +85,11 @@ class Place:
         """Whether the same member is still open, so that no other can have finished."""
         return bool(levels) and levels[0][0] is self._source
 
-    def _container(self, shape: Shape, source: Any, levels: list[Level], leaf: Any) -> Any:
+    def _container(self, shape: Shape, source: Any, levels: list[Level], tip: Tip) -> Any:
         if self._draft is None or source is not self._source or shape is not self._shape:
             self._shape, self._source = shape, source
             self._draft = shape.draft(source, finished=not levels)
-        return NOTHING if self._draft is None else self._draft.show(levels, leaf)
+        return NOTHING if self._draft is None else self._draft.show(levels, tip)
 
     def _scalar(self, shape: Shape, value: Any, *, finished: bool) -> Any:
         same = shape is self._shape and type(value) is type(self._source) and value == self._source
@@ -107,12 +117,12 @@ class ArrayDraft(Draft):
         self._last: Any = NOTHING
         self._frame: Any = NOTHING
 
-    def show(self, levels: list[Level], leaf: Any) -> Any:
+    def show(self, levels: list[Level], tip: Tip) -> Any:
         """Return the finished elements and the open one."""
         items = self._finished
         for index in range(len(items), len(self._source)):
             items.append(self._place.finished(self._shape_at(index), self._source[index]))
-        opened = self._place.open(self._shape_at(len(items)), levels[1:], leaf)
+        opened = self._place.open(self._shape_at(len(items)), levels[1:], tip)
         tail = [] if opened is NOTHING else [opened]
         size, last = len(items) + len(tail), (tail or items or [NOTHING])[-1]
         if size != self._size or last is not self._last:
@@ -132,7 +142,7 @@ class SetDraft(Draft):
         self._members: set[Any] = set()
         self._frame = make(self._members)
 
-    def show(self, levels: list[Level], leaf: Any) -> Any:  # noqa: ARG002
+    def show(self, levels: list[Level], tip: Tip) -> Any:  # noqa: ARG002
         """Return the finished elements."""
         for value in self._source[self._count :]:
             if (member := Place().finished(self._shape, value)) is not None:
@@ -171,17 +181,18 @@ class ObjectDraft(Draft):
         self._routes = routes
         self._make = make
         self._place = Place()
-        self._seen: list[Any] = []
+        self._seen: dict[str, Any] = {}
+        self._repeats = 0
         self._finished: dict[Any, Any] = dict.fromkeys(blank)
         self._opened: dict[Any, Any] = {}
         self._shown = self._finished.copy()
         self._frame: Any = NOTHING
 
-    def show(self, levels: list[Level], leaf: Any) -> Any:
+    def show(self, levels: list[Level], tip: Tip) -> Any:
         """Return the finished members and the open one."""
         inner = levels[1:]
-        touched = [] if self._place.is_inside(inner) else self._catch_up()
-        opened = self._open(levels[0][1], inner, leaf) if inner or leaf is not NOTHING else {}
+        touched = [] if self._place.is_inside(inner) else self._catch_up(tip.repeats)
+        opened = self._open(levels[0][1], inner, tip) if inner or tip.leaf is not NOTHING else {}
         for slot in (*self._opened, *touched, *opened):
             value = opened[slot] if slot in opened else self._finished.get(slot, NOTHING)
             if value is not self._shown.get(slot, NOTHING):
@@ -194,15 +205,17 @@ class ObjectDraft(Draft):
             self._frame = self._make(self._shown.copy())
         return self._frame
 
-    def _catch_up(self) -> list[Any]:
+    def _catch_up(self, repeats: int) -> list[Any]:
         """Build the members that have finished since the last call, and return their slots."""
-        source = self._source
-        # A repeated key changes a value in the middle, so counting the members would not do.
-        is_new = map(is_not, source.values(), chain(self._seen, repeat(NOTHING)))
+        source, seen = self._source, self._seen
+        if repeats == self._repeats:
+            keys = list(islice(reversed(source), len(source) - len(seen)))[::-1]
+        else:  # a value in the middle may have changed
+            is_new = map(is_not, source.values(), chain(seen.values(), repeat(NOTHING)))
+            keys, self._repeats = list(compress(source, is_new)), repeats
         slots = []
-        if keys := list(compress(source, is_new)):
-            self._seen = list(source.values())
         for key in keys:
+            seen[key] = source[key]
             for route in self._routes(key):
                 value = dig(source[key], route.inner)
                 if value is not NOTHING and not self._is_overruled(route):
@@ -210,10 +223,10 @@ class ObjectDraft(Draft):
                     slots.append(route.slot)
         return slots
 
-    def _open(self, key: Any, levels: list[Level], leaf: Any) -> dict[Any, Any]:
+    def _open(self, key: Any, levels: list[Level], tip: Tip) -> dict[Any, Any]:
         for route in self._routes(key):
             if not route.inner and not self._is_overruled(route):
-                value = self._place.open(route.shape, levels, leaf)
+                value = self._place.open(route.shape, levels, tip)
                 return {} if value is NOTHING else {route.slot: value}
         return {}
 
@@ -230,9 +243,9 @@ class WrappedDraft(Draft):
         self._value: Any = NOTHING
         self._frame: Any = NOTHING
 
-    def show(self, levels: list[Level], leaf: Any) -> Any:
+    def show(self, levels: list[Level], tip: Tip) -> Any:
         """Return the inner value, wrapped."""
-        value = self._inner.show(levels, leaf)
+        value = self._inner.show(levels, tip)
         if value is not self._value:
             self._value, self._frame = value, self._make(value)
         return self._frame
