@@ -1,5 +1,6 @@
 """The Plotly charts, as plain dictionaries that Python and the browser can both draw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -22,6 +23,7 @@ class Palette:
     text: str
     muted: str
     grid: str
+    others: tuple[str, ...]
 
 
 LIGHT: Final = Palette(
@@ -30,6 +32,7 @@ LIGHT: Final = Palette(
     text="#1c2230",
     muted="#5d6778",
     grid="#e9ecf2",
+    others=("#b85c00", "#b02a8f", "#5c7a00", "#8a5a3c", "#1f3f9e"),
 )
 DARK: Final = Palette(
     {"eager": "#b39bff", "growing": "#5cbcf7", "stable": "#45d1bd", "json.loads": "#b6bfcf"},
@@ -37,7 +40,36 @@ DARK: Final = Palette(
     text="#eceff6",
     muted="#9ba5b7",
     grid="#262c39",
+    others=("#ffab52", "#f58ad8", "#b5d94c", "#dbb08c", "#8fa8ff"),
 )
+
+# In pixels of ink and of gap. A way keeps its pattern everywhere, so that colour is never needed.
+_DASHES: Final = {
+    "eager": "solid",
+    "growing": "7px,3px",
+    "stable": "2px,3px",
+    "json.loads": "14px,4px",
+}
+_OTHER_DASHES: Final = (
+    "9px,3px,2px,3px",
+    "4px,4px",
+    "9px,3px,2px,3px,2px,3px",
+    "2px,2px,2px,7px",
+    "16px,3px,5px,3px",
+)
+
+
+def stroke(name: str, palette: Palette, others: Sequence[str] = ()) -> dict[str, str]:
+    """Return the `color` and `dash` of a way's line. `others` are the other parsers, in order."""
+    if name in palette.lines:
+        return {"color": palette.lines[name], "dash": _DASHES[name]}
+    return other_strokes(palette)[others.index(name) % len(palette.others)]
+
+
+def other_strokes(palette: Palette) -> list[dict[str, str]]:
+    """Return the strokes that other people's parsers take in turn."""
+    pairs = zip(palette.others, _OTHER_DASHES, strict=True)
+    return [{"color": colour, "dash": dash} for colour, dash in pairs]
 
 
 def growth_chart(policy: Policy, palette: Palette, growth: Growth | None = None) -> Figure:
@@ -82,7 +114,7 @@ def growth_chart(policy: Policy, palette: Palette, growth: Growth | None = None)
         }
         | _points(growth.ways["eager"].notches if growth else [])
     )
-    return {"data": traces, "layout": _layout(palette, "fields on screen")}
+    return {"data": traces, "layout": chart_layout(palette, "fields on screen")}
 
 
 def cost_chart(cost: Cost, palette: Palette) -> Figure:
@@ -102,7 +134,7 @@ def cost_chart(cost: Cost, palette: Palette) -> Figure:
         trace("repair and re-parse on every delta", cost.repair, palette.notch),
         trace("incremental parser", cost.incremental, palette.lines["growing"]),
     ]
-    layout: dict[str, Any] = _layout(palette, "parsing time so far (ms)") | {
+    layout: dict[str, Any] = chart_layout(palette, "parsing time so far (ms)") | {
         "showlegend": True,
         "legend": {"x": 0.02, "y": 1, "bgcolor": "rgba(0,0,0,0)"},
         "margin": {"l": 70, "r": 16, "t": 10, "b": 46},
@@ -113,7 +145,9 @@ def cost_chart(cost: Cost, palette: Palette) -> Figure:
     return {"data": traces, "layout": layout}
 
 
-def _layout(palette: Palette, y_title: str) -> dict[str, Any]:
+def chart_layout(palette: Palette, y_title: str) -> dict[str, Any]:
+    """Build the axes and ground that every chart of a stream has."""
+
     def axis(title: str) -> dict[str, Any]:
         return {
             "title": {"text": title, "standoff": 8},

@@ -6,12 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 from uuid import uuid4
 
-from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, Palette, growth_chart
+from stream_struct.analysis.charts import (
+    CONFIG,
+    DARK,
+    LIGHT,
+    Palette,
+    chart_layout,
+    other_strokes,
+    stroke,
+)
 from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.loads import SAMPLING_NOTE
 from stream_struct.analysis.timeline import OnProgress, Timeline, build_timeline
 from stream_struct.files.recording import Recording
-from stream_struct.parsing.machine import POLICIES
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.shelf import what_to_watch
 
@@ -88,10 +95,12 @@ def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = No
 
 
 def _theme(palette: Palette) -> dict[str, Any]:
-    lines = {name.replace(".", "-"): colour for name, colour in palette.lines.items()}
     return {
-        "colours": lines | {"notch": palette.notch, "text": palette.text, "muted": palette.muted},
-        "charts": {name: growth_chart(name, palette) | {"config": CONFIG} for name in POLICIES},
+        "colours": {"notch": palette.notch, "text": palette.text, "muted": palette.muted},
+        "strokes": {name: stroke(name, palette) for name in palette.lines},
+        "otherStrokes": other_strokes(palette),
+        "layout": chart_layout(palette, "fields on screen"),
+        "config": CONFIG,
     }
 
 

@@ -11,6 +11,7 @@ import {
   setChildren,
 } from "./dom.js";
 import { createForm } from "./form.js";
+import { strokeOf } from "./lines.js";
 
 /** @import { Controls, Moment, Score, View } from "./types.js" */
 /** @import { Way } from "./way.js" */
@@ -131,6 +132,7 @@ function createColumn(index, onChoose, controls) {
       opener.ariaLabel = `Flickers under ${name}`;
       setAttribute(element, "data-way", name);
     }
+    element.style.setProperty("--ss-accent", strokeOf(name, moment).color);
     form.draw(moment, name);
     const score = way.summary.scores?.[settings.counting];
     if (!scoreChanged(score, timeline.status.ending, channel)) return;

@@ -158,7 +158,7 @@ export function createPlayer(parent, host) {
     if (lookChanged(theme, settings)) {
       for (const [name, colour] of Object.entries(theme.colours))
         root.style.setProperty(`--ss-${name}`, colour);
-      root.style.setProperty("--ss-accent", theme.colours[settings.policy]);
+      root.style.setProperty("--ss-accent", theme.strokes[settings.policy].color);
       setAttribute(root, "data-dark", dark);
       setAttribute(root, "data-present", settings.present);
       setAttribute(root, "data-embed", settings.embed);

@@ -135,7 +135,10 @@
 /**
  * @typedef {object} Theme
  * @property {Record<string, string>} colours
- * @property {Record<Policy, {data: any[], layout: any, config: any}>} charts
+ * @property {Record<string, {color: string, dash: string}>} strokes Of our own ways.
+ * @property {{color: string, dash: string}[]} otherStrokes Other parsers take them in turn.
+ * @property {any} layout Plotly's.
+ * @property {object} config Plotly's.
  */
 
 /**

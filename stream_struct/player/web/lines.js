@@ -1,0 +1,122 @@
+/** @file What the growth chart holds: a line for each way, and marks where one takes something back. */
+
+/** @import { Moment, Step } from "./types.js" */
+/** @import { Way } from "./way.js" */
+
+const MOST_POINTS = 1000;
+const MOST_MARKS = 300;
+const MOST_LARGE_MARKS = 12;
+const SHIFTS = [3, 5.5, -3, -5.5, 8, -8];
+
+/**
+ * @param {string} name A way's.
+ * @param {Moment} moment
+ */
+export function strokeOf(name, { theme: { strokes, otherStrokes }, timeline }) {
+  if (Object.hasOwn(strokes, name)) return strokes[name];
+  const all = new Set(timeline.channels.flatMap(({ ways }) => [...ways.keys()]));
+  const others = [...all].filter((one) => !Object.hasOwn(strokes, one));
+  return otherStrokes[Math.max(others.indexOf(name), 0) % otherStrokes.length];
+}
+
+/**
+ * Return the ways whose replaced values are marked: other parsers, and eager beside them.
+ * @param {Moment} moment
+ */
+export function waysWithCrosses({ channel, theme }) {
+  const ways = [...channel.ways.values()];
+  const compared = ways.some(({ name }) => !Object.hasOwn(theme.strokes, name));
+  return compared ? ways.filter(({ replaced }) => replaced.length) : [];
+}
+
+/**
+ * Return how many pixels down a line is moved, so that none hides one that runs with it.
+ * @param {string} name A way's.
+ * @param {Moment} moment
+ */
+export function shiftOf(name, { channel, settings }) {
+  const moved = [...channel.ways.keys()].filter(
+    (one) => ![settings.policy, "json.loads"].includes(one),
+  );
+  return moved.includes(name) ? SHIFTS[moved.indexOf(name) % SHIFTS.length] : 0;
+}
+
+/**
+ * Return Plotly's traces, the lines first. The `meta` of a line is its way's name.
+ * @param {Moment} moment
+ */
+export function buildTraces(moment) {
+  const { channel, settings, theme } = moment;
+  const chosen = channel.way(settings.policy);
+  const ways = [...[...channel.ways.values()].filter((way) => way !== chosen), chosen];
+
+  /** @param {Way} way */
+  function line(way) {
+    const stroke = strokeOf(way.name, moment);
+    return {
+      ...points(outline(way, channel.length)),
+      meta: way.name,
+      mode: "lines",
+      line: { ...stroke, shape: "hv", width: way === chosen ? 2.75 : 1.6 },
+      hovertemplate: `${literal(way.name)}: %{y} fields after %{x} characters<extra></extra>`,
+      ...(way === chosen && { fill: "tozeroy", fillcolor: `${stroke.color}12` }),
+    };
+  }
+
+  /**
+   * @param {Way} way
+   * @param {Step[]} steps
+   * @param {{symbol: string, size: number, verb: string}} look
+   */
+  function marks(way, steps, { symbol, size, verb }) {
+    const color = way.isPolicy ? theme.colours.notch : strokeOf(way.name, moment).color;
+    const marker = { symbol, color, line: { color, width: 2 } };
+    return {
+      ...points(thin(steps, MOST_MARKS)),
+      meta: "",
+      mode: "markers",
+      cliponaxis: false,
+      marker: { ...marker, size: steps.length > MOST_LARGE_MARKS ? 6 : size },
+      opacity: way === chosen || !way.isPolicy ? 1 : 0.4,
+      hovertemplate: `${literal(way.name)} ${verb} at character %{x}<extra></extra>`,
+    };
+  }
+
+  const ring = { symbol: "circle-open", size: 20, verb: "takes a field back" };
+  const cross = { symbol: "x-thin", size: 8, verb: "replaces a value" };
+  return [
+    ...ways.map(line),
+    ...ways.filter(({ notches }) => notches.length).map((way) => marks(way, way.notches, ring)),
+    ...waysWithCrosses(moment).map((way) => marks(way, way.replaced, cross)),
+  ];
+}
+
+/**
+ * Return the points of a line from zero to the end, thinned but with its marked notches kept.
+ * @param {Pick<Way, "steps" | "notches">} way
+ * @param {number} length
+ * @returns {Step[]}
+ */
+export function outline({ steps, notches }, length) {
+  const kept = new Set(thin(steps, MOST_POINTS));
+  const marked = new Set(thin(notches, MOST_MARKS).map(([at]) => at));
+  const some = steps.filter(
+    (step, index) => kept.has(step) || [-1, 0, 1].some((by) => marked.has(steps[index + by]?.[0])),
+  );
+  return [[0, 0], ...some, [length, steps.at(-1)?.[1] ?? 0]];
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {number} most
+ */
+function thin(steps, most) {
+  const stride = Math.ceil(steps.length / most);
+  return steps.filter((_, index) => index % stride === 0 || index === steps.length - 1);
+}
+
+/** @param {Step[]} steps */
+const points = (steps) => ({ x: steps.map(([at]) => at), y: steps.map(([, count]) => count) });
+
+/** @param {string} text Plotly would read tags, entities and templates in it. */
+const literal = (text) => text.replace(/[<&%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
