@@ -1,38 +1,45 @@
-"""One policy's scores and flickers on every document of a stream, as `inspect` prints them."""
+"""The scores and flickers of some ways on every document of a stream, as `inspect` prints them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from stream_struct.analysis.scores import Unit, score
 from stream_struct.analysis.timeline import Timeline
-from stream_struct.parsing.machine import Policy
 
 Report = list[dict[str, Any]]
 
 
-def score_report(timeline: Timeline, policy: Policy, unit: Unit) -> Report:
-    """Score each channel that has a document."""
+def score_report(timeline: Timeline, names: Sequence[str], unit: Unit) -> Report:
+    """Score each way on each document that it has frames of. `policy` is the way's name."""
     return [
-        {"channel": channel.number, "policy": policy, "counted_per": unit}
-        | asdict(score(channel, policy, unit))
+        {"channel": channel.number, "policy": name, "counted_per": unit}
+        | asdict(score(channel, name, unit))
+        | {"sampled": channel.ways[name].sampled}
         for channel in timeline.channels
-        if channel.length
+        for name in names
+        if channel.length and name in channel.ways
     ]
 
 
 def report_lines(report: Report) -> Iterator[str]:
-    """Yield a line for each channel's score, and under it one for each flicker."""
+    """Yield a line for each score, and under it one for each flicker."""
     for entry in report:
-        first = entry["first_position"]
+        first = _when(entry["first_position"], entry["first_length"])
         yield (
-            f"Channel {entry['channel']} under {entry['policy']}, per {entry['counted_per']}: "
-            f"{'no field' if first is None else f'first field at {first}'}, "
+            f"Channel {entry['channel']} under {entry['policy']}, per {entry['counted_per']}"
+            f"{', sampled' if entry['sampled'] else ''}: "
+            f"{'no field' if entry['first_position'] is None else f'first field {first}'}, "
             f"{entry['wrong']} wrong, {entry['taken_back']} taken back"
         )
         for flicker in entry["flickers"]:
             path = " ".join(flicker["path"].splitlines()) or "value"
             yield (
-                f"  {path} at {flicker['position']}: {flicker['before']} -> "
+                f"  {path} {_when(flicker['position'], flicker['length'])}: {flicker['before']} -> "
                 f"{flicker['after'] or 'nothing'} ({flicker['avoided_by']} avoids it)"
             )
+
+
+def _when(position: int | None, length: int | None) -> str:
+    """Count the whole stream, as a link does, and also the document, as the figure does."""
+    return f"at {position}" + ("" if length == position else f" ({length} in the document)")

@@ -1,10 +1,10 @@
 """A program to take away: the stream on screen, read with the library."""
 
-from typing import Final
+import json
+from collections.abc import Mapping
+from typing import Any, Final
 
-from stream_struct.parsing.machine import Policy
-
-SAVED_RECORDING: Final = "recording.jsonl"
+from stream_struct.analysis.timeline import Timeline
 
 _SOURCES: Final = {
     "openai-chat": "client.chat.completions.create(..., stream=True)",
@@ -12,21 +12,35 @@ _SOURCES: Final = {
     "anthropic": "client.messages.create(..., stream=True)",
     "gemini": "response.iter_bytes() of :streamGenerateContent?alt=sse",
     "ollama": "response.iter_bytes() of /api/chat",
+    "bedrock": 'client.converse_stream(...)["stream"]',
+    "cohere": "client.chat_stream(...)",
+    "langchain": "model.stream(...)",
 }
+_PRINT_FRAME: Final = """\
+        if channel.has_value:
+            print(channel.value)  # draw the frame here"""
+_PRINT_PROSE: Final = """\
+        print(channel.delta, end="")  # prose has deltas, but no frames"""
 
 
-def snippet(bundled: str | None, dialect: str | None, policy: Policy, channel: int) -> str:
-    """Write the program, for a bundled recording or else for one saved as `SAVED_RECORDING`."""
+def snippet(recording: str, timeline: Timeline, settings: Mapping[str, Any]) -> str:
+    """Write a program that replays a bundled recording or a file, and prints one channel.
+
+    It names only the options that are among the `settings`, which are those that were chosen.
+    """
+    number = settings.get("channel", 0)
+    is_prose = any(one.number == number and not one.length for one in timeline.channels)
+    options = [f', policy="{settings["policy"]}"'] if "policy" in settings else []
+    options += [f", {name}=True" for name in ("lenient", "multiple") if settings.get(name)]
     return f"""\
 from stream_struct import read_stream, replay
 
-# For a live answer, pass {_SOURCES.get(dialect or "", "response.iter_bytes()")}
-stream = replay("{bundled or SAVED_RECORDING}")
+# For a live answer, pass {_SOURCES.get(timeline.dialect or "", "response.iter_bytes()")}
+stream = replay({json.dumps(recording, ensure_ascii=False)})
 
-for update in read_stream(stream, policy="{policy}"):
-    for channel in update.channels[{channel}:{channel + 1}]:
-        if channel.has_value:
-            print(channel.value)  # draw the frame here
+for update in read_stream(stream{"".join(options)}):
+    for channel in update.channels[{number}:{number + 1}]:
+{_PRINT_PROSE if is_prose else _PRINT_FRAME}
 
 if update.ending != "complete":
     print("Not finished:", update.ending, update.message)

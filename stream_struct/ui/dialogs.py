@@ -88,8 +88,7 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
             recording_download(stream)
         st.markdown("**Use this in your code**")
         name = bundled_name(stream.recording) or f"{stream.name}.jsonl"
-        number = cue.settings.get("channel", 0)
-        st.code(snippet(name, playable.timeline.dialect, policy, number))
+        st.code(snippet(name, playable.timeline, cue.settings))
 
 
 def recording_download(stream: Stream) -> None:

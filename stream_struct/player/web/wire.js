@@ -1,10 +1,12 @@
 /** @file From the wire to the cursor: the chunk, the event in it, its delta, and each extractor's pick. */
 
 import { changeDetector, el, formatCount, select, setChildren, setText } from "./dom.js";
+import { countUpTo } from "./search.js";
 
 /** @import { Timeline } from "./timeline.js" */
 /** @import { View } from "./types.js" */
 
+const ANY_PROVIDER = "stream_deltas";
 const LONGEST_PICKED = 600;
 const CUT_CHARACTER = /((?:\\x[89a-f][0-9a-f])+)/;
 
@@ -47,16 +49,52 @@ function drawChunk({ chunks }, number, view) {
 }
 
 /**
+ * Return a function that gives what an extractor picks from an event. The last, after the named
+ * ones, is `stream_deltas`: it gives the answer's deltas, whatever the provider.
  * @param {Timeline} timeline
  * @param {number} extractor
- * @param {number} event The last event to count.
+ * @returns {(event: number) => string}
  */
-function pickedSoFar({ events }, extractor, event) {
-  let text = "";
-  for (let index = event; index >= 0 && text.length < LONGEST_PICKED; index -= 1) {
-    text = (events[index][2][extractor] ?? "") + text;
+function pickerOf({ events, constants, answers }, extractor) {
+  if (extractor < constants.extractors.length)
+    return (event) => events[event]?.[2][extractor] ?? "";
+  const deltas = answers[0]?.deltas ?? [];
+  /** @param {number} event */
+  const countTo = (event) => countUpTo(deltas, (delta) => delta.event ?? Infinity, event);
+  return (event) =>
+    deltas
+      .slice(countTo(event - 1), countTo(event))
+      .map(({ text }) => text)
+      .join("");
+}
+
+/**
+ * Describe what an extractor has picked up to an event: before it, from it, or why it is nothing.
+ * @param {Timeline} timeline
+ * @param {number} extractor
+ * @param {number} event
+ */
+export function picksUpTo(timeline, extractor, event) {
+  const pick = pickerOf(timeline, extractor);
+  const now = pick(event).slice(-LONGEST_PICKED);
+  let earlier = "";
+  for (let index = event - 1; index >= 0 && earlier.length < LONGEST_PICKED; index -= 1) {
+    earlier = pick(index) + earlier;
   }
-  return text.length < LONGEST_PICKED ? text : `…${text.slice(-LONGEST_PICKED)}`;
+  if (earlier.length >= LONGEST_PICKED) earlier = `…${earlier.slice(-LONGEST_PICKED)}`;
+  if (earlier || now) return { earlier, now, lack: "" };
+  if (getsText(timeline, extractor)) return { earlier, now, lack: "Nothing yet." };
+  const remedy = timeline.answers.length ? `${ANY_PROVIDER} reads it.` : "It holds no document.";
+  return { earlier, now, lack: `Nothing, from the whole stream. ${remedy}` };
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {number} extractor
+ */
+function getsText(timeline, extractor) {
+  const pick = pickerOf(timeline, extractor);
+  return timeline.events.some((_, event) => pick(event));
 }
 
 /**
@@ -74,15 +112,11 @@ export function createWire(invalidate) {
     element: el("div", "pane wire", chunk.element, event.element, delta.element, picked.element),
     draw({ timeline, position, ended }) {
       const { events, status } = timeline;
-      const { extractors } = timeline.constants;
-      /** @param {number} extractor */
-      const getsText = (extractor) => events.some(([, , picks]) => picks[extractor]);
+      const extractors = [...timeline.constants.extractors, ANY_PROVIDER];
       if (streamChanged(timeline, extractors.length)) {
         picker.replaceChildren(...extractors.map((name) => new Option(name)));
-        picker.selectedIndex = Math.max(
-          0,
-          extractors.findIndex((_, index) => getsText(index)),
-        );
+        const fitting = extractors.findIndex((_, index) => getsText(timeline, index));
+        picker.value = extractors[fitting] ?? ANY_PROVIDER;
       }
       const current = timeline.deltaAt(position);
       const extractor = picker.selectedIndex;
@@ -102,20 +136,13 @@ export function createWire(invalidate) {
       setText(delta.body, own?.text ?? "");
       setText(delta.note, own?.channel.label ?? "none");
 
-      const now = logged?.[2][extractor] ?? "";
-      const sofar = pickedSoFar(timeline, extractor, missing ? events.length - 1 : number);
+      const last = missing ? events.length - 1 : number;
+      const { earlier, now, lack } = picksUpTo(timeline, extractor, last);
       picked.body.replaceChildren(
-        sofar.slice(0, Math.max(0, sofar.length - now.length)),
-        el("span", "tail", now),
+        earlier,
+        missing ? now : el("span", "tail", now),
+        el("i", "around", lack),
       );
-      if (!sofar)
-        picked.body.append(
-          el(
-            "i",
-            "around",
-            getsText(extractor) ? "Nothing yet." : "Nothing, from the whole stream.",
-          ),
-        );
       picked.body.scrollTop = picked.body.scrollHeight;
     },
   };
