@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from stream_struct.cli.compare import compare_option
 from stream_struct.cli.options import Opening, opening_options
 
 if TYPE_CHECKING:
+    from stream_struct.analysis.foreign import OtherParser
     from stream_struct.files.recording import Recording
 
 
@@ -19,7 +21,11 @@ if TYPE_CHECKING:
 )
 @click.option("--public", is_flag=True, help="Use no key from the environment and no typed URL.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-@opening_options(labels=True)
+@opening_options(reading=True, labels=True)
+@compare_option
+@click.option(
+    "--lessons", metavar="FILE", help="Your own tour, as TOML. The bundled one is `tour`."
+)
 def app(
     file: str | None,
     port: int | None,
@@ -27,14 +33,33 @@ def app(
     public: bool,
     no_browser: bool,
     opening: Opening,
+    parsers: "list[OtherParser]",
+    lessons: str | None,
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
+    from stream_struct.files.loading import STANDARD_INPUT
     from stream_struct.ui.setup import Setup
 
     def reopen(plain: bool) -> "list[Recording]":
-        return replace(opening, plain=plain, pointer=None).streams(file)
+        return replace(opening, plain=plain, pointer=None if plain else opening.pointer).streams(
+            file
+        )
 
-    setup = Setup(opening.streams(file), opening.plain, None if file == "-" else reopen)
+    is_named = file not in (None, STANDARD_INPUT)
+    source = {"pointer": opening.pointer, "stream": opening.stream, "plain": opening.plain}
+    source |= {"schema": opening.schema and opening.schema.as_posix()}
+    setup = Setup(
+        recordings=opening.streams(file),
+        source={"recording": file, **source} if is_named else source,
+        reopen=reopen if is_named else None,
+        reading={
+            "lenient": opening.lenient,
+            "multiple": opening.multiple,
+            "compare": [parser.name for parser in parsers],
+        },
+        parsers=parsers,
+        lessons=lessons,
+    )
 
     from stream_struct.ui.launch import launch
 

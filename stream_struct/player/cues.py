@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from stream_struct.analysis.foreign import OtherParser
-from stream_struct.analysis.parsers import LIBRARIES
+from stream_struct.analysis.parsers import LIBRARIES, named_parser
+from stream_struct.analysis.timeline import OnProgress
 from stream_struct.errors import SourceError
 from stream_struct.files.recording import Recording
 from stream_struct.player.links import setting_rules
@@ -38,11 +39,15 @@ def read_settings(
 
 
 def measure(
-    recording: Recording, settings: Mapping[str, Any], parsers: Sequence[OtherParser] = ()
+    recording: Recording,
+    settings: Mapping[str, Any],
+    parsers: Sequence[OtherParser] = (),
+    on_progress: OnProgress = lambda _: None,
 ) -> Playable:
     """Measure a recording as the settings say to read it."""
-    del settings, parsers
-    return prepare(recording)
+    given = {parser.name: parser for parser in parsers}
+    compared = [given.get(name) or named_parser(name) for name in settings.get("compare") or ()]
+    return prepare(recording, None, on_progress, parsers=compared)
 
 
 def check_keys(given: Collection[str], known: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Final, Literal
 
 from stream_struct.files.bundled import bundled_names
 from stream_struct.parsing.machine import POLICIES
+from stream_struct.player.moments import Moment, parse_moment
 
 READING: Final = ("lenient", "multiple", "compare")
 """The settings that change what is measured. The player obeys the rest by itself."""
@@ -79,7 +80,7 @@ class Link:
 
     recording: str | None = None
     lesson: int | None = None
-    at: int | None = None
+    at: Moment | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     source: str | None = None
@@ -99,7 +100,7 @@ def parse_link(
         "lesson": lambda text: int(lesson.parse(text)),
         "source": Rule("choice", ("file", "live")).parse,
         "stream": Rule("count").parse,
-        "at": Rule("count").parse,
+        "at": parse_moment,
     }
     settings = {name: rule.parse for name, rule in setting_rules(others).items()}
     values, problems = {}, []

@@ -5,8 +5,9 @@ from functools import cache
 import streamlit as st
 
 from stream_struct.files.bundled import load_bundled
-from stream_struct.player.lessons import LESSONS
+from stream_struct.player.links import READING
 from stream_struct.player.shelf import SHELF, bundled_title
+from stream_struct.ui import components
 from stream_struct.ui.stream import Stream
 from stream_struct.ui.visit import Visit
 
@@ -14,7 +15,7 @@ from stream_struct.ui.visit import Visit
 @cache
 def bundled(name: str) -> Stream:
     """Load a bundled recording once for all visitors, who only read it."""
-    return Stream(name, load_bundled(name), {"recording": name})
+    return Stream(name, load_bundled(name), {"recording": name}, {"recording": name})
 
 
 def recording_picker(visit: Visit) -> Stream:
@@ -35,13 +36,18 @@ def recording_picker(visit: Visit) -> Stream:
 
 
 def lesson_picker(visit: Visit) -> Stream:
-    """List the lessons, and return the stream of the chosen one."""
-    st.session_state["lesson"] = visit.lesson
+    """List the lessons as their file now stands, and return the stream of the chosen one."""
+    tour = visit.setup.tour.read()
+    titles = [components.literal(lesson.title) for lesson in tour.lessons]
+    st.session_state["lesson"] = visit.lesson = min(visit.lesson, len(titles))
     st.radio(
-        "Lesson",
-        range(1, len(LESSONS) + 1),
-        format_func=lambda number: f"{number} · {LESSONS[number - 1].title}",
+        components.literal(tour.title),
+        range(1, len(titles) + 1),
+        format_func=lambda number: f"{number} · {titles[number - 1]}",
         key="lesson",
         on_change=lambda: visit.choose(lesson=st.session_state["lesson"]),
     )
-    return bundled(LESSONS[visit.lesson - 1].recording)
+    lesson = tour.lessons[visit.lesson - 1]
+    playable, link = lesson.playable, {"lesson": str(visit.lesson)}
+    reading = {name: value for name, value in lesson.settings.items() if name in READING}
+    return Stream(playable.id, playable.recording, link, lesson.source, playable, reading)

@@ -28,6 +28,12 @@ frame: Final = component(
     js=(_UI / "frame.js").read_text(encoding="utf-8"),
     isolate_styles=False,
 )
+copy_button: Final = component(
+    "stream_struct_copy",
+    html='<div class="ss-downloads"><button></button></div>',
+    js=(_UI / "copy.js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
 downloads: Final = component(
     "stream_struct_downloads",
     html="""
@@ -59,8 +65,15 @@ def kept(key: str) -> _Kept:
     return {"key": key, "persist_state": "session"}
 
 
-def alert(text: str, show: Callable[[str], object] = st.error) -> None:
-    """Show a message. A code span is the one place where Streamlit's Markdown changes nothing."""
+def literal(text: str) -> str:
+    """Keep text as it is. A code span is the one place where Streamlit's Markdown changes nothing.
+
+    `page.css` makes such a span read as a sentence, in a message and in the list of lessons.
+    """
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    line = " ".join(text.encode(errors="replace").decode().split())
-    show(f"{fence} {line} {fence}")
+    return f"{fence} {' '.join(text.encode(errors='replace').decode().split())} {fence}"
+
+
+def alert(text: str, show: Callable[[str], object] = st.error) -> None:
+    """Show a message."""
+    show(literal(text))

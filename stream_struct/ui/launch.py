@@ -12,9 +12,10 @@ from typing import Any, Final
 import streamlit as st
 
 from stream_struct.errors import SourceError
+from stream_struct.files.bundled import DEFAULT
 from stream_struct.ui.access import PUBLIC_VARIABLE
 from stream_struct.ui.setup import Setup
-from stream_struct.ui.stream import Stream, measure
+from stream_struct.ui.stream import Stream, measure, reading_for
 
 # At the default of 700, a fifth of the time to measure a long stream goes on rescanning it.
 _ALLOCATIONS_BETWEEN_COLLECTIONS: Final = 100_000
@@ -40,8 +41,7 @@ def launch(setup: Setup, *, port: int | None, host: str, public: bool, browser: 
     """Serve the app until interrupted."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     _check_address(host, port)
-    if len(setup.recordings) == 1:  # a stream too large to play is refused before a page opens
-        measure(Stream(None, setup.recordings[0], {"source": "file"}), setup.reading)
+    _check(setup)
     if public:
         os.environ[PUBLIC_VARIABLE] = "1"
     options = OPTIONS | {"server.address": host, "server.port": port, "server.headless": True}
@@ -62,6 +62,17 @@ async def _opening_browser(_: st.App) -> AsyncIterator[None]:
     url = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
     Thread(target=webbrowser.open, args=[url], daemon=True).start()
     yield
+
+
+def _check(setup: Setup) -> None:
+    """Refuse a mistaken tour, a stream too large to play or frames of another, before any page."""
+    if setup.lessons:
+        setup.tour.read()
+    if len(setup.recordings) == 1 or setup.parsers:
+        link = {"source": "file"} if setup.recordings else {"recording": DEFAULT}
+        link |= {"stream": "1"} if len(setup.recordings) > 1 else {}
+        stream = Stream(None, setup.opening, link)
+        measure(stream, reading_for(stream, setup.reading, setup), setup)
 
 
 def _check_address(host: str, port: int | None) -> None:

@@ -69,7 +69,7 @@ def request_form(visit: Visit) -> Stream | None:
         if not visit.runs:
             return None
         playable = _choose_run(visit).playable
-        stream = Stream(playable.id, playable.recording, None, playable)
+        stream = Stream(playable.id, playable.recording, None, measured=playable)
         if not busy:
             recording_download(stream)
     return stream

@@ -1,6 +1,6 @@
 """The visitor's own stream: uploaded, pasted or named on the command line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -11,6 +11,7 @@ from stream_struct.files.loading import import_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import parse_schema
 from stream_struct.ui import components
+from stream_struct.ui.access import is_public
 from stream_struct.ui.stream import Stream
 from stream_struct.ui.visit import Visit
 
@@ -34,9 +35,13 @@ _READINGS: Final = {False: "Events", True: "Plain output"}
 
 @dataclass(frozen=True, slots=True)
 class _Input:
-    """`read` takes a pointer and whether the input is plain. Only FILE's `identity` is `None`."""
+    """`read` takes a pointer and whether the input is plain. Only FILE's `identity` is `None`.
+
+    `source` is how a lesson would name it.
+    """
 
     identity: str | None
+    source: Mapping[str, Any]
     read: Callable[[str, bool], Sequence[Recording]]
 
 
@@ -47,7 +52,7 @@ def picker(visit: Visit) -> Stream | None:
     pointer = _pointer(visit, given)
     if given is None:
         return None
-    schema = _schema()
+    schema, schema_file = _schema()
     forced = st.session_state.get(f"plain-{given.identity}")
     plain = visit.setup.plain if forced is None and given.identity is None else bool(forced)
     key = (given.identity, "" if plain else pointer, plain)
@@ -66,7 +71,10 @@ def picker(visit: Visit) -> Stream | None:
         recording = replace(recording, schema=schema)
     shared = key == (None, "", visit.setup.plain) and schema is None
     link = {"source": "file"} | ({"stream": str(number)} if len(recordings) > 1 else {})
-    return Stream((key, number, schema), recording, link if shared else None)
+    how = {"pointer": key[1], "stream": len(recordings) > 1 and number, "schema": schema_file}
+    source = {**given.source, **{name: one for name, one in how.items() if one}, "plain": plain}
+    named = source if "recording" in source else {}
+    return Stream((key, number, schema), recording, link if shared else None, named)
 
 
 def _inputs(visit: Visit) -> _Input | None:
@@ -90,19 +98,20 @@ def _inputs(visit: Visit) -> _Input | None:
         placeholder='data: {"choices": [{"delta": …',
     )
     if text.strip() and (upload is None or st.session_state.get("pasted_last")):
-        return _from_bytes(f"text-{hash(text)}", text.encode(errors="replace"), "Pasted text")
+        return _from_bytes(f"text-{hash(text)}", text.encode(errors="replace"), None)
     if upload is not None:
         return _from_bytes(upload.file_id, upload.getvalue(), upload.name)
     if visit.setup.recordings:
-        return _Input(None, lambda _, plain: visit.setup.streams(plain=plain))
+        source = {} if is_public() else visit.setup.source  # the host's paths are its own
+        return _Input(None, source, lambda _, plain: visit.setup.streams(plain=plain))
     return None
 
 
-def _from_bytes(identity: str, data: bytes, name: str) -> _Input:
+def _from_bytes(identity: str, data: bytes, name: str | None) -> _Input:
     def read(pointer: str, plain: bool) -> list[Recording]:
-        return import_recordings(data, name, pointer=pointer or None, plain=plain)
+        return import_recordings(data, name or "Pasted text", pointer=pointer or None, plain=plain)
 
-    return _Input(identity, read)
+    return _Input(identity, {"recording": name} if name else {}, read)
 
 
 def _pointer(visit: Visit, given: _Input | None) -> str:
@@ -125,17 +134,18 @@ def _pointer(visit: Visit, given: _Input | None) -> str:
     return typed.strip() if given and given.identity else ""
 
 
-def _schema() -> dict[str, Any] | None:
+def _schema() -> tuple[dict[str, Any] | None, str | None]:
+    """Ask for a schema, and return it with its file's name."""
     upload = st.file_uploader(
         "Its JSON Schema, if you have one",
         key="own-schema",
         help="Lays the form out before anything arrives, and checks each field once it is final.",
     )
     try:
-        return parse_schema(upload.getvalue()) if upload else None
+        return (parse_schema(upload.getvalue()), upload.name) if upload else (None, None)
     except SourceError as error:
         components.alert(str(error))
-        return None
+        return None, None
 
 
 def _choose_stream(visit: Visit, recordings: Sequence[Recording]) -> int:

@@ -2,23 +2,58 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from stream_struct.analysis.foreign import FramesFile, OtherParser
+from stream_struct.analysis.parsers import installed
+from stream_struct.files.bundled import DEFAULT, load_bundled
 from stream_struct.files.recording import Recording
+from stream_struct.player.tour_file import BUNDLED, TourFile
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Setup:
-    """`recordings` are the streams of FILE, read as `plain` output or not.
+    """`recordings` are the streams of FILE, and `source` the keys with which a lesson opens it.
 
-    `reopen` reads FILE again with another `plain`, which standard input cannot do. `reading` holds
-    the settings that a stream is read with until the visitor chooses others.
+    `reopen` reads FILE again as plain output or not, which standard input cannot be. `reading`
+    holds the settings that a stream is read with until the visitor chooses others. `lessons` names
+    the tour, if one was asked for.
     """
 
     recordings: Sequence[Recording] = ()
-    plain: bool = False
+    source: Mapping[str, Any] = field(default_factory=dict)
     reopen: Callable[[bool], Sequence[Recording]] | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
+    parsers: Sequence[OtherParser] = ()
+    lessons: str | None = None
+
+    @property
+    def plain(self) -> bool:
+        """Whether FILE was opened as plain output."""
+        return bool(self.source.get("plain"))
+
+    @cached_property
+    def tour(self) -> TourFile:
+        """The tour, which follows the edits to its file."""
+        return TourFile(self.lessons or BUNDLED, self.parsers)
+
+    @cached_property
+    def others(self) -> list[str]:
+        """The names of the only parsers that a link or a visitor can choose."""
+        return list(dict.fromkeys([*installed(), *(parser.name for parser in self.parsers)]))
+
+    def others_for(self, recording: Recording) -> list[str]:
+        """Name those that apply to a stream. A file of frames describes only the opening one."""
+        files = {parser.name for parser in self.parsers if isinstance(parser, FramesFile)}
+        if not files or recording.chunks == self.opening.chunks:
+            return self.others
+        return [name for name in self.others if name not in files]
+
+    @cached_property
+    def opening(self) -> Recording:
+        """The stream that the app opens on."""
+        return self.recordings[0] if self.recordings else load_bundled(DEFAULT)
 
     def streams(self, *, plain: bool) -> Sequence[Recording]:
         """Return the streams of FILE in one reading or the other."""

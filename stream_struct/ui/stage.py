@@ -5,59 +5,66 @@ from typing import Any, Final
 
 import streamlit as st
 
-from stream_struct.player.lessons import LESSONS
-from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.errors import SourceError
+from stream_struct.player.moments import cue_at
+from stream_struct.player.scene import Cue, Playable, Scene, build_scene
+from stream_struct.player.tour import Lesson
 from stream_struct.ui import components
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
-from stream_struct.ui.stream import Stream, measure
+from stream_struct.ui.stream import Stream, measure, reading_for
 from stream_struct.ui.visit import Visit
 
 _DIALOGS: Final = {"cost": cost_dialog, "take-away": take_away_dialog}
 
 
-def prepare_scene(visit: Visit, stream: Stream) -> tuple[Playable, dict[str, Any]]:
+def prepare_scene(visit: Visit, stream: Stream) -> tuple[Playable, Scene]:
     """Measure and cue a stream, showing the progress of whatever is slow."""
-    bar = st.empty()
-    reading = dict(visit.reading)
-    is_over = not stream.measured or stream.measured.patch is not None
+    setup, bar = visit.setup, st.empty()
+    reading = reading_for(stream, visit.reading, setup)
+    parsers = ", ".join(["our parser", *(reading["compare"] or ())])
+    words = components.literal(f"Measuring the stream with {parsers}…")
+    is_live = stream.measured is not None and stream.measured.patch is None
     try:
         playable = visit.keep(
             f"measured in {visit.source}",
-            (stream.key, stream.link, reading, is_over),
-            lambda: measure(stream, reading, lambda done: bar.progress(done, "Measuring…")),
+            (stream.key, stream.link, reading, is_live),
+            lambda: measure(stream, reading, setup, lambda share: bar.progress(share, words)),
         )
     finally:
         bar.empty()
-    cue = visit.keep("cue", visit.moves, lambda: _cue(visit, playable))
-    card = None
-    if visit.source == "Lessons":
-        lesson = LESSONS[visit.lesson - 1]
-        playable = replace(playable, link={"lesson": str(visit.lesson)})
-        card = {
-            "number": visit.lesson,
-            "count": len(LESSONS),
-            "title": lesson.title,
-            "text": lesson.words(playable.timeline.channel(lesson.channel)),
-            "code": lesson.program,
-        }
-    return playable, build_scene(playable, cue, card)
+
+    tour = setup.tour.read() if visit.source == "Lessons" else None
+    lesson = tour.lessons[visit.lesson - 1] if tour else None
+    cue = visit.keep(
+        "cue", (visit.moves, lesson and lesson.cue.id), lambda: _cue(visit, playable, lesson)
+    )
+    cue = replace(cue, settings=cue.settings | reading)
+    scene = build_scene(playable, cue, tour.card(visit.lesson) if tour else None)
+    return playable, scene | {"comparable": setup.others_for(stream.recording)}
 
 
-def _cue(visit: Visit, playable: Playable) -> Cue:
-    at, settings = visit.link.at, visit.link.settings
-    if visit.source == "Lessons":
-        lesson = LESSONS[visit.lesson - 1]
-        channel = playable.timeline.channel(lesson.channel)
-        own = {"policy": lesson.policy, "view": lesson.view, "panel": lesson.panel}
-        settings = own | {"channel": channel.number} | settings
-        at = lesson.position(channel) if at is None else at
-    if settings.get("channel", 0) >= max(1, len(playable.timeline.channels)):
-        problem = f"The link's channel={settings['channel']} is ignored: there is no such channel."
-        visit.link.problems.append(problem)
-    return Cue(at, settings)
+def _cue(visit: Visit, playable: Playable, lesson: Lesson | None) -> Cue:
+    """Obey as much of the visit's link as this stream allows, and say what it does not."""
+    link, timeline = visit.link, playable.timeline
+    settings: dict[str, Any] = dict(link.settings)
+    try:
+        cue_at(timeline, None, settings)
+    except SourceError as error:
+        link.problems.append(f"The link's channel={settings.pop('channel')} is ignored. {error}")
+    unnamed = Cue(lesson.cue.at, lesson.cue.settings | settings) if lesson else Cue(None, settings)
+    if link.at is None:
+        return unnamed
+    try:
+        return cue_at(timeline, link.at, (lesson.settings if lesson else {}) | settings)
+    except SourceError as error:
+        if isinstance(link.at, int):
+            link.problems.append(f"The link's at={link.at} is past the end, {timeline.size}.")
+            return replace(unnamed, at=timeline.size)
+        link.problems.append(f"The link's at is ignored. {error}")
+        return unnamed
 
 
-def play(visit: Visit, stream: Stream, playable: Playable, scene: dict[str, Any]) -> None:
+def play(visit: Visit, stream: Stream, playable: Playable, scene: Scene) -> None:
     """Show the player. It words its requests as links, so they are checked in the same way."""
 
     def turn_lesson() -> None:
@@ -75,4 +82,5 @@ def play(visit: Visit, stream: Stream, playable: Playable, scene: dict[str, Any]
     )
     if request := result.get("dialog"):
         link = visit.read_link(request)
-        _DIALOGS[request["dialog"]](stream, playable, Cue(link.at, link.settings))
+        at = link.at if isinstance(link.at, int) else None
+        _DIALOGS[request["dialog"]](stream, playable, Cue(at, link.settings))

@@ -8,7 +8,6 @@ import streamlit as st
 
 from stream_struct.errors import StreamStructError
 from stream_struct.files.bundled import DEFAULT
-from stream_struct.player.lessons import LESSONS
 from stream_struct.player.links import READING, Link, parse_link, write_settings
 from stream_struct.ui.live_run import LiveRun
 from stream_struct.ui.setup import Setup
@@ -16,6 +15,7 @@ from stream_struct.ui.setup import Setup
 Source = Literal["Recordings", "Lessons", "Your file", "Live"]
 
 _T = TypeVar("_T")
+_MOST_LESSONS: Final = 999
 _IN_A_LINK: Final[dict[str | None, Source]] = {"file": "Your file", "live": "Live"}
 
 
@@ -56,18 +56,19 @@ class Visit:
             }
         )
         self.moves += 1
-        self.recording, self.lesson = link.recording or DEFAULT, link.lesson or self.lesson
+        self.recording, self.lesson = link.recording or DEFAULT, link.lesson or 1
         if link.lesson:
             self.source = "Lessons"
         elif link.recording:
             self.source = "Recordings"
         else:
-            opening: Source = "Your file" if self.setup.recordings else "Recordings"
+            opening: Source = "Lessons" if self.setup.lessons else "Recordings"
+            opening = "Your file" if self.setup.recordings else opening
             self.source = _IN_A_LINK.get(link.source, opening)
         if self.source == "Your file":
             self.stream = link.stream or 1
         self._readings.pop(self.source, None)
-        self.reading.update(_reading_of(link))
+        self._adopt_reading(link)
 
     def switch(self, source: Source) -> None:
         """Show another source, as it was left."""
@@ -87,12 +88,18 @@ class Visit:
     def read_again(self, request: Mapping[str, str]) -> None:
         """Stay at the player's moment, and read the stream as it asks."""
         link = self.read_link(request)
-        self.reading.update(_reading_of(link))
+        self._adopt_reading(link)
         self._go(link)
 
     def read_link(self, query: Mapping[str, str]) -> Link:
         """Check a link's parameters, or those of a request from the player."""
-        return parse_link(query, len(LESSONS))
+        lessons = 0
+        if "lesson" in query:  # the first screen does not wait for the tour to be measured
+            try:
+                lessons = len(self.setup.tour.read().lessons)
+            except StreamStructError:  # the list of lessons will say what is wrong
+                lessons = _MOST_LESSONS
+        return parse_link(query, lessons, self.setup.others)
 
     def keep(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
         """Keep one result, or refusal, for as long as its key stays and the visit lasts."""
@@ -104,6 +111,13 @@ class Visit:
         if isinstance(result := self._kept[slot][1], StreamStructError):
             raise result.with_traceback(None)
         return cast(_T, result)
+
+    def _adopt_reading(self, link: Link) -> None:
+        """Take a link's reading. A parser that is to fill a column must be compared as well."""
+        reading, settings = self.reading, link.settings
+        reading.update({name: settings[name] for name in READING if name in settings})
+        if columns := [name for name in settings.get("columns", ()) if name in self.setup.others]:
+            reading["compare"] = list(dict.fromkeys([*reading.get("compare", ()), *columns]))
 
     def _go(self, link: Link) -> None:
         """Add an entry to the browser's history. The player keeps it up to date from then on."""
@@ -124,7 +138,3 @@ def current_visit(setup: Setup) -> Visit:
         visit = st.session_state["visit"] = Visit(setup)
         visit.open({name: st.query_params.get_all(name) for name in st.query_params})
     return cast(Visit, st.session_state["visit"])
-
-
-def _reading_of(link: Link) -> dict[str, Any]:
-    return {name: link.settings[name] for name in READING if name in link.settings}

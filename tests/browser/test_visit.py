@@ -144,3 +144,23 @@ def test_downloads_are_named_for_their_stream_and_a_dialog_closes_and_reopens_fr
     expect(dialog.locator("img[src]")).to_be_visible()
     assert "replay" in page.evaluate("seen")
     assert 'policy="stable"' not in page.evaluate("seen")
+
+
+def test_a_link_names_a_moment_or_says_why_it_cannot(app, visit):
+    page = visit(f"{app}?recording=invoice&at=flicker:/total&compare=os:getcwd")
+    expect(page.locator('[data-path="/total"] [data-value]')).to_have_text("42")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("compare=os:getcwd is ignored")
+    for at, words in [("9999", "at=9999 is past the end, 150"), ("final:/ratin", "final:/rating")]:
+        page.goto(f"{app}?at={at}")
+        expect(page.get_by_test_id("stAlert")).to_contain_text(words)
+
+
+def test_text_that_looks_like_events_can_be_read_as_plain_output(app, visit):
+    page = visit(app)
+    choose_source(page, "Your file")
+    type_into(page, "Or paste one", '{"type": "error", "error": {"message": "City not found"}}')
+    expect(page.get_by_role("radio", name="Events")).to_be_checked()
+    page.get_by_role("radio", name="Plain output").click()
+    expect(page.locator(".ss-root")).to_contain_text("Read as plain model output")
+    seek_to_end(page)
+    assert final_fields(page) == {"/type": "error", "/error/message": "City not found"}

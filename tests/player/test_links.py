@@ -44,3 +44,8 @@ def test_settings_survive_being_written_as_a_link():
     settings |= {"compare": ["jiter", "mine.py:parse"], "columns": ["eager", "jiter"]}
     query = write_settings(settings | {"multiple": False})
     assert parse_link(query, others=["jiter", "mine.py:parse"]) == Link(settings=settings)
+
+
+@pytest.mark.parametrize("at", ["end", "flicker", "flicker:/total", "final:", "after:a: b"])
+def test_a_moment_may_be_named(at):
+    assert parse_link({"at": at}) == Link(at=at)
