@@ -24,7 +24,7 @@ def import_body(text: str, pointer: str | None, first_line: int = 1) -> list[Rec
     if is_html(text):
         raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
     entries = collect_events(scan(text, first_line))
-    objects = [entry for entry in entries if entry.value is not None]
+    objects = [entry for entry in entries if entry.kind == "object"]
     if pointer and (found := events.follow_pointer(entries, pointer)):
         return found
     values = [entry.value for entry in objects[:SAMPLE]]
@@ -54,12 +54,9 @@ def import_body(text: str, pointer: str | None, first_line: int = 1) -> list[Rec
     elif recording := import_strings(text, first_line):
         return [recording]
     # Models write arrays and JSON Lines too, but a document does not run through their strings.
-    is_array = _ARRAY.match(text) and not pointer
-    likely = (
-        None
-        if is_array
-        else events.likely_pointer(objects, whole_documents=is_sse or bool(pointer))
-    )
+    if _ARRAY.match(text) and not pointer:
+        return []
+    likely = events.likely_pointer(objects, whole_documents=is_sse or bool(pointer))
     if is_sse or likely or (pointer and objects):
         raise _ask_for_pointer(pointer, likely)
     return []
@@ -73,15 +70,15 @@ def holds_events(text: str) -> bool:
 
 def _import_enveloped(entries: list[Entry]) -> list[Recording]:
     """Read a structured log, whose records hold the events as objects or as text."""
-    records = [entry.value for entry in entries if entry.value]
-    members = (each for record in records[:SAMPLE] for each in islice(members_of(record), SAMPLE))
+    records = islice((entry.value for entry in entries if entry.kind == "object"), SAMPLE)
+    members = (each for record in records for each in islice(members_of(record), SAMPLE))
     pointer = next((at for at, member in members if at and _wraps_events(member)), None)
     if pointer is None:
         return []
     inner: list[Entry] = []
     for entry in entries:
         member = resolve(entry.value, pointer)
-        if entry.value is None:
+        if entry.kind != "object":
             inner.append(entry)
         elif member is not None:
             text = member if isinstance(member, str) else json.dumps(member, ensure_ascii=False)

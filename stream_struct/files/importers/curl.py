@@ -14,7 +14,7 @@ _REMARK: Final = re.compile(r"^(?:[*>] .*|< ?)$|\* Connection #\d.*", re.MULTILI
 _VERBOSE: Final = re.compile(r"^< HTTP/", re.MULTILINE)
 _SENT: Final = re.compile(r"^> ([\w-]++): (.*)", re.MULTILINE)
 _TARGET: Final = re.compile(r"^> [A-Z]++ (\S++) HTTP/", re.MULTILINE)
-_CURLS_OWN: Final = re.compile(r"\bcurl .*-|% Total|^> [A-Z]++ ", re.MULTILINE)
+_CURLS_OWN: Final = re.compile(r"\bcurl [^\n-]{0,200}+-|% Total|^> [A-Z]++ ", re.MULTILINE)
 
 
 def read_exchanges(text: str) -> Iterator[Exchange] | None:

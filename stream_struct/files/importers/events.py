@@ -40,36 +40,34 @@ _SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
 
 def import_events(entries: list[Entry]) -> list[Recording]:
     """Return a recording of each response, or none if the entries are not a provider's events."""
-    entries = [_under_wire_names(entry) for entry in entries]
-    sample = list(islice((entry for entry in entries if entry.kind == "event"), SAMPLE))
+    sample = [
+        _under_wire_names(each) for each in islice((e for e in entries if e.is_event), SAMPLE)
+    ]
     values = [entry.value for entry in sample]
-    kind = speaker_of(values)
-    if kind is None:  # with no delta among them, a model may have written them
-        kind = next(filter(None, map(provider_of, values)), None)
-        if not _are_silent_events(sample, entries):
-            return []
-    first = next(at for at, entry in enumerate(entries) if _is_event(entry))
-    above, entries = entries[:first], entries[first:]
-    if lost := _lost_above(above):
+    speaker = speaker_of(values)
+    if not (speaker or _are_silent_events(sample, entries)):
+        return []
+    entries = list(map(_under_wire_names, entries))
+    first = next(at for at, entry in enumerate(entries) if _is_providers(entry))
+    if lost := _lost_above(entries[:first]):
         raise SourceError(f"{_loss(lost).message} {HOW_TO_SAVE}")
-    is_array = entries[0].before.strip() == "[" or [each.text for each in above[-1:]] == ["["]
-    responses = split_responses(entries, kind) if kind else [Response(None, entries)]
-    recordings = [_recording(each, is_array=is_array and not responses[1:]) for each in responses]
-    strays = [each for each in above + entries if each.kind == "stray" and each.text.strip("[],")]
-    if count := len(strays) + sum(entry.kind != "stray" for entry in above):
-        note = f"Lines that are no part of an event: {count:,}."
-        recordings = [recording.with_note(note) for recording in recordings]
-    if not any(entry.is_sse for entry in sample) and not any(each.spoke for each in responses):
-        note = "Read as a provider's event. If the model wrote it, read it as plain (--plain)."
-        recordings = [recording.with_note(note) for recording in recordings]
-    return recordings
+    kind = speaker or next(filter(None, map(provider_of, values)), None)
+    responses = (
+        split_responses(entries[first:], kind) if kind else [Response(None, entries[first:])]
+    )
+    recordings = [_recording(responses[0], entries[:first], alone=not responses[1:])]
+    recordings += (_recording(response, [], alone=False) for response in responses[1:])
+    if speaker or any("data:" in entry.before for entry in sample):
+        return recordings
+    note = "Read as a provider's event. If the model wrote it, read it as plain (--plain)."
+    return [recording.with_note(note) for recording in recordings]
 
 
 def follow_pointer(entries: list[Entry], pointer: str) -> list[Recording]:
     """Return a recording of each run of events, up to `[DONE]`, that has deltas at the pointer."""
     runs: list[list[Entry]] = [[]]
     for entry in entries:
-        if entry.value and runs[-1] and runs[-1][-1].kind == "done":
+        if entry.kind == "object" and runs[-1] and runs[-1][-1].kind == "done":
             runs.append([])
         if entry.kind != "stray":
             runs[-1].append(entry)
@@ -102,33 +100,38 @@ def _are_silent_events(sample: list[Entry], entries: list[Entry]) -> bool:
     return all(known) or (alone and failed and not sample[0].before.strip("[ "))
 
 
-def _is_event(entry: Entry) -> bool:
-    known = entry.is_sse or provider_of(entry.value) or is_error(entry.value)
-    return entry.kind == "event" and bool(known)
+def _is_providers(entry: Entry) -> bool:
+    return entry.is_event and bool(
+        entry.is_sse or provider_of(entry.value) or is_error(entry.value)
+    )
 
 
 def _under_wire_names(entry: Entry) -> Entry:
-    if entry.value is None or (value := under_wire_names(entry.value)) == entry.value:
+    event = entry.value if '"candidates"' in entry.text or "_feedback" in entry.text else None
+    if event is None or (renamed := under_wire_names(event)) == event:
         return entry
-    return entry._replace(text=json.dumps(value, ensure_ascii=False), value=value)
+    return entry._replace(text=json.dumps(renamed, ensure_ascii=False))
 
 
 def _lost_above(above: list[Entry]) -> Entry | None:
     """Find a piece of an event above the first whole one, where a command or request may be too."""
-    for entry in above:
-        if entry.kind in ("broken", "lost") and (entry.is_sse or MARKS.search(entry.text)):
-            return entry
     held = [entry for entry in above if entry.kind != "stray"]
-    last_line = [entry for entry in held if entry.line == held[-1].line]
-    if any(_END_OF_COMMAND.search(entry.text) for entry in last_line[-1:]):
-        return None
-    pieces = (each for each in last_line if each.kind != "event")
-    return next((each for each in pieces if each.kind == "broken" or "}" in each.text), None)
+    in_command = bool(held) and _END_OF_COMMAND.search(held[-1].text)
+    for entry in held:
+        is_next = entry.line == held[-1].line and entry.is_severed and not in_command
+        if is_next or (not entry.is_event and (entry.is_sse or MARKS.search(entry.text))):
+            return entry
+    return None
 
 
 def _usable(entries: list[Entry]) -> tuple[list[Entry], Failure | None]:
     """Return the entries before the first loss, since a lost delta would spoil all the rest."""
     entries = [entry for entry in entries if entry.kind != "stray"]
+    # Below the last event, the program may have printed anything.
+    while entries and (last := entries[-1]).kind == "lost":
+        if last.is_severed or MARKS.search(last.text):
+            break
+        entries.pop()
     for at, entry in enumerate(entries):
         if entry.kind == "done":
             return entries[: at + 1], None
@@ -144,21 +147,27 @@ def _loss(entry: Entry) -> Failure:
     )
 
 
-def _recording(response: Response, *, is_array: bool) -> Recording:
+def _recording(response: Response, above: list[Entry], *, alone: bool) -> Recording:
     """Write the events out again in the framing that they had. A cut one is left as it is."""
     entries, failure = _usable(response.entries)
+    opening = entries[0].before.strip() or "".join(entry.text for entry in above[-1:])
     if any(entry.is_sse or entry.kind == "done" for entry in entries):
         chunks = [f"{entry.fields}data: {entry.text}\n\n" for entry in entries]
-    elif is_array:
+    elif alone and opening == "[":
         chunks = [f"{',' if at else '['}{entry.text}\n" for at, entry in enumerate(entries)]
         if any(entry.text == "]" for entry in response.entries):
             chunks[-1] += "]"
     else:
         chunks = [f"{entry.text}\n" for entry in entries]
-    if entries[-1].kind == "broken" or (entries[-1].kind == "event" and not entries[-1].value):
+    if entries[-1].kind in ("broken", "data"):
         chunks[-1] = chunks[-1].rstrip("\n")
     recording = from_events(chunks, response.provider.dialect if response.provider else None)
-    return replace(recording, failure=_TANGLED if response.tangled else failure)
+    if failure or response.tangled:
+        return replace(recording, failure=failure or _TANGLED)
+    unused = sum(entry.text not in ("[", "]", ",") for entry in above + response.entries)
+    if unused := unused - len(entries):
+        return recording.with_note(f"Lines that are no part of an event: {unused:,}.")
+    return recording
 
 
 def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
@@ -167,7 +176,8 @@ def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
     entries, failure = _usable(run[first:])
     deltas: list[str] = []
     for entry in entries:
-        event, delta = entry.value or {}, resolve(entry.value, pointer)
+        event = entry.value or {}
+        delta = resolve(event, pointer)
         if "event: error" in entry.fields or fields.reports_error(event):
             words = fields.error_message(event.get("error") or event or entry.text)
             failure = Failure(f"Line {entry.line} is an error: {words}")

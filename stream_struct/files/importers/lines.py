@@ -32,7 +32,8 @@ class Entry(NamedTuple):
 
     | `kind` | Is |
     | --- | --- |
-    | `event` | a JSON object, which is its `value`, or other data in an SSE field |
+    | `object` | a JSON object |
+    | `data` | anything else in an SSE data field |
     | `done` | `[DONE]` |
     | `broken` | an object that is cut or damaged |
     | `lost` | other text that seems to be a piece of an event |
@@ -42,11 +43,27 @@ class Entry(NamedTuple):
     """
 
     line: int
-    kind: Literal["event", "done", "broken", "lost", "stray"]
+    kind: Literal["object", "data", "done", "broken", "lost", "stray"]
     text: str
-    value: dict[str, Any] | None = None
     before: str = ""
     fields: str = ""
+
+    @property
+    def value(self) -> dict[str, Any] | None:
+        """The object, decoded at each use, since a large file's would take ten times its size."""
+        return _on_one_line(self.text)[0] if self.kind == "object" else None
+
+    @property
+    def is_event(self) -> bool:
+        """Whether it is whole, so that a reader could be given it."""
+        return self.kind in ("object", "data")
+
+    @property
+    def is_severed(self) -> bool:
+        """Whether it is surely damaged: it begins or ends inside an object, or is bad data."""
+        if self.kind == "lost":
+            return _is_unbalanced(self.text) or self.text.startswith("data:")
+        return self.kind == "broken"
 
     @property
     def is_sse(self) -> bool:
@@ -58,7 +75,7 @@ def scan(text: str, first_line: int = 1) -> Iterator[Entry]:
     r"""Yield what the lines hold, in order.
 
     >>> [entry.kind for entry in scan('10:02 data: {"a": 1}\n$ ls\n"a": 1}')]
-    ['event', 'stray', 'lost']
+    ['object', 'stray', 'lost']
     """
     fields: list[str] = []
     for entry in _entries(text.rstrip(), first_line):
@@ -73,11 +90,12 @@ def scan(text: str, first_line: int = 1) -> Iterator[Entry]:
             if entry.text.startswith("error:"):
                 before, field, data = entry.text.partition("error:")
             if field and (fields or not before):
-                entry = Entry(entry.line, "event", data.strip(), None, field)
-        if entry.kind in ("event", "done", "broken"):
+                entry = Entry(entry.line, "data", data.strip(), field)
+        if entry.kind not in ("stray", "lost"):
             if _ERROR.search(entry.before):
                 fields.append("event: error\n")
-            entry, fields = entry._replace(fields="".join(fields)), []
+            if fields:
+                entry, fields = entry._replace(fields="".join(fields)), []
         yield entry
 
 
@@ -95,17 +113,17 @@ def _entries(text: str, line: int) -> Iterator[Entry]:
                 yield Entry(line, "lost", before)
             if start[0] == DONE:
                 end = start.end()
-                yield Entry(line, "done", DONE, None, before)
+                yield Entry(line, "done", DONE, before)
                 continue
             try:
-                value, end = _on_one_line(row, start.start())
+                end = _on_one_line(row, start.start())[1]
             except (ValueError, RecursionError):
-                value, position = _spread_object(bare, counted + start.start())
+                whole, position = _spread_object(bare, counted + start.start())
                 source = bare[counted + start.start() : position]
                 source = " ".join(part.strip() for part in source.split("\n"))
-                yield Entry(line, "broken" if value is None else "event", source, value, before)
+                yield Entry(line, "object" if whole else "broken", source, before)
                 break
-            yield Entry(line, "event", row[start.start() : end], value, before)
+            yield Entry(line, "object", row[start.start() : end], before)
         else:
             rest = row[end:]
             if _is_piece(rest):
@@ -115,29 +133,32 @@ def _entries(text: str, line: int) -> Iterator[Entry]:
 
 
 def _is_piece(text: str) -> bool:
-    return bool(text) and (text.count("{") != text.count("}") or _PIECE.search(text) is not None)
+    return bool(text) and (_is_unbalanced(text) or _PIECE.search(text) is not None)
 
 
-def _spread_object(text: str, start: int) -> tuple[dict[str, Any] | None, int]:
-    """Return an object of several lines and its end, or `None` and where to go on reading.
+def _is_unbalanced(text: str) -> bool:
+    return text.count("{") != text.count("}")
+
+
+def _spread_object(text: str, start: int) -> tuple[bool, int]:
+    """Return whether an object of several lines is whole, and where to go on reading.
 
     An error costs as much as the text that it is in, so the text is taken in growing pieces.
     """
     first_end = end = _line_end(text, start)
     while True:
         try:
-            value, length = _over_lines(text[start:end])
+            return True, start + _over_lines(text[start:end])[1]
         except json.JSONDecodeError as error:
             if start + error.pos == end < len(text):
                 end = _line_end(text, 2 * end - start)
                 continue
             fault = start + error.pos
             if _line_end(text, fault) == len(text):  # cut by the end of the input
-                return None, len(text)
-            return None, max(first_end, text.rfind("\n", start, fault))
+                return False, len(text)
+            return False, max(first_end, text.rfind("\n", start, fault))
         except (ValueError, RecursionError):
-            return None, end
-        return value, start + length
+            return False, end
 
 
 def _line_end(text: str, position: int) -> int:

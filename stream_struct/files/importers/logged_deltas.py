@@ -30,11 +30,8 @@ def import_strings(text: str, first_line: int) -> Recording | None:
         end = found.end()
     deltas, rest = collect_events(strings), text[end:].strip(" \t\n,")
     whole = rest in (("]",) if is_array else ("", DONE))
-    if (
-        (is_array and not join_into_document(deltas))
-        or not any(deltas)
-        or not (whole or is_array or "\n" in text[:end].strip())
-    ):
+    is_log = join_into_document(deltas) if is_array else whole or "\n" in text[:end].strip()
+    if not (is_log and any(deltas)):
         return None
     if not holds_document("".join(deltas)):
         raise SourceError("The lines are JSON strings, but they do not join into JSON.")
@@ -65,6 +62,7 @@ def import_data_fields(text: str, first_line: int) -> Recording | None:
     deltas = decoded if all(isinstance(delta, str) for delta in decoded) else deltas
     if not join_into_document(deltas):
         return None
-    return from_deltas(deltas, failure=failure).with_note(
-        "Read the data of each event as one delta."
-    )
+    note = "Read the data of each event as one delta."
+    if all(delta.endswith((" ", "\t")) for delta in deltas[:-1]):
+        note += " Each ends in a blank, which is kept, though a terminal may have added it."
+    return from_deltas(deltas, failure=failure).with_note(note)

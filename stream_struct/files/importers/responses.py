@@ -36,13 +36,13 @@ class Response:
     tangled: bool = False
     last: dict[str, Any] = field(default_factory=dict)
 
-    def add(self, entry: Entry) -> None:
-        """Take in an entry."""
+    def add(self, entry: Entry, event: dict[str, Any] | None) -> None:
+        """Take in an entry, and its value if it has one."""
         self.entries.append(entry)
-        if entry.value and self.provider:
-            self.id, self.last = _id(entry.value) or self.id, entry.value
-            self.paused &= _name(entry.value) not in _OPENERS
-            for signal in signals(self.provider, entry.value):
+        if event and self.provider:
+            self.id, self.last = _id(event) or self.id, event
+            self.paused &= _name(event) not in _OPENERS
+            for signal in signals(self.provider, event):
                 self.spoke |= says_something(signal)
                 if isinstance(signal, Stop):
                     self.stopped, self.paused = True, self.paused or signal.paused
@@ -52,16 +52,17 @@ def split_responses(entries: list[Entry], kind: type[Provider]) -> list[Response
     """Return the responses in the order of their first events, given the first one's provider."""
     responses = [current := Response(kind())]
     by_id: dict[str, Response] = {}
-    to_come = Counter(_id(entry.value) for entry in entries if entry.value)
+    to_come = Counter(_id(entry.value or {}) for entry in entries)
     done = False
     unclosed = closers = 0
     for entry in entries:
         if event := entry.value:
             own_id, name, provider = _id(event), _name(event), provider_of(event)
             to_come[own_id] -= 1
+            overlaps = to_come[current.id] > 0
             if own_id in by_id and not (done and by_id[own_id] is current and current.stopped):
                 current = by_id[own_id]
-            elif provider and (done or _begins_another(event, current, to_come[current.id] > 0)):
+            elif provider and (done or _begins_another(event, current, overlaps)):
                 responses.append(current := Response(provider()))
                 closers = 0
             if own_id:
@@ -75,7 +76,7 @@ def split_responses(entries: list[Entry], kind: type[Provider]) -> list[Response
             if current.id and to_come[current.id] and not current.stopped:
                 continue  # it ends another response, which its stop reason has ended too
             done = True
-        current.add(entry)
+        current.add(entry, event)
     return responses
 
 

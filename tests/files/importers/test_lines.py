@@ -50,6 +50,7 @@ SAVED = {
     "then a prompt": lambda body: each(json.dumps)(body) + "ada@home:~$ ",
     "after the request": lambda body: f"INFO sent {json.dumps(samples.REQUEST)}\n{body}",
     "after a command": lambda body: f'~> curl -d \'{{\n> "model": "m",\n> "n": 1}}\'\n{body}',
+    "in a debug log": lambda body: f"DEBUG Request: {samples.REQUEST}\n{body}\nINFO Got {VALUE}",
     "structured log": each(lambda event: json.dumps({"level": "debug", "extra": {"it": event}})),
     "Docker's log": lambda body: "\n".join(
         json.dumps({"log": line, "stream": "stdout"}) for line in body.splitlines(keepends=True)
@@ -137,6 +138,11 @@ def test_a_delta_that_spills_out_of_its_field_is_not_dropped():
     text = 'data: {"a": "x\n\ndata: y\nlost\n\ndata: "}\n\n'
     inspection = inspect_recording(load(text)[0])
     assert inspection.ending == "error" and "Line 4 " in inspection.message
+
+
+def test_blanks_that_a_terminal_may_have_added_to_bare_deltas_are_noted():
+    assert "blank" in load('data: {"a": "x \n\ndata: y"} \n\n')[0].note
+    assert "blank" not in load(FILES["bare-sse"])[0].note
 
 
 def test_a_number_at_the_pointer_is_not_dropped():
