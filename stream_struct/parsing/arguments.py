@@ -89,7 +89,10 @@ class LenientArguments(Arguments):
     So nothing is taken back, and the machine's offsets are set from those of each piece.
     """
 
-    __slots__ = ("_copy", "_head", "_head_offset", "_mended", "_raw", "_resends", "_stage")
+    __slots__ = (
+        "_copy", "_head", "_head_offset", "_is_direct", "_mended", "_raw", "_resends", "_stage",
+        "_unstaged",
+    )  # fmt: skip
 
     def _reset(self) -> None:
         super()._reset()
@@ -99,24 +102,32 @@ class LenientArguments(Arguments):
         self._head = ""  # text that a stage could not settle
         self._head_offset = 0
         self._resends = Resends(0)
+        self._is_direct = False  # whether text with no opening brace may bypass the stages
+        self._unstaged: list[str] = []  # what has done so lately
         self._copy: tuple[int, Mender] | None = None  # a second whole, at its offset
 
     def feed(self, text: str) -> bool:
         """Consume a delta and return whether the shown value changed."""
+        if self._is_direct and "{" not in text and not self._ending:
+            self._unstaged.append(text)
+            return Machine.feed(self, text)
+        self._catch_up()
         self._raw.add(text)
-        self.changed = False
+        self.changed = self._is_direct = False
         if self.error is None:
             self._pass(text)
         return self.changed
 
     def take_mended(self) -> list[str]:
-        """Return the text that the machine has read since the last call."""
+        """Return the text of the document that the machine has read since the last call."""
+        self._catch_up()
         mended, self._mended = self._mended, []
         return mended
 
     @property
     def text(self) -> str:
         """All that has been fed."""
+        self._catch_up()
         return self._raw.read("")
 
     def settle(self) -> None:
@@ -138,16 +149,34 @@ class LenientArguments(Arguments):
         while pos < len(text):
             pos = self._stage(self, text, pos, offset)
         self._head_offset = offset + len(text) - len(self._head)
+        if self._stage in (LenientArguments._object, LenientArguments._plain):
+            self._is_direct = self._resends.is_idle
+            self._offset = self._head_offset - len(self._carry) if self._is_direct else self._offset
+
+    def _catch_up(self) -> None:
+        if self._unstaged:
+            text = "".join(self._unstaged)
+            self._unstaged.clear()
+            self._raw.add(text)
+            self._resends.feed(text)
+            self._note_mended(self._head_offset, text)
+            self._head_offset += len(text)
 
     def _read(self, offset: int, text: str) -> None:
-        changed, was_done = self.changed, self.done
+        changed = self.changed
         self._offset = offset - len(self._carry)
         try:
             Machine.feed(self, text)
         finally:
             self.changed |= changed
-            if text and not was_done:
-                self._mended.append(text[: (self.end or 0) - offset] if self.done else text)
+            self._note_mended(offset, text)
+
+    def _note_mended(self, offset: int, text: str) -> None:
+        # Called after reading, so the document may have ended inside the text or before it.
+        if self.end is not None and not self._floor:
+            text = text[: max(self.end - offset, 0)]
+        if text:
+            self._mended.append(text)
 
     # Stages, which are to the raw text what states are to the machine's
 

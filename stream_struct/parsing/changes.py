@@ -62,6 +62,21 @@ class Repair:
     path: str
 
 
+_set_kind, _set_place, _set_offset, _set_value = (
+    vars(Change)[name].__set__ for name in ("kind", "place", "offset", "value")
+)
+
+
+def change_at(kind: str, place: Place, offset: int, value: Any) -> Change:
+    """Make a change in half the time that a frozen dataclass's own `__init__` takes."""
+    change = object.__new__(Change)
+    _set_kind(change, kind)
+    _set_place(change, place)
+    _set_offset(change, offset)
+    _set_value(change, value)
+    return change
+
+
 def keys_of(report: Change | Repair) -> list[str | int]:
     """Return the keys and indexes in the path of what the parser reported, copying none."""
     return keys_to(report.place)  # type: ignore[union-attr]

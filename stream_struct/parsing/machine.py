@@ -48,7 +48,6 @@ __all__ = ["NOTHING", "POLICIES", "Level", "Machine", "Policy", "Step", "require
 
 Step = Callable[[Any, str, int], int]
 
-_DELTAS_PER_BLOCK: Final = 256  # a delta kept apart takes many times the memory of its text
 _SHORT_RUN: Final = 64  # up to this length, `str` methods beat a regular expression
 
 
@@ -59,8 +58,8 @@ class Machine(Tree):
     """
 
     __slots__ = (
-        "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote", "_recent",
-        "_scan_string", "_step", "_strict", "end", "error", "lenient", "start",
+        "_block_end", "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote",
+        "_recent", "_scan_string", "_step", "_strict", "end", "error", "lenient", "start",
     )  # fmt: skip
 
     def __init__(
@@ -75,6 +74,7 @@ class Machine(Tree):
         self._ending = False  # whether what is undecided can wait for no more text
         self._earlier = LongString()  # all the text is this, then the recent deltas
         self._recent: list[str] = []
+        self._block_end = BLOCK  # the offset at which to join them
         super().__init__(policy, multiple=multiple, log_changes=log_changes)
 
     def _reset(self) -> None:
@@ -89,12 +89,7 @@ class Machine(Tree):
 
     def feed(self, text: str) -> bool:
         """Consume a delta and return whether the shown value changed."""
-        recent = self._recent
-        recent.append(text)
-        if len(recent) > _DELTAS_PER_BLOCK:
-            self._earlier.add("".join(recent))
-            recent.clear()
-        self.changed = False
+        self._recent.append(text)
         if self._carry:
             text = self._carry + text
             self._carry = ""
@@ -106,18 +101,29 @@ class Machine(Tree):
             and text
         ):  # most deltas are plain text inside a string, and need no scanning
             self._offset += len(text)
-            if self.changes is None and len(self._tail) < BLOCK:
+            self.changed = self._grows
+            if self._offset < self._block_end and self.changes is None:
                 self._tail += text
-                self.changed = self._grows
-            else:
-                self._append(text, self._offset)
-            return self.changed
+                return self._grows
+            self._append(text, self._offset)
+            if self._offset >= self._block_end:
+                self._end_block()
+            return self._grows
+        self.changed = False
         pos, end = 0, len(text)
         while pos < end:
             step = self._step
             pos = step(self, text, pos)
         self._offset += end - len(self._carry) if self._carry else end
+        if self._offset >= self._block_end:
+            self._end_block()
         return self.changed
+
+    def _end_block(self) -> None:
+        """Join the recent deltas, which apart take many times the memory of their text."""
+        self._earlier.add("".join(self._recent))
+        self._recent.clear()
+        self._block_end = self._offset + BLOCK
 
     def settle(self) -> None:
         """Decide what was waiting for more text. A document that is cut stays open."""
@@ -297,7 +303,13 @@ class Machine(Tree):
         char = text[pos]
         if char == ",":
             self._comma = self._offset + pos
-            self._step = Machine._value if self._key is None else Machine._next_key
+            if self._key is None:
+                self._step = Machine._value
+            elif text[pos + 1 : pos + 3] == ' "':  # the usual case, which is not worth a step
+                self._step = _STRING
+                return pos + 3
+            else:
+                self._step = Machine._next_key
             return pos + 1
         closer = "]" if self._key is None else "}"
         if char == closer:
@@ -328,23 +340,24 @@ class Machine(Tree):
         return self._fail(text, pos, "nothing after the document", habit)
 
     def _string(self, text: str, pos: int) -> int:
-        end = text.find(self._quote, pos, pos + _SHORT_RUN)
-        if end != pos:
-            run = text[pos : end if end > 0 else pos + _SHORT_RUN]
+        char = text[pos]
+        if char != self._quote:
+            if char == "\\":
+                return self._long_run(text, pos)
+            run, quote, _ = text[pos : pos + _SHORT_RUN].partition(self._quote)
             if "\\" in run or not run.isprintable() or len(run) == _SHORT_RUN:
-                end = self._scan_string(text, pos).end()
-                if end == pos:
-                    return self._unfinished_escape(text, pos)
-                run = text[pos:end]
-                self._append(unescape(run) if "\\" in run else run, self._offset + end)
-                return end
+                return self._long_run(text, pos)
             pos += len(run)
-            self._append(run, self._offset + pos)
-            if end < 0:
+            if self.open_type is None and len(self._tail) < BLOCK:  # a key, which nothing shows
+                self._tail += run
+            else:
+                self._append(run, self._offset + pos)
+            if not quote:
                 return pos
+        pos += 1
         if self.lenient:
-            return self._doubtful_quote(text, pos + 1)
-        return self._end_string(text, pos + 1, self._offset + pos + 1)
+            return self._doubtful_quote(text, pos)
+        return self._end_string(text, pos, self._offset + pos)
 
     def _stopped(self, text: str, pos: int) -> int:  # noqa: ARG002
         return len(text)
@@ -355,6 +368,15 @@ class Machine(Tree):
         self._quote = quote
         self._scan_string = string_scanner(quote, strict=self._strict)
 
+    def _long_run(self, text: str, pos: int) -> int:
+        end = self._scan_string(text, pos).end()
+        if end > pos:
+            run = text[pos:end]
+            self._append(unescape(run) if "\\" in run else run, self._offset + end)
+            return end
+        end = scan_unfinished_escape(text, pos).end()
+        return self._hold(text, pos) if end == len(text) else self._bad_text(text, pos, end)
+
     def _doubtful_quote(self, text: str, pos: int) -> int:
         """Go on after a quote that may not end its string. Only a lenient subclass doubts one."""
         raise NotImplementedError
@@ -364,7 +386,8 @@ class Machine(Tree):
             self._step = Machine._after_member
             self._close_string(end)
             return pos
-        key = self._take_text()
+        key = self._tail if self._long is None else self._take_text()
+        self._tail = ""
         self._key = self._keys.setdefault(key, key)
         if pos < len(text) and text[pos] == ":":  # the usual case, which is not worth a step
             self._step = Machine._value
@@ -372,10 +395,8 @@ class Machine(Tree):
         self._step = Machine._colon
         return pos
 
-    def _unfinished_escape(self, text: str, pos: int) -> int:
-        end = scan_unfinished_escape(text, pos).end()
-        if end == len(text):
-            return self._hold(text, pos)
+    def _bad_text(self, text: str, pos: int, end: int) -> int:
+        """Fail at `end`, which no string allows, or no escape that began at `pos`."""
         if text[end - 1 : end] == "\\" and end > pos:
             return self._fail(text, end, 'an escape such as \\\\, \\" or \\n', "bad-escape")
         if (end - pos) % len("\\uXXXX"):
@@ -383,24 +404,23 @@ class Machine(Tree):
         return self._fail(text, end, "an escape in place of a control character")
 
     def _number(self, text: str, pos: int) -> int:
-        end = scan_number(text, pos).end()
-        token = text[pos:end]
+        token = scan_number(text, pos)[0]
+        end = pos + len(token)
         if end - pos > MAX_NUMBER_LENGTH:
             self._refuse_number(token)
         whole = token[-1].isdigit()
-        inside = self.depth > self._floor
-        closer = "]" if self._key is None else "}"
         if whole and end < len(text):
             char = text[end]
             if (
-                (inside and (char == "," or char == closer))
+                (char in (",]" if self._key is None else ",}") and self.depth > self._floor)
                 or char in BLANKS
                 or (self.lenient and char in ANYWHERE)
             ):
                 self._step = Machine._after_member
                 self._finish_scalar(to_number(token), self._offset + end)
                 return end
-        self._open_scalar("number")
+        if self.open_type is None:
+            self.open_type, self._states = "number", None
         if self.policy == "eager":
             self._show_draft(to_number(token) if whole else NOTHING)
         if end == len(text):
@@ -408,12 +428,13 @@ class Machine(Tree):
             return end
         if not whole:
             return self._fail(text, end, "a digit")
-        after = f"',' or '{closer}'" if inside else "nothing after the document"
+        closer = "]" if self._key is None else "}"
+        after = f"',' or '{closer}'" if self.depth > self._floor else "nothing after the document"
         return self._fail(text, end, after, ANYWHERE.get(text[end]))
 
     def _refuse_number(self, token: str) -> NoReturn:
         allowed = token[:MAX_NUMBER_LENGTH]
-        self._open_scalar("number")
+        self.open_type, self._states = "number", None
         if self.policy == "eager":
             self._show_draft(to_number(allowed) if allowed[-1].isdigit() else NOTHING)
         self._abort(
@@ -428,7 +449,8 @@ class Machine(Tree):
             self._step = Machine._after_member
             self._finish_scalar(value, self._offset + end)
             return end
-        self._open_scalar("null" if value is None else "boolean")
+        if self.open_type is None:
+            self.open_type, self._states = "null" if value is None else "boolean", None
         return self._hold(text, pos) if end == len(text) else self._fail(text, end, repr(word))
 
     def _hold(self, text: str, pos: int) -> int:

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from stream_struct.errors import Habit
 from stream_struct.parsing.changes import Place, Repair
-from stream_struct.parsing.grammar import HIGH_SURROGATE, scan_unfinished_escape, scanner, unescape
+from stream_struct.parsing.grammar import HIGH_SURROGATE, scanner, unescape
 from stream_struct.parsing.habits import Remedy
 from stream_struct.parsing.machine import Machine, Step
 from stream_struct.parsing.policies import Policy, Reason
@@ -163,13 +163,11 @@ class Mender(Machine):
             self._open_string(self._offset + pos + 1)
         return pos + 1
 
-    def _unfinished_escape(self, text: str, pos: int) -> int:
-        if not self.lenient or scan_unfinished_escape(text, pos).end() == len(text):
-            return super()._unfinished_escape(text, pos)
+    def _bad_text(self, text: str, pos: int, end: int) -> int:
         if text[pos] == '"':  # inside single quotes
             return self._read_as('"', pos + 1)
-        if text[pos] != "\\":
-            return super()._unfinished_escape(text, pos)
+        if not self.lenient or text[pos] != "\\":
+            return super()._bad_text(text, pos, end)
         if lone := _LONE_SURROGATE.match(text, pos):
             return self._read_as(unescape(lone[0]), lone.end())
         if text[pos + 1] == self._quote:

@@ -25,7 +25,8 @@ _SURE: Final = re.compile(rf'{_OBJECT}"')
 # At the start of a line these are too, and waiting for their end would hold up their frames.
 _LIKELY: Final = re.compile(
     rf"""(?:\[{_B})*\[\]|(?:\[{_B}){{8}}|{_ARRAYS}(?:["'?,:;}}]|{_COMMENT}"""
-    rf"|{_LITERAL}{_B}[,\]]|-[0-9]|[0-9]{{5}}|{_NUMBER}(?:{_B},|[eE][-+0-9]))"
+    rf"|{_LITERAL}{_B}[,\]]|-[0-9]|[0-9]{{5}}|{_NUMBER}(?:{_B}(?:[,#]|//|/\*)|[eE][-+0-9]))"
+    rf"|\[{_B}{_ARRAYS}{_NUMBER}{_B}\]{_B},"
 )
 _EMPTY_OBJECT: Final = re.compile(rf"{_OBJECT}\}}")
 # The brackets and the first token. With one more character, the next two patterns can be tried.

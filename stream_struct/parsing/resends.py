@@ -31,6 +31,11 @@ class Resends:
         self._doubts: list[Piece] = []  # from the first repeat on, until the verdict
         self._strict = Machine("stable", strict=False)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether nothing is held, so that text with no opening brace is new."""
+        return not (self._held or self._doubts)
+
     def feed(self, text: str) -> list[Piece]:
         """Return the pieces that the text settles. Pass each one through `weigh`."""
         new, self._new = self._new, ""  # so that `+=` can extend it in place

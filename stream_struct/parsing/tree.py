@@ -6,7 +6,7 @@ finished value is never touched again, and a frame is a shallow copy of each ope
 
 from typing import Any, Final, Literal
 
-from stream_struct.parsing.changes import Change, Place, pointer_to
+from stream_struct.parsing.changes import Change, Place, change_at, pointer_to
 from stream_struct.parsing.grammar import MAX_DEPTH
 from stream_struct.parsing.long_string import LongString
 from stream_struct.parsing.policies import NOTHING, Policy, Reason, require_policy
@@ -170,7 +170,7 @@ class Tree:
     def _log(self, kind: Literal["opened", "appended", "completed"], end: int, value: Any) -> None:
         assert self.changes is not None
         self._logged = end
-        self.changes.append(Change(kind, self._value_place(), end, value))
+        self.changes.append(change_at(kind, self._value_place(), end, value))
 
     # Strings and keys
 
@@ -211,10 +211,6 @@ class Tree:
         self._store(self._take_text(), end)
 
     # Numbers and literals
-
-    def _open_scalar(self, kind: ScalarType) -> None:
-        if self.open_type is None:
-            self.open_type, self._states = kind, None
 
     def _show_draft(self, value: Any) -> None:
         # The type matters because 4 == 4.0, yet they are shown differently.
