@@ -35,9 +35,11 @@ from stream_struct.streaming.functions import (
     stream_items,
     stream_partial_json,
     stream_partial_json_from,
+    stream_patches,
 )
+from stream_struct.streaming.snapshots import Snapshot
 from stream_struct.streaming.updates import Channel, Update
-from stream_struct.typed.functions import stream_partial, stream_partial_from
+from stream_struct.typed.functions import stream_partial, stream_partial_from, stream_snapshots
 from stream_struct.wire.extractors import (
     anthropic_delta,
     anthropic_text_delta,
@@ -61,6 +63,7 @@ __all__ = [
     "RefusalError",
     "Repair",
     "SchemaError",
+    "Snapshot",
     "SourceError",
     "StreamStructError",
     "TruncatedError",
@@ -87,4 +90,6 @@ __all__ = [
     "stream_partial_from",
     "stream_partial_json",
     "stream_partial_json_from",
+    "stream_patches",
+    "stream_snapshots",
 ]

@@ -10,24 +10,30 @@
 [{'dish': 'So'}, {'dish': 'Soup'}]
 """
 
-from collections.abc import AsyncGenerator, AsyncIterable, Callable
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable
 from typing import Any, TypeVar
 
+from stream_struct.files.replay import RecordingName, schedule
 from stream_struct.parsing.changes import Change
 from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted
 from stream_struct.streaming.following import Answer, AnswerKind
 from stream_struct.streaming.joining import offer, show_async
+from stream_struct.streaming.patches import Operation, Patches
+from stream_struct.streaming.snapshots import Snapshot
 from stream_struct.streaming.stage import drive_async
 from stream_struct.streaming.updates import Update, Updates
 from stream_struct.streaming.views import Changes, Deltas, Frames, Items
-from stream_struct.typed.functions import built_frames
+from stream_struct.typed.views import built_frames, built_snapshots
 from stream_struct.wire.extractors import Extractor
 from stream_struct.wire.payloads import Chunk
 
 __all__ = [
     "read_stream",
+    "replay",
     "sse_data",
     "sse_data_from_lines",
     "sse_json",
@@ -38,6 +44,8 @@ __all__ = [
     "stream_partial_from",
     "stream_partial_json",
     "stream_partial_json_from",
+    "stream_patches",
+    "stream_snapshots",
 ]
 
 _T = TypeVar("_T")
@@ -45,10 +53,17 @@ _Stream = AsyncGenerator[_T, None]
 
 
 def stream_partial_json(
-    deltas: AsyncIterable[str | None], *, policy: Policy = "growing", min_interval: float = 0
+    deltas: AsyncIterable[str | None],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[Any]:
     """Yield a frame after each delta that changed the value."""
-    return show_async(Frames(policy, min_interval), deltas)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show_async(Frames(rules, min_interval), deltas)
 
 
 def stream_partial_json_from(
@@ -57,9 +72,13 @@ def stream_partial_json_from(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[Any]:
     """Yield frames from a provider's events."""
-    return drive_async(Extracted(Frames(policy, min_interval), extractor), events)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive_async(Extracted(Frames(rules, min_interval), extractor), events)
 
 
 def stream_partial(
@@ -68,9 +87,13 @@ def stream_partial(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[_T]:
     """Yield typed frames."""
-    return show_async(built_frames(builder, policy, min_interval), deltas)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show_async(built_frames(builder, rules, min_interval), deltas)
 
 
 def stream_partial_from(
@@ -80,34 +103,97 @@ def stream_partial_from(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[_T]:
     """Yield typed frames from a provider's events."""
-    return drive_async(Extracted(built_frames(builder, policy, min_interval), extractor), events)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive_async(Extracted(built_frames(builder, rules, min_interval), extractor), events)
 
 
-def stream_changes(deltas: AsyncIterable[str | None]) -> _Stream[Change]:
+def stream_changes(
+    deltas: AsyncIterable[str | None],
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> _Stream[Change]:
     """Yield each step of the parser."""
-    return show_async(Changes(), deltas)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    return show_async(Changes(rules), deltas)
 
 
-def stream_items(deltas: AsyncIterable[str | None], pattern: str) -> _Stream[Any]:
+def stream_items(
+    deltas: AsyncIterable[str | None],
+    pattern: str,
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> _Stream[Any]:
     """Yield each value at a JSON Pointer, once, when it is final."""
-    return show_async(Items(pattern), deltas)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    return show_async(Items(rules, pattern), deltas)
+
+
+def stream_patches(
+    deltas: AsyncIterable[str | None],
+    *,
+    append: bool = True,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> _Stream[list[Operation]]:
+    """Yield, for each frame, the JSON Patch operations that make it from the one before."""
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show_async(Patches(rules, min_interval, append=append), deltas)
+
+
+def stream_snapshots(
+    deltas: AsyncIterable[str | None],
+    builder: Callable[..., _T] | None = None,
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> _Stream[Snapshot[_T]]:
+    """Yield the value and the state of every field, whenever either has changed."""
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show_async(built_snapshots(builder, rules, min_interval), deltas)
 
 
 def stream_deltas(
-    events: AsyncIterable[Any], *, channel: str | int | None = None, kind: AnswerKind | None = None
+    events: AsyncIterable[Any],
+    *,
+    channel: str | int | None = None,
+    kind: AnswerKind | None = None,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[str]:
     """Yield the deltas of the answer, or of one tool call."""
-    answer = Answer(Deltas(), channel, kind)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    answer = Answer(Deltas(rules), channel, kind)
     return offer(answer, drive_async(answer, events))
 
 
 def read_stream(
-    chunks: AsyncIterable[Any], *, policy: Policy = "growing", min_interval: float = 0
+    chunks: AsyncIterable[Any],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> _Stream[Update]:
     """Yield the state of every channel, and at last the ending."""
-    return drive_async(Updates(policy, min_interval), chunks)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive_async(Updates(rules, min_interval), chunks)
 
 
 def sse_data(chunks: AsyncIterable[Chunk]) -> _Stream[str]:
@@ -123,3 +209,15 @@ def sse_data_from_lines(lines: AsyncIterable[Chunk]) -> _Stream[str]:
 def sse_json(chunks: AsyncIterable[Chunk]) -> _Stream[Any]:
     """Yield each server-sent event as decoded JSON."""
     return drive_async(SseJson(), chunks)
+
+
+def replay(recording: RecordingName, *, speed: float | None = None) -> _Stream[bytes]:
+    """Return the chunks of a recording, at their recorded times divided by `speed` or at once."""
+    return _play(schedule(recording, speed))
+
+
+async def _play(chunks: Iterable[tuple[float, bytes]]) -> _Stream[bytes]:
+    for wait, chunk in chunks:
+        if wait > 0:
+            await asyncio.sleep(wait)
+        yield chunk

@@ -6,9 +6,9 @@ from typing import Any
 import pytest
 
 import stream_struct
-from stream_struct import StreamStructError, aio, openai_delta
+from stream_struct import aio, openai_delta
 from tests.streaming.bodies import FAILURE, body, chat, events_of
-from tests.streaming.outcomes import chunkings, run
+from tests.streaming.outcomes import arriving, chunkings, run, run_async
 
 WHOLE = ['So: {"rows": [1', '2, "a', 'b"]}']
 CUT = WHOLE[:2]
@@ -29,23 +29,9 @@ CALLS = {
     "stream_partial_from": (EVENTS, [openai_delta, dict[str, Any]], {"min_interval": 3600}),
     "stream_partial_json": (DELTAS, [], {"min_interval": 3600}),
     "stream_partial_json_from": (EVENTS, [openai_delta], {"policy": "stable"}),
+    "stream_patches": (DELTAS, [], {"append": False}),
+    "stream_snapshots": (DELTAS, [dict[str, Any]], {"policy": "eager"}),
 }
-
-
-async def arriving(items):
-    for item in items:
-        await asyncio.sleep(0)
-        yield item
-
-
-async def run_async(stream):
-    results = []
-    try:
-        async for result in stream:
-            results.append(result)
-    except StreamStructError as error:
-        return results, error
-    return results, None
 
 
 def comparable(results, error):
@@ -53,7 +39,7 @@ def comparable(results, error):
 
 
 def test_every_streaming_function_has_a_twin_with_the_same_parameters():
-    prefixes = ("stream_", "sse_", "read_")
+    prefixes = ("stream_", "sse_", "read_", "replay")
     assert aio.__all__ == [name for name in stream_struct.__all__ if name.startswith(prefixes)]
     for name in aio.__all__:
         twins = (inspect.signature(getattr(module, name)) for module in (aio, stream_struct))
@@ -61,7 +47,7 @@ def test_every_streaming_function_has_a_twin_with_the_same_parameters():
         assert ours == theirs
 
 
-@pytest.mark.parametrize("name", aio.__all__)
+@pytest.mark.parametrize("name", sorted(set(aio.__all__) - {"replay"}))
 def test_results_and_errors_equal_the_sync_ones(name):
     inputs, arguments, options = CALLS[name]
     for items in inputs:

@@ -1,35 +1,45 @@
 """The running state of one channel: its text, and the document in it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from io import StringIO
 from typing import Final
 
-from stream_struct.errors import StreamStructError, TruncatedError
+from stream_struct.errors import InvalidJSONError, StreamStructError
+from stream_struct.parsing.arguments import Arguments, arguments
+from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import Policy, require_policy
+from stream_struct.parsing.habits import advice
+from stream_struct.parsing.policies import Policy, require_policy
 from stream_struct.wire.ending import Reason
 from stream_struct.wire.signals import ChannelKey, Delta
 
-# The first two characters, blanks aside, by which a custom tool's input is meant as JSON.
-_OPENS_JSON: Final = re.compile(r'\{["}]|\[[\[\]{"0-9-]')
+OnRepair = Callable[[Repair], object]
+
+# How the input of a custom tool begins if it is meant as JSON, and if that cannot yet be told.
+_OPENS_JSON: Final = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"0-9-])')
+_UNDECIDED: Final = re.compile(r"\s{0,256}+(?:[{\[]\s{0,256}+)?")
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
     """How documents are read.
 
-    A reader that is `forgiving` reports a second document or an unopened `</think>` and goes on.
+    A reader that is `forgiving` notes a second document or an unopened `</think>` and goes on.
     One that is not has handed out values that it cannot take back, so to it they are faults.
     """
 
     policy: Policy = "growing"
+    lenient: bool = False
+    multiple: bool = False
+    on_repair: OnRepair | None = None
     forgiving: bool = True
     log_changes: bool = False
 
     def __post_init__(self) -> None:
         require_policy(self.policy)
+        if not (self.on_repair is None or callable(self.on_repair)):
+            raise TypeError(f"on_repair must be a function, not {type(self.on_repair).__name__}")
 
 
 class ChannelReader:
@@ -53,24 +63,22 @@ class ChannelReader:
         self.free_text = first.free_text  # until the text turns out to be JSON
         self.stopped = False  # whether the document is past saving
         self._rules = rules
-        self._alone = alone
         self._withdrawn = withdrawn
         self._searched = self.kind != "reasoning" and not self.free_text
-        self._text = StringIO(newline="")
-        self._head = ""  # of free text
-        self.document = self.new_document(rules.policy, log_changes=rules.log_changes)
-
-    def new_document(self, policy: Policy, *, log_changes: bool = False) -> Document:
-        """Return an empty document that reads text as this channel's own does."""
-        document = Document(
-            policy,
-            channel=not self._alone,
-            forgiving=self._rules.forgiving,
-            log_changes=log_changes,
+        self._head: str | None = "" if self.free_text else None  # while it may yet be JSON
+        self._reported: Repair | None = None  # the last one
+        self._reported_count = 0
+        self._repeated: InvalidJSONError | None = None
+        options = {
+            "lenient": rules.lenient,
+            "multiple": rules.multiple,
+            "log_changes": rules.log_changes,
+        }
+        self.document: Document | Arguments = (
+            arguments(rules.policy, **options)
+            if self.kind == "tool"
+            else Document(rules.policy, channel=not alone, forgiving=rules.forgiving, **options)
         )
-        if self.kind == "tool":
-            document.take_as_arguments()
-        return document
 
     @property
     def label(self) -> str:
@@ -79,13 +87,13 @@ class ChannelReader:
 
     @property
     def text(self) -> str:
-        """All the deltas so far."""
-        return self._text.getvalue()
+        """All the deltas so far, unless they are reasoning or free text."""
+        return self.document.text
 
     @property
-    def trailing(self) -> str:
-        """The text after the document."""
-        return "" if self.document.end is None else self.text[self.document.end :]
+    def repairs(self) -> list[Repair]:
+        """What lenient reading has mended so far."""
+        return self.document.repairs
 
     @property
     def withdrawn(self) -> bool:
@@ -101,23 +109,51 @@ class ChannelReader:
     @property
     def fault(self) -> StreamStructError | None:
         """Why the document can never be valid, if so."""
-        error = self.document.error
-        return None if isinstance(error, TruncatedError) else error
+        return self.document.error or self._repeated
 
     def add(self, text: str) -> None:
         """Take in a delta."""
-        self._text.write(text)
         if self._searched:
             try:
                 self.document.feed(text)
             except StreamStructError:
-                self._searched, self.stopped = False, True
-        elif self.free_text:
-            self._look_for_json()
+                self.stopped = True
+        elif self._head is not None:
+            head = self._head + text
+            self._head = head if _UNDECIDED.fullmatch(head) else None
+            if _OPENS_JSON.match(head):
+                self.free_text, self._searched = False, True
+                self.add(head)
 
     def close(self, *, whole: bool) -> None:
         """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
         self.document.finish(whole)
+        if isinstance(self.fault, InvalidJSONError):
+            self.fault.text = self.text
+
+    def mark_repeated(self) -> None:
+        """Note that this call came twice, which is a repair if reading is lenient, or a fault."""
+        if self._rules.lenient:
+            self.repairs.append(Repair("resent", len(self.text), ""))
+        else:
+            message = f"The call with the id {self.id} was sent twice. {advice('resent')}"
+            self._repeated = InvalidJSONError(
+                message,
+                partial=self.document.frame(),
+                expected="one call",
+                text=self.text,
+                habit="resent",
+            )
+
+    def report_repairs(self) -> None:
+        """Call `on_repair` with each repair that it has not been given."""
+        repairs, count = self.repairs, self._reported_count
+        if self._rules.on_repair is None or not repairs or repairs[-1] is self._reported:
+            return
+        is_same_document = count <= len(repairs) and repairs[count - 1] is self._reported
+        self._reported, self._reported_count = repairs[-1], len(repairs)
+        for repair in repairs[count if is_same_document else 0 :]:
+            self._rules.on_repair(repair)
 
     def reasons(self) -> Iterator[Reason]:
         """Yield what speaks against `complete` here, once the channel is closed."""
@@ -131,13 +167,6 @@ class ChannelReader:
 
     def notes(self) -> Iterator[str]:
         """Yield a sentence on each thing here that was passed over."""
+        yield from self.document.notes
         if self.free_text:
             yield f"The input of {self.label} is free text, not JSON."
-
-    def _look_for_json(self) -> None:
-        if len(self._head) < 2:
-            self._head = "".join(self.text.split())[:2]
-            if _OPENS_JSON.fullmatch(self._head):
-                text, self._text = self.text, StringIO(newline="")
-                self.free_text, self._searched = False, True
-                self.add(text)

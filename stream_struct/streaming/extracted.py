@@ -103,6 +103,7 @@ class Extracted(Answer):
             if isinstance(json.loads(text, strict=False), str):
                 self._channel = ChannelReader(_OWN, self._view.rules, alone=True)
                 self._channel.add(text)
+                self._reader.channels[_OWN.key] = self._channel
 
     def _document_has_begun(self) -> bool:
         return self._channel is not None and super()._document_has_begun()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from stream_struct.errors import (
+    InvalidJSONError,
     LimitError,
     NoDocumentError,
     ProviderError,
@@ -15,7 +16,7 @@ from stream_struct.errors import (
     TruncatedError,
 )
 from stream_struct.parsing.parser import require_text
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Stage
 from stream_struct.streaming.views import View
@@ -28,6 +29,7 @@ class Follower(Stage[Any]):
     """A stage over one channel, which supplies `.partial` for faults from any quarter."""
 
     _view: View
+    _reports: bool  # whether there is an `on_repair`
     _channel: ChannelReader | None = None
 
     def abort(self, error: Exception) -> Iterator[Any]:
@@ -35,6 +37,7 @@ class Follower(Stage[Any]):
         if self._channel is None:
             return
         document, fault = self._channel.document, self._channel.fault
+        self._channel.report_repairs()
         yield from self._view.owed(document)
         if not isinstance(error, StreamStructError):
             return
@@ -42,6 +45,8 @@ class Follower(Stage[Any]):
         gravest = error if isinstance(error, LimitError) or fault is None else fault
         if gravest is fault or gravest.partial is None:
             gravest.partial = self._view.partial(document)
+        if isinstance(fault, InvalidJSONError):
+            fault.text = document.text
         if gravest is not error:
             raise gravest from error
 
@@ -54,15 +59,16 @@ class Text(Follower):
     def __init__(self, view: View) -> None:
         self._view = view
         self._channel = ChannelReader(Delta("text", ""), view.rules, alone=True)
+        self._reports = view.rules.on_repair is not None
 
     def feed(self, item: str | None) -> Iterable[Any]:
         """Consume a delta. `None`, which SDKs give for an event without text, is skipped."""
         if type(item) is not str:
             item = "" if item is None else require_text(item)
         channel = self._channel
-        channel.add(item)
-        if channel.stopped and channel.fault:
-            raise channel.fault
+        channel.document.feed(item)
+        if self._reports:
+            channel.report_repairs()
         return self._view.show(channel, item)
 
     def close(self) -> Iterator[Any]:
@@ -70,6 +76,7 @@ class Text(Follower):
         document = self._channel.document
         yield from self._view.owed(document)
         document.close()
+        self._channel.report_repairs()
         yield from self._view.finish(document)
 
 
@@ -96,6 +103,12 @@ class Answer(Follower):
         """Set the view, before anything is read."""
         self._view = view
         self._reader.rules = view.rules
+        self._reports = view.rules.on_repair is not None
+
+    @property
+    def rules(self) -> Rules:
+        """How documents are read."""
+        return self._reader.rules
 
     def feed(self, item: object) -> Iterable[Any]:
         """Consume a chunk or an event."""
@@ -118,6 +131,7 @@ class Answer(Follower):
         channel = self._channel
         self._raise_failure()
         if channel is not None and channel.document.done:
+            channel.report_repairs()
             yield from self._view.finish(channel.document)
             return
         reason = self._reader.outcome_of([channel] if channel else [])
@@ -138,7 +152,7 @@ class Answer(Follower):
     def _show(self, delta: Delta) -> Iterable[Any]:
         channel = self._reader.add(delta)
         if channel is self._channel:
-            if channel.stopped:
+            if channel.stopped or self._reports:
                 return self._show_each(channel, [delta.text])
             return self._view.show(channel, delta.text)
         if self._channel is None and delta.text and delta.kind != "reasoning":
@@ -147,6 +161,7 @@ class Answer(Follower):
         return ()
 
     def _show_each(self, channel: ChannelReader, texts: list[str]) -> Iterator[Any]:
+        channel.report_repairs()
         for text in texts:
             yield from self._view.show(channel, text)
         if channel.stopped:

@@ -1,14 +1,21 @@
-"""The public streaming functions. Each picks a view and drives it; `aio` has their async twins."""
+"""The public streaming functions. Each picks a view and drives it; `aio` has their async twins.
+
+All but the `sse_*` functions take three options. `lenient` mends the habits of models, such as a
+trailing comma, and `on_repair` is called with each repair. `multiple` reads a run of documents as
+one array.
+"""
 
 from collections.abc import Generator, Iterable
 from typing import Any, TypeVar
 
 from stream_struct.parsing.changes import Change
 from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted
 from stream_struct.streaming.following import Answer, AnswerKind
 from stream_struct.streaming.joining import offer, show
+from stream_struct.streaming.patches import Operation, Patches
 from stream_struct.streaming.stage import drive
 from stream_struct.streaming.updates import Update, Updates
 from stream_struct.streaming.views import Changes, Deltas, Frames, Items
@@ -20,7 +27,13 @@ Stream = Generator[_T, None, None]
 
 
 def stream_partial_json(
-    deltas: Iterable[str | None], *, policy: Policy = "growing", min_interval: float = 0
+    deltas: Iterable[str | None],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[Any]:
     """Yield a frame after each delta that changed the value.
 
@@ -29,7 +42,8 @@ def stream_partial_json(
     >>> list(stream_partial_json(['{"dish": "So', 'up", "serves": 1', "2}"]))
     [{'dish': 'So'}, {'dish': 'Soup'}, {'dish': 'Soup', 'serves': 12}]
     """
-    return show(Frames(policy, min_interval), deltas)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show(Frames(rules, min_interval), deltas)
 
 
 def stream_partial_json_from(
@@ -38,6 +52,9 @@ def stream_partial_json_from(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[Any]:
     """Yield frames from a provider's events, which are dicts or an official SDK's objects.
 
@@ -46,10 +63,17 @@ def stream_partial_json_from(
     >>> last["rating"]
     4.5
     """
-    return drive(Extracted(Frames(policy, min_interval), extractor), events)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive(Extracted(Frames(rules, min_interval), extractor), events)
 
 
-def stream_changes(deltas: Iterable[str | None]) -> Stream[Change]:
+def stream_changes(
+    deltas: Iterable[str | None],
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> Stream[Change]:
     """Yield each step of the parser. A value completes once, and before its parent.
 
     >>> [(change.kind, change.path, change.value) for change in stream_changes(['[7, "a', 'b"]'])]
@@ -57,20 +81,58 @@ def stream_changes(deltas: Iterable[str | None]) -> Stream[Change]:
     [('opened', '', []), ('completed', '/0', 7), ('opened', '/1', ''), ('appended', '/1', 'a'),
      ('appended', '/1', 'b'), ('completed', '/1', 'ab'), ('completed', '', [7, 'ab'])]
     """
-    return show(Changes(), deltas)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    return show(Changes(rules), deltas)
 
 
-def stream_items(deltas: Iterable[str | None], pattern: str) -> Stream[Any]:
+def stream_items(
+    deltas: Iterable[str | None],
+    pattern: str,
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> Stream[Any]:
     """Yield each value at a JSON Pointer, once, when it is final; `*` matches one index or key.
 
     >>> list(stream_items(['{"rows": [{"id": 1}, {"i', 'd": 2}]}'], "/rows/*"))
     [{'id': 1}, {'id': 2}]
     """
-    return show(Items(pattern), deltas)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    return show(Items(rules, pattern), deltas)
+
+
+def stream_patches(
+    deltas: Iterable[str | None],
+    *,
+    append: bool = True,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> Stream[list[Operation]]:
+    """Yield, for each frame, the JSON Patch operations that make it from the one before.
+
+    A string grows by `append`, which RFC 6902 lacks; `append=False` replaces the string instead.
+
+    >>> for patch in stream_patches(['{"dish": "So', 'up"}']):
+    ...     print(patch)
+    [{'op': 'add', 'path': '', 'value': {'dish': 'So'}}]
+    [{'op': 'append', 'path': '/dish', 'value': 'up'}]
+    """
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show(Patches(rules, min_interval, append=append), deltas)
 
 
 def stream_deltas(
-    events: Iterable[Any], *, channel: str | int | None = None, kind: AnswerKind | None = None
+    events: Iterable[Any],
+    *,
+    channel: str | int | None = None,
+    kind: AnswerKind | None = None,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[str]:
     """Yield the deltas of the answer: the first text or client tool call that holds a document.
 
@@ -81,12 +143,19 @@ def stream_deltas(
     >>> len("".join(stream_deltas(replay("growth"))))
     150
     """
-    answer = Answer(Deltas(), channel, kind)
+    rules = Rules("growing", lenient, multiple, on_repair)
+    answer = Answer(Deltas(rules), channel, kind)
     return offer(answer, drive(answer, events))
 
 
 def read_stream(
-    chunks: Iterable[Any], *, policy: Policy = "growing", min_interval: float = 0
+    chunks: Iterable[Any],
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[Update]:
     """Yield the state of every channel, from any provider's bytes or events.
 
@@ -97,7 +166,8 @@ def read_stream(
     >>> last.ending, last.channels[0].value["rating"]
     ('complete', 4.5)
     """
-    return drive(Updates(policy, min_interval), chunks)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive(Updates(rules, min_interval), chunks)
 
 
 def sse_data(chunks: Iterable[Chunk]) -> Stream[str]:

@@ -6,6 +6,7 @@ function here is handed that generator unread, the generator's reader takes on t
 
 from collections.abc import AsyncGenerator, AsyncIterable, Generator, Iterable
 from contextlib import aclosing
+from dataclasses import replace
 from types import AsyncGeneratorType, GeneratorType
 from typing import Any, Final, TypeVar
 from weakref import WeakKeyDictionary
@@ -57,6 +58,15 @@ def _claim(view: View, deltas: object) -> Answer | None:
     answer = _ANSWERS.pop(deltas, None)
     if answer is None or answer.begun:
         return None
+    inner, outer = answer.rules, view.rules
+    listeners = [each for each in (inner.on_repair, outer.on_repair) if each is not None]
+    listeners = listeners[:1] if inner.on_repair == outer.on_repair else listeners
+    view.rules = replace(
+        outer,
+        lenient=inner.lenient or outer.lenient,
+        multiple=inner.multiple or outer.multiple,
+        on_repair=(lambda repair: [each(repair) for each in listeners]) if listeners else None,
+    )
     answer.show_through(view)
     return answer
 

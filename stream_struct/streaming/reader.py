@@ -1,5 +1,6 @@
 """The one reader of a stream. Every streaming function is a view of what it holds."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -7,7 +8,7 @@ from stream_struct.parsing.machine import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder, Step
 from stream_struct.wire.ending import Failure, Reason, decide
-from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Stop
+from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Withdrawal
 
 
 class Reader:
@@ -19,13 +20,15 @@ class Reader:
     'truncated'
     """
 
-    def __init__(self, policy: Policy = "growing") -> None:
-        self.rules = Rules(policy)
+    def __init__(
+        self, policy: Policy = "growing", *, lenient: bool = False, multiple: bool = False
+    ) -> None:
+        self.rules = Rules(policy, lenient, multiple)
         self.decoder = Decoder()
         self.channels: dict[ChannelKey, ChannelReader] = {}
         self._transcript = self.decoder.transcript
         self._failure: Failure | None = None
-        self._finished_calls: dict[tuple[object, ...], list[ChannelReader]] = {}
+        self._finished_calls: dict[tuple[object, ...], dict[str, ChannelReader]] = {}
 
     @property
     def dialect(self) -> Dialect | None:
@@ -83,7 +86,7 @@ class Reader:
         channel.name, channel.id = channel.name or delta.name, channel.id or delta.id
         was_done = channel.document.done
         channel.add(delta.text)
-        if channel.document.done and channel.id and not was_done:
+        if channel.document.done and not was_done:
             self._check_for_repeat(channel)
         return channel
 
@@ -91,14 +94,25 @@ class Reader:
         """End every channel, after the last delta."""
         whole = self.outcome_of(()).ending == "complete"
         for channel in self.channels.values():
+            was_done = channel.document.done
             channel.close(whole=whole)
+            if channel.document.done and not was_done:
+                self._check_for_repeat(channel)
 
     def _check_for_repeat(self, call: ChannelReader) -> None:
         """Compare the arguments too, since some vendors give every call the same id."""
-        alike = self._finished_calls.setdefault((call.choice, call.id, call.name), [])
-        arguments = call.document.frame()
-        if any(arguments in (other.document.frame(), {}) for other in alike if not other.withdrawn):
-            message = f"The call of {call.name} with the id {call.id} was sent twice."
-            self._transcript.follow(Stop("error", message))
+        if call.id is None:
+            return
+        alike = self._finished_calls.setdefault((call.choice, call.id, call.name), {})
+        arguments = json.dumps(call.document.frame(), sort_keys=True)
+        # A repeat may also bring no arguments at all.
+        first = next(iter(alike.values()), None) if arguments == "{}" else alike.get(arguments)
+        if first is None or first.withdrawn:
+            alike[arguments] = call
+            return
+        first.mark_repeated()
+        if self.rules.lenient:
+            reason = f"The call of {call.name} was sent twice with one id, and is given once."
+            self._transcript.follow(Withdrawal(call.key, reason))
         else:
-            alike.append(call)
+            call.mark_repeated()

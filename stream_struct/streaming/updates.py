@@ -1,12 +1,13 @@
 """Chunks or events to updates: the state of every channel, and at last the ending."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from typing import Any
 
 from stream_struct.errors import StreamStructError
-from stream_struct.parsing.machine import Policy
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.parsing.changes import Repair
+from stream_struct.parsing.states import State, States
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Pacer, Stage
 from stream_struct.wire.decoder import Step
@@ -19,7 +20,8 @@ class Channel:
 
     `delta` is the text that is new in this update. `value` is what the policy shows of the
     channel's document, `done` says that the document has ended, and `error` that it is invalid or
-    past a limit. `trailing` is the text after the document.
+    past a limit. `trailing` is the text after the document, and `repairs` are what lenient
+    reading has mended so far.
     """
 
     kind: Kind
@@ -31,6 +33,15 @@ class Channel:
     done: bool
     error: StreamStructError | None = field(compare=False)  # exceptions compare by identity
     trailing: str = ""
+    repairs: tuple[Repair, ...] = ()
+    _states: InitVar[States | None] = None  # no field, so that `asdict` gives plain data
+
+    def __post_init__(self, states: States | None) -> None:
+        vars(self)["_states"] = states
+
+    def state(self, pointer: str) -> State:
+        """Return `waiting`, `arriving`, `final` or `absent` for the value at a JSON Pointer."""
+        return (vars(self)["_states"] or States()).state(pointer)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +62,9 @@ class Update:
 class Updates(Stage[Update]):
     """Hands out an update after each event that brought a delta, and one for the ending."""
 
-    def __init__(self, policy: Policy, min_interval: float) -> None:
-        self._reader = Reader(policy)
+    def __init__(self, rules: Rules, min_interval: float) -> None:
+        self._reader = Reader()
+        self._reader.rules = rules
         self._transcript = self._reader.decoder.transcript
         self._pacer = Pacer(min_interval) if min_interval else None
         self._shown: dict[ChannelKey, Channel] = {}
@@ -99,23 +111,33 @@ class Updates(Stage[Update]):
         shown, new_text, channels = self._shown, self._new_text, self._reader.channels
         for key in self._had_text:
             if key not in new_text:
-                shown[key] = _channel(channels[key], "")
+                shown[key] = _channel(channels[key], "", shown.get(key))
         for key, text in new_text.items():
-            shown[key] = _channel(channels[key], text)
+            shown[key] = _channel(channels[key], text, shown.get(key))
         self._had_text, self._new_text = new_text, {}
         for key in self._transcript.withdrawn:
             shown.pop(key, None)
         return tuple(shown.values())
 
 
-def _channel(reader: ChannelReader, delta: str) -> Channel:
+def _channel(reader: ChannelReader, delta: str, earlier: Channel | None) -> Channel:
     document = reader.document
     # Made as `copy` would make it: a frozen class's `__init__` costs as much as parsing the delta.
     channel = object.__new__(Channel)
-    fields = vars(channel)
+    fields = channel.__dict__
     fields["kind"], fields["name"], fields["id"] = reader.kind, reader.name, reader.id
     fields["delta"], fields["done"] = delta, document.done
-    fields["has_value"], fields["value"] = document.has_value, document.frame()
-    fields["error"] = document.error and reader.fault
-    fields["trailing"] = reader.trailing if document.done else ""
+    fields["has_value"], fields["error"] = document.has_value, reader.fault
+    fields["value"] = frame = document.frame()
+    fields["_states"] = None if document.start is None else document.states(frame)
+    fields["trailing"] = document.trailing if document.done else ""
+    fields["repairs"] = _repairs(reader, earlier) if document.repairs else ()
     return channel
+
+
+def _repairs(reader: ChannelReader, earlier: Channel | None) -> tuple[Repair, ...]:
+    """Report any new repairs, and return them all, copied only if there are new ones."""
+    if earlier and earlier.repairs and earlier.repairs[-1] is reader.repairs[-1]:
+        return earlier.repairs
+    reader.report_repairs()
+    return tuple(reader.repairs)

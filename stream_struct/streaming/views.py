@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from stream_struct.errors import InvalidJSONError, StreamStructError
-from stream_struct.parsing.changes import Change, pointer_keys
+from stream_struct.parsing.arguments import LenientArguments
+from stream_struct.parsing.changes import Change, keys_of, pointer_keys
 from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.machine import Machine
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.stage import Pacer
 
@@ -16,21 +18,25 @@ from stream_struct.streaming.stage import Pacer
 class View(ABC):
     """Looks at a channel after each delta. It parses nothing, and decides no ending."""
 
-    rules: Rules
+    forgiving: ClassVar = False
+    log_changes: ClassVar = False
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = replace(rules, forgiving=self.forgiving, log_changes=self.log_changes)
 
     @abstractmethod
     def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:
         """Return what is ready, now that the channel has read this delta."""
 
-    def owed(self, document: Document) -> Iterable[Any]:  # noqa: ARG002
+    def owed(self, document: Machine) -> Iterable[Any]:  # noqa: ARG002
         """Return what has been read but not handed out, before an error or the end."""
         return ()
 
-    def finish(self, document: Document) -> Iterable[Any]:
+    def finish(self, document: Machine) -> Iterable[Any]:
         """Return what comes last, once the document is known to be the whole answer."""
         return self.owed(document)
 
-    def partial(self, document: Document) -> Any:
+    def partial(self, document: Machine) -> Any:
         """Return the `.partial` of an error."""
         return document.frame()
 
@@ -38,16 +44,22 @@ class View(ABC):
 class Deltas(View):
     """Hands out the text, but for parts in which a search would find some other document."""
 
-    rules = Rules()
+    forgiving = True
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
         self._offset = 0
         self._first: int | None = None
+        self._mended: LenientArguments | None = None
 
     def show(self, channel: ChannelReader, delta: str) -> Iterable[str]:
         """Return the delta, without a leading quotation or what follows a fault in arguments."""
         if self._first is None:
             self._first = _after_opening_quotation(channel)
+            if isinstance(channel.document, LenientArguments) and not channel.free_text:
+                self._mended = channel.document
+        if self._mended is not None:
+            return self.owed(channel.document)
         start, self._offset = self._offset, self._offset + len(delta)
         if channel.stopped and channel.kind == "tool":
             if isinstance(fault := channel.fault, InvalidJSONError):
@@ -56,7 +68,12 @@ class Deltas(View):
             delta = delta[self._first - start :]
         return (delta,) if delta else ()
 
-    def partial(self, document: Document) -> None:  # noqa: ARG002
+    def owed(self, document: Machine) -> Iterable[str]:
+        """Return lenient arguments as they were read: once, and decoded."""
+        text = "".join(self._mended.take_mended()) if self._mended else ""
+        return (text,) if text and document.error is None else ()
+
+    def partial(self, document: Machine) -> None:  # noqa: ARG002
         """Return nothing: whoever reads the deltas has a policy of their own."""
         return
 
@@ -73,11 +90,11 @@ class Frames(View):
 
     def __init__(
         self,
-        policy: Policy,
+        rules: Rules,
         min_interval: float,
-        build: Callable[[Document], Any] = Document.frame,
+        build: Callable[[Machine], Any] = Machine.frame,
     ) -> None:
-        self.rules = Rules(policy, forgiving=False)
+        super().__init__(rules)
         self._build = build
         self._pacer = Pacer(min_interval) if min_interval else None
         self._skipped = False
@@ -93,13 +110,13 @@ class Frames(View):
         document.changed = False
         return (self._build(document),) if document.has_value else ()
 
-    def owed(self, document: Document) -> tuple[Any, ...]:
+    def owed(self, document: Machine) -> tuple[Any, ...]:
         """Return the frame, if it has changed since the last."""
         owed = document.changed or self._skipped
         document.changed = self._skipped = False
         return (self._build(document),) if owed and document.has_value else ()
 
-    def _paced(self, document: Document) -> tuple[Any, ...]:
+    def _paced(self, document: Machine) -> tuple[Any, ...]:
         if self._pacer is None:
             return self.owed(document)
         self._skipped = True
@@ -113,13 +130,13 @@ class Frames(View):
 class Changes(View):
     """Hands out every change. No frame is built."""
 
-    rules = Rules(forgiving=False, log_changes=True)
+    log_changes = True
 
     def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
         """Return the changes that the delta made."""
         return self.owed(channel.document)
 
-    def owed(self, document: Document) -> list[Any]:
+    def owed(self, document: Machine) -> list[Any]:
         """Return the changes logged since the last call."""
         return document.take_changes()
 
@@ -127,18 +144,18 @@ class Changes(View):
 class Items(Changes):
     """Hands out each final value whose path matches a pattern."""
 
-    def __init__(self, pattern: str) -> None:
-        pointer_keys(pattern)
-        self._steps = pattern.split("/")
+    def __init__(self, rules: Rules, pattern: str) -> None:
+        super().__init__(rules)
+        self._steps = pointer_keys(pattern)
 
-    def owed(self, document: Document) -> list[Any]:
+    def owed(self, document: Machine) -> list[Any]:
         """Return the matching values completed since the last call."""
         return [change.value for change in document.take_changes() if self._matches(change)]
 
     def _matches(self, change: Change) -> bool:
         if change.kind != "completed":
             return False
-        steps = change.path.split("/")
+        steps = keys_of(change)
         return len(steps) == len(self._steps) and all(
-            wanted in ("*", step) for wanted, step in zip(self._steps, steps, strict=True)
+            wanted in ("*", str(step)) for wanted, step in zip(self._steps, steps, strict=True)
         )

@@ -1,17 +1,16 @@
-"""The streaming functions that take a builder. Pydantic is loaded only once a schema is given."""
+"""The streaming functions that take a builder."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import is_dataclass
-from typing import Any, NewType, TypeVar, get_origin
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
-from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import NOTHING, Policy
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.extracted import Extracted
 from stream_struct.streaming.functions import Stream
 from stream_struct.streaming.joining import show
+from stream_struct.streaming.snapshots import Snapshot
 from stream_struct.streaming.stage import drive
-from stream_struct.streaming.views import Frames
+from stream_struct.typed.views import built_frames, built_snapshots
 from stream_struct.wire.extractors import Extractor
 
 _T = TypeVar("_T")
@@ -23,6 +22,9 @@ def stream_partial(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[_T]:
     """Yield typed frames.
 
@@ -38,7 +40,8 @@ def stream_partial(
     >>> list(stream_partial(['{"name": "Soup', '"}'], Dish))
     [Dish(name='Soup', serves=None), Dish(name='Soup', serves=2)]
     """
-    return show(built_frames(builder, policy, min_interval), deltas)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show(built_frames(builder, rules, min_interval), deltas)
 
 
 def stream_partial_from(
@@ -48,6 +51,9 @@ def stream_partial_from(
     *,
     policy: Policy = "growing",
     min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
 ) -> Stream[_T]:
     """Yield typed frames from a provider's events.
 
@@ -56,47 +62,26 @@ def stream_partial_from(
     >>> max(stream_partial_from(events, openai_delta, lambda frame: len(frame)))
     7
     """
-    return drive(Extracted(built_frames(builder, policy, min_interval), extractor), events)
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return drive(Extracted(built_frames(builder, rules, min_interval), extractor), events)
 
 
-class TypedFrames(Frames):
-    """Hands out instances of a schema, and a validated one once the input has ended well."""
+def stream_snapshots(
+    deltas: Iterable[str | None],
+    builder: Callable[..., _T] | None = None,
+    *,
+    policy: Policy = "growing",
+    min_interval: float = 0,
+    lenient: bool = False,
+    multiple: bool = False,
+    on_repair: OnRepair | None = None,
+) -> Stream[Snapshot[_T]]:
+    """Yield the value and the state of every field, whenever either has changed.
 
-    def __init__(self, schema: Any, policy: Policy, min_interval: float) -> None:
-        from stream_struct.typed.builder import TypedBuilder
+    A `builder` types the value as for `stream_partial`. Pointers keep the document's own keys.
 
-        super().__init__(policy, min_interval)
-        self._builder = TypedBuilder(schema)
-
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
-        """Look after any delta, since a closing quote alone can reveal a date."""
-        return self._paced(channel.document)
-
-    def owed(self, document: Document) -> tuple[Any, ...]:
-        """Return a frame if it would differ from the last."""
-        frame = self._builder.partial(document)
-        return () if frame is NOTHING else (frame,)
-
-    def finish(self, document: Document) -> Iterator[Any]:
-        """Yield the last partial frame, then the validated one."""
-        yield from self.owed(document)
-        yield self._builder.final(document.frame())
-
-
-def built_frames(builder: Callable[..., Any], policy: Policy, min_interval: float) -> Frames:
-    """Make the view for a schema, or for any other callable."""
-    if is_schema(builder):
-        return TypedFrames(builder, policy, min_interval)
-    if not callable(builder):
-        raise TypeError(f"builder must be a class or a function, not {type(builder).__name__}")
-    return Frames(policy, min_interval, lambda document: builder(document.frame()))
-
-
-def is_schema(builder: object) -> bool:
-    """Whether this describes a type, as a model, a dataclass, an alias or `list[Recipe]` does."""
-    if isinstance(builder, type):
-        marks = ("__pydantic_fields__", "__required_keys__", "_fields")
-        return is_dataclass(builder) or any(hasattr(builder, mark) for mark in marks)
-    # By name, since `typing` and `typing_extensions` may each have their own.
-    is_alias = type(builder).__name__ == "TypeAliasType"
-    return is_alias or isinstance(builder, NewType) or get_origin(builder) is not None
+    >>> [(each.value, each.state("/n")) for each in stream_snapshots(["{", '"n": 1', "2}"])]
+    [({}, 'waiting'), ({}, 'arriving'), ({'n': 12}, 'final')]
+    """
+    rules = Rules(policy, lenient, multiple, on_repair)
+    return show(built_snapshots(builder, rules, min_interval), deltas)

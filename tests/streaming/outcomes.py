@@ -1,5 +1,6 @@
 """Run a stream to its end, and cut input in several ways."""
 
+import asyncio
 import random
 from itertools import pairwise
 
@@ -30,3 +31,19 @@ def chunkings(whole):
         cut(whole, places[1:]),
         *(cut(whole, generator.sample(places, len(whole) // size)) for size in (5, 60)),
     ]
+
+
+async def arriving(items):
+    for item in items:
+        await asyncio.sleep(0)
+        yield item
+
+
+async def run_async(stream):
+    results = []
+    try:
+        async for result in stream:
+            results.append(result)
+    except StreamStructError as error:
+        return results, error
+    return results, None

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from stream_struct import (
+    InvalidJSONError,
     NoDocumentError,
-    ProviderError,
     TruncatedError,
     anthropic_delta,
     anthropic_text_delta,
@@ -236,8 +236,20 @@ def test_a_call_repeated_with_its_id_is_an_error_but_another_call_with_that_id_i
     assert outcome(two_calls(dialect, DRAFT, ANSWER)) == ("complete", [{"n": 0}, {"n": 1}])
     repeated = two_calls(dialect, ANSWER, '{ "n":1 }')
     assert outcome(repeated)[0] == "error"
-    with pytest.raises(ProviderError, match="sent twice"):
+    with pytest.raises(InvalidJSONError, match=r"sent twice.*lenient=True"):
         answer(repeated)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("again", [ANSWER, "{}"])
+def test_leniently_a_repeated_call_is_given_once_and_reported(dialect, again):
+    events, repairs = two_calls(dialect, ANSWER, again), []
+    updates = list(read_stream(events, lenient=True, on_repair=repairs.append))
+    assert all(sum(channel.done for channel in update.channels) <= 1 for update in updates)
+    (call,) = updates[-1].channels
+    assert (updates[-1].ending, call.value) == ("complete", {"n": 1})
+    assert answer(events, lenient=True, on_repair=repairs.append) == {"n": 1}
+    assert [repair.kind for repair in (*call.repairs, *repairs)] == ["resent"] * 3
 
 
 @pytest.mark.parametrize("line", ['{"code": 500, "message": "Lost"}', "Lost"])
