@@ -69,6 +69,11 @@ class ChannelTimeline:
         return self._loads if self.start == 0 and self.length == self.size else self._around
 
     @property
+    def parses_alone(self) -> bool:
+        """Whether `json.loads` takes the document so far, without the text around it."""
+        return self._loads.verdicts[-1:] == [(self.length, None)]
+
+    @property
     def size(self) -> int:
         """How many characters the channel has."""
         return self.arrivals[-1].offset if self.arrivals else 0
@@ -107,11 +112,13 @@ class ChannelTimeline:
         if found.start != self.start:  # it has begun, or was disowned, as by a `</think>`
             self._restart(found.start)
         if self.start is not None:
-            text = self._slice(self.start + self.length, found.end or self.size)
+            # In a run of documents, the text after one counts only once another has begun.
+            is_open = not found.done and (found.depth > 1 or found.open_type is not None)
+            text = self._slice(self.start + self.length, (not is_open and found.end) or self.size)
             self.length += len(text)
             self.recorder.feed(text)
             if found.done:
-                self.recorder.finish()
+                self.recorder.finish(whole=True)
         if self._only is None:
             accepted = self._loads_frames.way.accepted
             self._probe(self._loads, self.start or 0, self.length)
@@ -128,6 +135,7 @@ class ChannelTimeline:
 
     def close(self) -> None:
         """Take the measurements that need the whole text."""
+        self.recorder.finish(whole=False)
         if self._only is None:
             self._loads.close(self.document)
             self._loads_frames.confirm(self.truth, self.length)

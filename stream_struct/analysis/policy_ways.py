@@ -6,7 +6,6 @@ they hold the rest, and the first one's changes are the values that all of them 
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Final, NamedTuple
 
 from stream_struct.analysis.trace import (
@@ -29,7 +28,7 @@ from stream_struct.parsing.machine import NOTHING, Machine
 MAX_FIELDS: Final = 20_000
 
 # Runs in which each character has the same effect, so that they can be fed in one piece.
-_PLAIN_TEXT: Final = re.compile(r"""[^"'\\\x00-\x1f]+""")
+_PLAIN_TEXT: Final = re.compile(r"""[^"'{\\\x00-\x1f]+""")
 _WHOLE_KEY: Final = re.compile(r'[ \t\r\n]*+"[^"\\\x00-\x1f]*+": ?')
 _DIGITS: Final = re.compile(r"[0-9]+")
 
@@ -64,19 +63,21 @@ class PolicyRecorder:
         while pos < len(text) and lead.error is None and self.trace.fields <= MAX_FIELDS:
             piece = self._next_piece(text, pos)
             pos += len(piece)
-            for parser in self._parsers:
-                with suppress(StreamStructError):
+            try:
+                for parser in self._parsers:
                     parser.feed(piece)
+            except StreamStructError:
+                pass
             if lead.error is None:
                 self.valid += len(piece)
                 self._record(piece)
 
-    def finish(self) -> None:
-        """End a document that only the end of its text could confirm, such as a bare number."""
+    def finish(self, *, whole: bool) -> None:
+        """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
         if self._lead.error is None and not self._lead.done:
             for parser, way in zip(self._parsers, self.ways, strict=True):
                 way.accepted -= parser.has_value
-                parser.finish(whole=True)
+                parser.finish(whole)
                 way.accepted += parser.has_value
             self._record("")
 
@@ -86,8 +87,8 @@ class PolicyRecorder:
             run = _DIGITS.match(text, pos, pos + MAX_NUMBER_LENGTH - len(token))
         elif token:
             run = None
-        elif lead.in_string:
-            run = _PLAIN_TEXT.match(text, pos)
+        elif lead.in_string:  # unless lenient reading is still weighing earlier text
+            run = _PLAIN_TEXT.match(text, pos) if lead.kept == self.valid else None
         else:
             run = _WHOLE_KEY.match(text, pos) if lead.expects_key else None
         return run[0] if run else text[pos]

@@ -62,7 +62,7 @@ class FormSchema:
         try:
             for error in self._validator.iter_errors(value):
                 for cause in _causes(error):
-                    node = trace.find(tuple(cause.absolute_path))[-1]
+                    node = trace.find(cause.absolute_path)[-1]
                     if node.end is not None:
                         problems.setdefault(node, _brief(cause.message))
         except Exception as error:  # likewise, and jsonschema then fails in whatever way it may

@@ -4,20 +4,17 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, Final, Literal
+from typing import Any, Literal
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.flicker import Keys, taken_back
 from stream_struct.analysis.frame_way import confirms
 from stream_struct.analysis.loads import LOADS
-from stream_struct.analysis.trace import Node, Way, brief_json
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.analysis.trace import Node, Way, brief_json, brief_pointer
 from stream_struct.parsing.machine import NOTHING
 
 Unit = Literal["delta", "character"]
 """When the UI looks: after each delta, as a real one does, or after each character."""
-
-_LONGEST_KEY: Final = 200  # in a listed path, which would otherwise repeat a huge key many times
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,12 +117,9 @@ def _unconfirmed(shown: Any, truth: Any) -> int:
 def _listed(
     channel: ChannelTimeline, length: int, keys: Keys, before: Any, after: Any
 ) -> ListedFlicker:
-    steps = (
-        key if len(key) <= _LONGEST_KEY else f"{key[:_LONGEST_KEY]}…" for key in map(str, keys)
-    )
     repeated = any(len(node.versions) > 1 for node in channel.trace.find(keys))
     return ListedFlicker(
-        "".join(map(pointer_step, steps)),
+        brief_pointer(keys),
         channel.position_of(length),
         brief_json(before),
         None if after is NOTHING else brief_json(after),

@@ -6,6 +6,7 @@ from typing import Final
 from stream_struct.analysis.channel import Arrival, ChannelTimeline
 from stream_struct.analysis.foreign import FramesFile, OtherParser
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
+from stream_struct.analysis.offers import find_offers
 from stream_struct.analysis.policy_ways import MAX_FIELDS
 from stream_struct.analysis.schema import FormSchema, Schema
 from stream_struct.analysis.wire_log import WireLog
@@ -30,15 +31,24 @@ class Timeline:
     With `only` a policy, it measures what that policy's form needs and nothing else.
     """
 
-    def __init__(self, schema: Schema | None = None, *, only: Policy | None = None) -> None:
+    def __init__(
+        self,
+        schema: Schema | None = None,
+        *,
+        lenient: bool = False,
+        multiple: bool = False,
+        only: Policy | None = None,
+    ) -> None:
         self.schema = None if schema is None else FormSchema(schema)
         self.only = only
-        self.reader = Reader("stable")
+        self.reader = Reader("stable", lenient=lenient, multiple=multiple)
         self.arrivals: list[Arrival] = []
         self.wire = WireLog()
         self.ending: Ending | None = None
         self.message: str | None = None
         self._channels: dict[ChannelKey, ChannelTimeline] = {}
+        self.offers: list[str] = []  # the options that together would read more of the stream
+        self._chunks: list[bytes] = []
         self._time = 0.0
 
     @property
@@ -63,6 +73,7 @@ class Timeline:
         """
         for chunk in chunks:
             self._time = max(self._time, chunk.time)
+            self._chunks.append(chunk.data)
             self.wire.add_chunk(chunk.data)
             self.record(self.reader.feed(chunk.data))
         self.measure(validate=validate)
@@ -95,6 +106,7 @@ class Timeline:
         self.record(self.reader.close(failure))
         self.measure(validate=False)
         self._conclude(self.reader.outcome.ending, self.reader.outcome.message)
+        self.offers = find_offers(self.reader, self._chunks)
 
     def abandon(self, reason: str) -> None:
         """End the stream where it stands, after `feed` or `close` has raised."""
@@ -160,9 +172,16 @@ class Timeline:
         channel.arrivals.append(arrival)
 
 
-def build_timeline(recording: Recording, on_progress: OnProgress = lambda _: None) -> Timeline:
+def build_timeline(
+    recording: Recording,
+    on_progress: OnProgress = lambda _: None,
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+) -> Timeline:
     """Measure a whole recording. A long one reports its progress, from 0 to 1."""
-    timeline, chunks = Timeline(recording.schema), recording.chunks
+    timeline = Timeline(recording.schema, lenient=lenient, multiple=multiple)
+    chunks = recording.chunks
     for start in range(0, len(chunks), _CHUNKS_PER_BATCH):
         if start:
             on_progress(start / len(chunks))

@@ -7,10 +7,12 @@ list here only grows, so that a live stream can be sent in patches.
 
 import math
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Final, Literal, NamedTuple
 
+from stream_struct.parsing.changes import pointer_step
 from stream_struct.parsing.machine import NOTHING
 from stream_struct.wire.fields import json_text
 
@@ -18,6 +20,7 @@ NodeType = Literal["object", "array", "string", "number", "boolean", "null"]
 Steps = list[tuple[int, int]]
 
 LONGEST_BRIEF: Final = 40
+_LONGEST_KEY: Final = 200
 TYPES: Final[dict[type, NodeType]] = {
     dict: "object",
     list: "array",
@@ -116,7 +119,7 @@ class Trace:
         node.edits.append(edit)
         self.edits.append(edit)
 
-    def find(self, keys: tuple[str | int, ...] | list[str]) -> list[Node]:
+    def find(self, keys: Iterable[str | int]) -> list[Node]:
         """Return the last value at each place from the root along some keys, while there is one."""
         found = self.roots[-1:]
         for key in keys if found else ():
@@ -210,3 +213,9 @@ def brief_json(value: Any) -> str:
     """Write a value as JSON, clipped."""
     text = scalar_text(value)
     return text if len(text) <= LONGEST_BRIEF else text[:LONGEST_BRIEF] + "…"
+
+
+def brief_pointer(keys: Iterable[str | int]) -> str:
+    """Write a JSON Pointer with a huge key clipped, since a list would repeat it many times."""
+    clipped = (k if len(k) <= _LONGEST_KEY else f"{k[:_LONGEST_KEY]}…" for k in map(str, keys))
+    return "".join(map(pointer_step, clipped))

@@ -46,7 +46,7 @@ def inspect(
         from stream_struct.analysis.timeline import build_timeline
         from stream_struct.cli.score_report import report_lines, score_report
 
-        timeline = build_timeline(recording)
+        timeline = build_timeline(recording, lenient=opening.lenient, multiple=opening.multiple)
         timeline.compare(parsers, per_character=per_character)
         more["scores"] = score_report(timeline, ways, "character" if per_character else "delta")
         lines = chain(lines, report_lines(more["scores"]))

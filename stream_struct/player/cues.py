@@ -47,7 +47,8 @@ def measure(
     """Measure a recording as the settings say to read it."""
     given = {parser.name: parser for parser in parsers}
     compared = [given.get(name) or named_parser(name) for name in settings.get("compare") or ()]
-    return prepare(recording, None, on_progress, parsers=compared)
+    reading = {name: bool(settings.get(name)) for name in ("lenient", "multiple")}
+    return prepare(recording, None, on_progress, parsers=compared, **reading)
 
 
 def check_keys(given: Collection[str], known: Sequence[str]) -> None:

@@ -12,16 +12,27 @@ from operator import attrgetter
 from typing import Any, Final, get_args
 
 from stream_struct.analysis.channel import ChannelTimeline
-from stream_struct.analysis.loads import LOADS, LoadsProbe
+from stream_struct.analysis.loads import LoadsProbe
 from stream_struct.analysis.reasons import REASONS
 from stream_struct.analysis.scores import Score, Unit, score
 from stream_struct.analysis.timeline import Timeline
-from stream_struct.analysis.trace import Edit, Node, Trace, Way, brief_json, scalar_text
+from stream_struct.analysis.trace import (
+    Edit,
+    Node,
+    Trace,
+    Way,
+    brief_json,
+    brief_pointer,
+    scalar_text,
+)
+from stream_struct.parsing.changes import keys_of
+from stream_struct.parsing.habits import HABITS
 from stream_struct.parsing.machine import NOTHING
 
 Patch = dict[str, Any]
 
 _MOST_FLICKERS: Final = 500
+_MOST_REPAIRS: Final = 5000
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
 _REASON_NUMBERS: Final = {reason: number for number, reason in enumerate(REASONS)}
 
@@ -56,8 +67,8 @@ class PatchWriter:
             "wireIsWhole": wire.is_whole,
             "schemaNotes": list(schema.notes) if schema else [],
             "notes": list(timeline.reader.notes) if timeline.ending else [],
-            "repairs": 0,
-            "offers": [],
+            "repairs": sum(len(channel.reader.repairs) for channel in timeline.channels),
+            "offers": timeline.offers,
             "ending": timeline.ending,
             "message": timeline.message,
         }
@@ -69,7 +80,7 @@ class PatchWriter:
         return items[sent:]
 
     def _channel(self, channel: ChannelTimeline) -> dict[str, Any]:
-        reader, loads = channel.reader, channel.ways.get(LOADS)
+        reader = channel.reader
         return {
             "kind": reader.kind,
             "name": reader.name,
@@ -82,8 +93,8 @@ class PatchWriter:
             "marks": self._new(channel.recorder, "marks"),
             "ways": [self._way(channel, way) for way in channel.ways.values()],
             "verdicts": self._verdicts(channel.loads),
-            "parsesAt": loads.shown[-1] if loads and loads.shown else None,
-            "repairs": [],
+            "parsesAt": channel.length if channel.parses_alone else None,
+            "repairs": _repairs(channel) if self._timeline.ending else [],
             "laxAt": channel.recorder.lax_at,
             "fault": reader.fault
             and {"offset": channel.fault_offset, "message": str(reader.fault)},
@@ -136,6 +147,19 @@ def _edit(edit: Edit, trace: Trace) -> list[Any]:
         return [number, at, kind, None if value is NOTHING else ""]
     is_last = edit is trace.nodes[number].edits[-1] and trace.nodes[number].end is not None
     return [number, at, kind, scalar_text(value) if is_last else brief_json(value)]
+
+
+def _repairs(channel: ChannelTimeline) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": repair.kind,
+            "habit": HABITS[repair.kind],
+            "offset": min(repair.offset, channel.size - 1),  # a repeated call's is at the very end
+            "path": brief_pointer(keys_of(repair)),
+            "node": next((node.id for node in channel.trace.find(keys_of(repair))[-1:]), None),
+        }
+        for repair in sorted(channel.reader.repairs, key=attrgetter("offset"))[:_MOST_REPAIRS]
+    ]
 
 
 def _score(result: Score) -> dict[str, Any]:

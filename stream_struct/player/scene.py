@@ -57,10 +57,12 @@ def prepare(
     link: dict[str, str] | None = None,
     on_progress: OnProgress = lambda _: None,
     *,
+    lenient: bool = False,
+    multiple: bool = False,
     parsers: Sequence[OtherParser] = (),
 ) -> Playable:
     """Measure a recording for the player."""
-    timeline = build_timeline(recording, on_progress)
+    timeline = build_timeline(recording, on_progress, lenient=lenient, multiple=multiple)
     timeline.compare(parsers, on_progress)
     return Playable(recording, timeline, whole_patch(timeline), link)
 

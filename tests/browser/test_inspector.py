@@ -73,3 +73,18 @@ def test_an_export_lets_the_visitor_choose_the_way_in_each_column(visit, tmp_pat
     press(page, "Flickers under jiter")
     page.get_by_role("button", name="4 → nothing").click()
     assert position(page) == 19
+
+
+def test_each_repair_is_marked_and_listed_and_seeks(visit, tmp_path):
+    playable = prepare(recording_of(["{'a': [True,", "]}"]), lenient=True)
+    path = tmp_path / "player.html"
+    path.write_bytes(export_html(playable, Cue(14)))
+    page = visit(path.as_uri(), offline=True)
+    listed = page.get_by_role("group", name="Repairs").get_by_role("button")
+    expect(listed).to_have_text(["single-quotes /a", "python-literal /a/0", "trailing-comma /a"])
+    expect(page.locator(".ss-mended")).to_have_text(["'", "T", ","])
+    listed.last.click()
+    assert position(page) == 12
+    page.locator(".ss-mended").nth(1).click()
+    assert position(page) == 8
+    expect(page.locator(".ss-mended")).to_have_count(2)

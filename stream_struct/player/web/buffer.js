@@ -12,7 +12,7 @@ const STRIDE = 500;
 const LAX =
   "A string holds a raw line break or tab. JSON forbids that, but models write it, so the partial parser keeps it as text, like json.loads(strict=False).";
 /** @type {Record<string, string>} */
-const BRACKETS = { object: "{}", array: "[]", string: '""' };
+const CLOSERS = { "{": "}", "[": "]", '"': '"', "'": "'" };
 
 /**
  * A scrolling box of the channel's latest text, in labelled parts.
@@ -109,8 +109,13 @@ export function judge({ channel, offset, length }) {
  */
 export function repairAt(channel, length) {
   const kept = lastUpTo(channel.marks, ([at]) => at, length)?.[2] ?? length;
-  const unclosed = channel.trace.cursor(length).open.filter(({ type }) => type in BRACKETS);
-  const closers = unclosed.map(({ type }) => BRACKETS[type][1]).reverse();
+  const unclosed = channel.trace
+    .cursor(length)
+    // The array around a run of documents begins with the first, and has no bracket of its own.
+    .open.filter((node) => node.begin !== node.children[0]?.begin)
+    .map((node) => ({ node, opener: channel.characters[(channel.start ?? 0) + node.begin - 1] }))
+    .filter(({ opener }) => opener in CLOSERS);
+  const closers = unclosed.map(({ opener }) => CLOSERS[opener]).reverse();
   return { kept, unclosed, closers: closers.join("") };
 }
 
@@ -169,9 +174,9 @@ export function createRepair(controls) {
       repairs.draw(moment);
 
       const isLax = length >= (channel.laxAt ?? Infinity);
-      if (!stackChanged(unclosed.at(-1), fault, isLax)) return;
-      const levels = unclosed.map((node) =>
-        el("span", "level", el("b", "", BRACKETS[node.type][0]), levelName(node)),
+      if (!stackChanged(unclosed.at(-1)?.node, fault, isLax)) return;
+      const levels = unclosed.map(({ node, opener }) =>
+        el("span", "level", el("b", "", opener), levelName(node)),
       );
       const lead = levels.length ? "Still open:" : "Nothing is open.";
       const caveat = "But json.loads still rejects the raw line break or tab in a string.";

@@ -1,6 +1,6 @@
 /** @file The repairs that lenient reading made in a channel, each a way to its moment. */
 
-import { button, changeDetector, el, formatCount } from "./dom.js";
+import { button, changeDetector, el } from "./dom.js";
 
 /** @import { Controls, View } from "./types.js" */
 
@@ -27,9 +27,8 @@ export function createRepairList(controls) {
         one.title = habit;
         return one;
       });
-      const more = repairs.length - buttons.length;
-      const rest = `${formatCount(more)} more; stream-struct inspect --lenient lists them all.`;
-      element.replaceChildren("Mended:", ...buttons, more ? rest : "");
+      const rest = "and more: stream-struct inspect --lenient lists them all.";
+      element.replaceChildren("Mended:", ...buttons, repairs.length > MOST_LISTED ? rest : "");
     },
   };
 }
