@@ -11,7 +11,7 @@ from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Pacer, Stage
 from stream_struct.wire.decoder import Step
-from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Ending, Kind
+from stream_struct.wire.signals import Delta, Dialect, Ending, Kind
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Channel:
         return (vars(self)["_states"] or States()).state(pointer)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Update:
     """Every channel so far, each in its place of first appearance.
 
@@ -67,9 +67,9 @@ class Updates(Stage[Update]):
         self._reader.rules = rules
         self._transcript = self._reader.decoder.transcript
         self._pacer = Pacer(min_interval) if min_interval else None
-        self._shown: dict[ChannelKey, Channel] = {}
-        self._new_text: dict[ChannelKey, str] = {}
-        self._had_text: Iterable[ChannelKey] = ()  # in the last update
+        self._shown: dict[ChannelReader, Channel] = {}
+        self._new_text: dict[ChannelReader, str] = {}
+        self._had_text: Iterable[ChannelReader] = ()  # in the last update
 
     def feed(self, item: object) -> Iterable[Update]:
         """Consume a chunk or an event."""
@@ -83,7 +83,7 @@ class Updates(Stage[Update]):
         reader = self._reader
         yield from self._follow(reader.decoder.close())
         reader.close_channels()
-        self._new_text = dict.fromkeys(reader.channels, "") | self._new_text
+        self._new_text = dict.fromkeys(reader.channels.values(), "") | self._new_text
         end = reader.outcome
         yield Update(reader.dialect, self._channels(), end.ending, end.message, reader.notes)
 
@@ -100,23 +100,30 @@ class Updates(Stage[Update]):
     def _show(self, deltas: list[Delta]) -> tuple[Update, ...]:
         new_text = self._new_text
         for delta in deltas:
-            key = self._reader.add(delta).key
-            new_text[key] = new_text[key] + delta.text if key in new_text else delta.text
+            channel = self._reader.add(delta)
+            new_text[channel] = (
+                new_text[channel] + delta.text if channel in new_text else delta.text
+            )
         if not new_text or not (self._pacer is None or self._pacer.admits()):
             return ()
-        return (Update(self._transcript.dialect, self._channels(), None, None),)
+        update = object.__new__(Update)  # see `_channel`
+        fields = update.__dict__
+        fields["dialect"], fields["channels"] = self._transcript.dialect, self._channels()
+        fields["ending"] = fields["message"] = None
+        fields["notes"] = ()
+        return (update,)
 
     def _channels(self) -> tuple[Channel, ...]:
         """Return every channel, made afresh only if it has new text or had some last time."""
-        shown, new_text, channels = self._shown, self._new_text, self._reader.channels
-        for key in self._had_text:
-            if key not in new_text:
-                shown[key] = _channel(channels[key], "", shown.get(key))
-        for key, text in new_text.items():
-            shown[key] = _channel(channels[key], text, shown.get(key))
+        shown, new_text = self._shown, self._new_text
+        for channel in self._had_text:
+            if channel not in new_text:
+                shown[channel] = _channel(channel, "", shown[channel])
+        for channel in new_text:
+            shown[channel] = _channel(channel, new_text[channel], shown.get(channel))
         self._had_text, self._new_text = new_text, {}
-        for key in self._transcript.withdrawn:
-            shown.pop(key, None)
+        if self._transcript.withdrawn:
+            return tuple(shown[channel] for channel in shown if not channel.withdrawn)
         return tuple(shown.values())
 
 
