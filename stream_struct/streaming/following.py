@@ -106,6 +106,11 @@ class Answer(Follower):
         self._reports = view.rules.on_repair is not None
 
     @property
+    def reader(self) -> Reader:
+        """The reader of the whole stream, which has the notes."""
+        return self._reader
+
+    @property
     def rules(self) -> Rules:
         """How documents are read."""
         return self._reader.rules
