@@ -41,13 +41,13 @@ def app(
     from stream_struct.ui.setup import Setup
 
     def reopen(plain: bool) -> "list[Recording]":
-        return replace(opening, plain=plain, pointer=None if plain else opening.pointer).streams(
-            file
-        )
+        pointer = None if plain else opening.pointer
+        return replace(opening, plain=plain, pointer=pointer).streams(file)
 
     is_named = file not in (None, STANDARD_INPUT)
-    source = {"pointer": opening.pointer, "stream": opening.stream, "plain": opening.plain}
-    source |= {"schema": opening.schema and opening.schema.as_posix()}
+    schema = opening.schema.as_posix() if opening.schema else None
+    source = {"schema": schema, "pointer": opening.pointer, "stream": opening.stream}
+    source |= {"plain": opening.plain}
     setup = Setup(
         recordings=opening.streams(file),
         source={"recording": file, **source} if is_named else source,
