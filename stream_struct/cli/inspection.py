@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from stream_struct.files.recording import Recording
+from stream_struct.parsing.changes import Repair
+from stream_struct.parsing.habits import HABITS
 from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.signals import Dialect, Ending, Kind
@@ -20,6 +22,7 @@ class Found:
     done: bool
     value: Any
     text: str
+    repairs: tuple[Repair, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +34,24 @@ class Inspection:
     ending: Ending
     message: str | None
     note: str | None
+    lenient: bool
 
 
-def inspect_recording(recording: Recording) -> Inspection:
+def inspect_recording(
+    recording: Recording, *, lenient: bool = False, multiple: bool = False
+) -> Inspection:
     """Read every channel of a recording.
 
     >>> from stream_struct.files.bundled import load_bundled
     >>> inspect_recording(load_bundled("token-limit")).ending
     'truncated'
     """
-    reader = Reader("stable")
+    reader = Reader("stable", lenient=lenient, multiple=multiple)
     outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
     documents = tuple(_found(each) for each in reader.channels.values() if each.holds_document)
     dialect = None if recording.is_dressed else reader.dialect
     note = " ".join(filter(None, (recording.note, *reader.notes))) or None
-    return Inspection(dialect, documents, outcome.ending, outcome.message, note)
+    return Inspection(dialect, documents, outcome.ending, outcome.message, note, lenient)
 
 
 def as_json(inspection: Inspection, **more: object) -> str:
@@ -53,6 +59,7 @@ def as_json(inspection: Inspection, **more: object) -> str:
     documents = [
         {"kind": found.kind, "name": found.name}
         | ({"value": found.value} if found.done else {"text": found.text})
+        | ({"repairs": list(map(asdict, found.repairs))} if inspection.lenient else {})
         for found in inspection.documents
     ]
     return _dump(
@@ -76,6 +83,9 @@ def as_text(inspection: Inspection) -> Iterator[str]:
         channel = "Text" if found.kind == "text" else f"Call of {found.name or 'a tool'}"
         yield f"{channel}:" if found.done else f"{channel}, unfinished:"
         yield json.dumps(found.value, indent=2, ensure_ascii=False) if found.done else found.text
+        for repair in found.repairs:
+            path = " ".join(repair.path.splitlines()) or "the root"
+            yield f"Repaired {HABITS[repair.kind]} ({repair.kind}) in {path}, at {repair.offset}."
     if not inspection.documents:
         yield "No document."
     yield describe_ending(inspection)
@@ -84,7 +94,9 @@ def as_text(inspection: Inspection) -> Iterator[str]:
 def describe_ending(inspection: Inspection) -> str:
     """Return the ending and its reason, in one line."""
     reason = f". {' '.join(inspection.message.split())}" if inspection.message else ""
-    return f"Ending: {inspection.ending}{reason}"
+    count = sum(len(found.repairs) for found in inspection.documents)
+    repairs = f", with {count:,} repair{'s' if count > 1 else ''}" if count else ""
+    return f"Ending: {inspection.ending}{repairs}{reason}"
 
 
 def _dump(report: dict[str, Any]) -> str:
@@ -99,7 +111,8 @@ def _found(channel: ChannelReader) -> Found:
     document = channel.document
     done = document.done and channel.fault is None
     value = document.frame() if done else None
-    return Found(channel.kind, channel.name, done, value, channel.text[document.start or 0 :])
+    text = channel.text[document.start or 0 :]
+    return Found(channel.kind, channel.name, done, value, text, tuple(channel.repairs))
 
 
 def exit_code(inspection: Inspection) -> int:

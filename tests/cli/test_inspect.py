@@ -6,6 +6,7 @@ from stream_struct import replay
 from stream_struct.files.loading import open_recordings
 from tests.cli.running import refusal, run
 from tests.files import samples
+from tests.scripts import synthetic_wire as wire
 from tests.support import ROOT
 
 
@@ -59,6 +60,40 @@ def test_inspect_finds_the_provider_of_a_recording_that_names_none():
     assert "openai-chat" in run("inspect", "-", input="\n".join(map(json.dumps, lines))).stdout
 
 
+def test_lenient_lists_each_repair_and_without_it_the_ending_names_the_habit():
+    text = "{'ready': True}\n"
+    strict = run("inspect", "-", input=text)
+    assert strict.exit_code == 1
+    assert "single-quotes" in strict.stdout and "--lenient" in strict.stdout
+    (document,) = json.loads(run("inspect", "-", "--lenient", "--json", input=text).stdout)[
+        "documents"
+    ]
+    assert document["value"] == {"ready": True}
+    assert document["repairs"][1] == {"kind": "python-literal", "offset": 10, "path": "/ready"}
+    page = (ROOT / "docs" / "sources.md").read_text(encoding="utf-8")
+    assert f"```text\n{run('inspect', '-', '--lenient', input=text).stdout}```" in page
+
+
+def test_multiple_reads_a_run_of_documents_and_without_it_the_note_names_the_option():
+    text = '{"a": 1}\n{"a": 2}\n'
+    assert "--multiple" in json.loads(run("inspect", "-", "--json", input=text).stdout)["note"]
+    report = json.loads(run("inspect", "-", "--json", "--multiple", input=text).stdout)
+    assert report["documents"][0]["value"] == [{"a": 1}, {"a": 2}]
+
+
+def test_deltas_are_those_of_the_document_without_its_prose():
+    stream = "".join(wire.openai_chat(["Here", ': {"é', '": ', "", "1} Enjoy", "!"]))
+    result = run("inspect", "-", "--deltas", input=stream)
+    assert list(map(json.loads, result.stdout.splitlines())) == ['{"é', '": ', "1}"]
+    assert result.exit_code == 0
+
+
+def test_deltas_of_a_cut_stream_come_with_its_ending():
+    result = run("inspect", "token-limit", "--deltas")
+    assert "".join(map(json.loads, result.stdout.splitlines())).endswith('"amount": 12')
+    assert result.exit_code == 1 and "truncated" in result.stderr
+
+
 def test_the_docs_show_what_inspect_prints():
     page = (ROOT / "docs" / "sources.md").read_text(encoding="utf-8")
     assert f"```text\n{run('inspect', 'token-limit').stdout}```" in page
@@ -76,6 +111,7 @@ def test_the_docs_show_the_flickers_that_inspect_prints():
         ("inspect", "Missing argument"),
         ("inspect .", "Is a directory"),
         ("inspect -", "empty"),
+        ("inspect growth --deltas --json", "prints nothing else"),
         ("inspect growth --per-character", "needs a --policy"),
         ("inspect growth --policy quick", "'eager', 'growing', 'stable'"),
     ],

@@ -4,6 +4,7 @@ Only `StreamStructError` may come out, and whatever is imported must survive bei
 """
 
 import gzip
+import json
 import sys
 import tempfile
 from contextlib import suppress
@@ -20,6 +21,7 @@ with atheris.instrument_imports(include=["stream_struct"]):
     from stream_struct.files.recording import dump_recording
 
 from tests.files import samples
+from tests.support import ROOT
 
 
 def check(data):
@@ -40,6 +42,8 @@ def check(data):
 def seeds():
     texts = [*samples.FILES.values(), samples.UNKNOWN_SSE, "\n".join(samples.UNKNOWN)]
     yield from (text.encode() for text in texts)
+    yield from (path.read_bytes() for path in (ROOT / "tests/fixtures/odd-streams").iterdir())
+    yield json.dumps({"log": samples.SSE}).encode()
     yield dump_recording(samples.load(samples.SSE)[0])
     yield samples.cassette(samples.interaction(gzip.compress(b'"[1"\n"]"'))).encode()
     yield samples.har(samples.entry('{"error": {"message": "No"}}', 401)).encode()

@@ -44,7 +44,7 @@ def holds_document(text: str) -> bool:
 
 def join_into_document(strings: Sequence[str]) -> bool:
     """Whether a document runs from one string into the next, as it would not in a plain list."""
-    document = Document("stable", forgiving=True)
+    document = Document("stable", forgiving=True, lenient=True)
     was_open = False
     with suppress(InvalidJSONError, LimitError):
         for text, end in zip(strings, accumulate(map(len, strings)), strict=True):

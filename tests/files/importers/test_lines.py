@@ -182,6 +182,11 @@ def test_json_lines_that_a_model_wrote_are_plain_output(rows):
     assert result(recording) == ("complete", rows[:1])
 
 
+def test_unknown_events_whose_document_needs_repairs_are_still_events():
+    with pytest.raises(SourceError, match="looks like /t"):
+        load("\n".join(json.dumps({"t": delta}) for delta in ["{'a", "': Tr", "ue}"]))
+
+
 def test_no_pointer_is_suggested_whose_text_holds_no_document():
     with pytest.raises(SourceError, match="none seems to hold a JSON document"):
         load("".join(f'data: {{"token": "{word}"}}\n\n' for word in ["Good", " morning"]))
