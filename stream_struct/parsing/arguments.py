@@ -158,7 +158,8 @@ class LenientArguments(Arguments):
             text = "".join(self._unstaged)
             self._unstaged.clear()
             self._raw.add(text)
-            self._resends.feed(text)
+            if self._stage is LenientArguments._object:
+                self._resends.feed(text)
             self._note_mended(self._head_offset, text)
             self._head_offset += len(text)
 
