@@ -13,6 +13,7 @@ from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.parsing.machine import Policy
+from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.decoder import Step
 from stream_struct.wire.ending import Failure
@@ -83,12 +84,14 @@ class Timeline:
         for step in steps:
             event = None if self.only else self.wire.add_event(step.event)
             for delta in step.deltas:
-                key = delta.key
-                if key not in self._channels:
-                    reader = self.reader.channels[key]
-                    self._channels[key] = ChannelTimeline(len(self._channels), reader, self.only)
-                if delta.text:
-                    self._add(self._channels[key], delta.text, event)
+                self.follow(self.reader.channels[delta.key], delta.text, event)
+
+    def follow(self, reader: ChannelReader, text: str, event: int | None = None) -> None:
+        """Note one delta that a channel's reader has taken."""
+        if reader.key not in self._channels:
+            self._channels[reader.key] = ChannelTimeline(len(self._channels), reader, self.only)
+        if text:
+            self._add(self._channels[reader.key], text, event)
 
     def measure(self, *, validate: bool = True) -> None:
         """Measure the text that is new."""
@@ -105,14 +108,14 @@ class Timeline:
         """End the stream; `failure` is why the request broke off, if it did."""
         self.record(self.reader.close(failure))
         self.measure(validate=False)
-        self._conclude(self.reader.outcome.ending, self.reader.outcome.message)
+        self.conclude(self.reader.outcome.ending, self.reader.outcome.message)
         self.offers = find_offers(self.reader, self._chunks)
 
-    def abandon(self, reason: str) -> None:
+    def abandon(self, reason: str, ending: Ending = "error") -> None:
         """End the stream where it stands, after `feed` or `close` has raised."""
         for channel in self.channels:
             channel.measure()
-        self._conclude("error", reason)
+        self.conclude(ending, reason)
 
     def compare(
         self,
@@ -155,7 +158,8 @@ class Timeline:
             raise SourceError(f"Channel {number} has no document. Choose from: {numbers}.")
         return choices[number]
 
-    def _conclude(self, ending: Ending, message: str | None) -> None:
+    def conclude(self, ending: Ending, message: str | None) -> None:
+        """Give the stream its ending, once all of it is measured."""
         self.ending, self.message = ending, message
         for channel in self.channels:
             if self.schema is not None:
