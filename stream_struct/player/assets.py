@@ -12,7 +12,17 @@ PLOTLY: Final = Path(str(files("plotly")), "package_data", "plotly.min.js")
 
 _PLAYER: Final = files("stream_struct.player") / "web"
 _IMPORT: Final = re.compile(r' from "\./(.+)";$', re.MULTILINE)  # as `loader.js` finds them
-_STYLE_SHEETS: Final = ("base", "header", "stage", "form", "table", "inspector", "narrow", "embed")
+_STYLE_SHEETS: Final = (
+    "base",
+    "header",
+    "stage",
+    "form",
+    "table",
+    "inspector",
+    "narrow",
+    "embed",
+    "alone",
+)
 
 
 @cache

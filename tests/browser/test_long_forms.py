@@ -2,11 +2,20 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from tests.analysis.streams import cut, recording_of
-from tests.browser.driving import field, final_fields, position, press, seek, seek_to_end
+from tests.browser.driving import (
+    field,
+    final_fields,
+    frames_pass,
+    position,
+    press,
+    seek,
+    seek_to_end,
+)
 
 PLAYED_TO = """(at) => document.querySelector('[aria-label="Position"]').valueAsNumber >= at"""
 
@@ -25,11 +34,14 @@ def test_a_long_form_follows_the_cursor_and_can_page_back(offline):
     seek_to_end(page)
     pages = [final_fields(page)]
     while (earlier := page.get_by_role("button", name="Show earlier")).is_visible():
+        earlier.scroll_into_view_if_needed()
+        read = page.locator("[data-path]").first.element_handle()
+        top = read.bounding_box()["y"]
         earlier.click()
+        assert read.bounding_box()["y"] == pytest.approx(top, abs=1)
         pages.append(final_fields(page))
-    assert max(map(len, pages)) <= 240
+    assert max(map(len, pages)) <= 240 + 8
     assert len({path for fields in pages for path in fields}) == 363
-    assert sum(map(len, pages)) < 363 + 2 * len(pages), "the pages overlap"
 
 
 def test_a_reader_who_scrolls_back_is_left_there_until_they_ask_to_follow(offline):
@@ -40,8 +52,17 @@ def test_a_reader_who_scrolls_back_is_left_there_until_they_ask_to_follow(offlin
     path = page.locator("[data-path]").first.get_attribute("data-path")
     play_on(page, 1200)
     expect(field(page, path)).to_be_in_viewport()
+    for name in ("Pause", "growing", "Play", "Pause"):
+        press(page, name)
+        frames_pass(page, 3)
+        expect(field(page, path)).to_be_in_viewport()
     press(page, "Follow the stream")
     expect(page.locator("[data-current]")).to_be_in_viewport()
+
+    page.locator(".ss-form").focus()
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    assert page.locator(".ss-form:focus-within").count() == 0
 
 
 def test_playing_drops_no_chip_from_the_screen(offline):

@@ -101,7 +101,7 @@ function figures(score) {
  * @param {Controls} controls
  */
 function createColumn(index, onChoose, controls) {
-  const form = createForm(true);
+  const form = createForm("column");
   const list = el("div", "flickers");
   list.hidden = true;
   const opener = button("Flickers", () => {

@@ -68,12 +68,7 @@ export function createHeader(controls) {
       setText(title, scene.about.title);
       setText(origin, scene.about.origin);
       setText(source, scene.about.source || (timeline.status.dialect ?? ""));
-      setText(
-        notes,
-        [scene.about.note, ...timeline.status.schemaNotes, ...timeline.status.notes]
-          .filter(Boolean)
-          .join(" "),
-      );
+      setText(notes, [scene.about.note, ...timeline.status.schemaNotes].filter(Boolean).join(" "));
       setText(sentence, scene.about.watch ?? INTRODUCTION);
       sentence.hidden = scene.lesson !== null || settings.present;
       setAttribute(compare, "aria-pressed", `${settings.view === "compare"}`);

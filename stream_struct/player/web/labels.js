@@ -5,7 +5,7 @@
 
 const COLUMN = 4;
 const PLACES = 48;
-const GAPS = [3, 12, 22, 34, 48, 66, 90];
+const GAPS = [6, 14, 24, 34, 48, 66, 90];
 // A line that is this far from the others is plainly the one that is meant.
 const APART = 12;
 
@@ -43,13 +43,19 @@ export function placeLabels(lines, plot, height) {
     const apart = Math.min(...distances.map(Math.abs));
     const clashes = placed.filter((one) => overlap(withLeader(one), withLeader(label))).length;
     const outside = label.top < 0 || label.top + height > plot.height;
+    const leader = withLeader(label);
+    const crossed = courses.filter(
+      (one) =>
+        one !== course && one[column] > leader.top && one[column] < leader.top + leader.height,
+    );
     const nearARiser = course[column - 1] !== course[column + 1];
     return (
       1000 * (clashes + Number(outside)) +
       300 * linesThrough(label) +
       8 * (APART - apart) +
       12 * Number(nearARiser) +
-      withLeader(label).height +
+      60 * crossed.length +
+      leader.height +
       20 * Math.abs(label.x / plot.width - 0.6)
     );
   }

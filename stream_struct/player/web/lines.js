@@ -6,7 +6,9 @@
 const MOST_POINTS = 1000;
 const MOST_MARKS = 300;
 const MOST_LARGE_MARKS = 12;
-const SHIFTS = [3, 5.5, -3, -5.5, 8, -8];
+// The policies keep their order, the earliest on top. Other parsers go to either side of them.
+const LANES = [0, 1, 2, -1, -2, 3, -3, 4];
+const LANE_PIXELS = 2.6;
 
 /**
  * @param {string} name A way's.
@@ -35,10 +37,10 @@ export function waysWithCrosses({ channel, theme }) {
  * @param {Moment} moment
  */
 export function shiftOf(name, { channel, settings }) {
-  const moved = [...channel.ways.keys()].filter(
-    (one) => ![settings.policy, "json.loads"].includes(one),
-  );
-  return moved.includes(name) ? SHIFTS[moved.indexOf(name) % SHIFTS.length] : 0;
+  const moved = [...channel.ways.keys()].filter((one) => one !== "json.loads");
+  /** @param {string} one */
+  const lane = (one) => LANES[moved.indexOf(one) % LANES.length];
+  return moved.includes(name) ? LANE_PIXELS * (lane(name) - lane(settings.policy)) : 0;
 }
 
 /**

@@ -58,7 +58,7 @@ export function createPlayer(parent, host) {
       );
     },
     toggle() {
-      if (!clock.playing && hasEnded()) return controls.restart();
+      if (!clock.playing && timeline.at(clock.position, null).ended) return controls.restart();
       clock.playing = !clock.playing;
       draw();
     },
@@ -135,10 +135,6 @@ export function createPlayer(parent, host) {
     draw();
   }
 
-  function hasEnded() {
-    return clock.position === timeline.size && timeline.status.ending !== null;
-  }
-
   function isRunning() {
     return clock.playing && (clock.following || (started && (visible || !settings.embed)));
   }
@@ -168,22 +164,8 @@ export function createPlayer(parent, host) {
     }
     setAttribute(root, "data-live", scene.patch === null);
     const { position, playing } = clock;
-    const channel = timeline.channel(settings.channel, position);
-    const offset = channel.offsetAt(position);
-    const length = channel.lengthAt(offset);
-    const moment = {
-      scene,
-      settings,
-      timeline,
-      channel,
-      position,
-      offset,
-      length,
-      seeks,
-      playing,
-      theme,
-      ended: hasEnded(),
-    };
+    const spot = timeline.at(position, settings.channel);
+    const moment = { ...spot, seeks, playing, scene, settings, theme };
     for (const view of views) view.draw(moment);
 
     if (!started && stage.isReady()) start();

@@ -1,14 +1,14 @@
 /** @file The words that a form shows around its fields, or in place of them. */
 
 /** @import { Channel } from "./timeline.js" */
-/** @import { Moment } from "./types.js" */
+/** @import { Spot } from "./types.js" */
 
 const LONGEST_PROSE = 4000;
 const LONGEST_LEAD_IN = 400;
 
 /**
  * Return the prose before and after the document, including that of earlier channels with none.
- * @param {Moment} moment
+ * @param {Spot} spot
  */
 export function prose({ timeline, channel, position, offset }) {
   if (!channel.hasDocument) return [tail(channel, 0, offset, LONGEST_PROSE), ""];
@@ -38,7 +38,7 @@ function tail(channel, begin, end, most) {
 }
 
 /**
- * @param {Moment} moment
+ * @param {Spot} spot
  * @param {string} name The way's.
  */
 export function describeEmptiness({ channel, length, ended }, name) {

@@ -1,9 +1,10 @@
 /** @file What a form holds at one moment: the schema's shapes and the trace's values, as a tree. */
 
 import { countUpTo } from "./search.js";
+import { columnsOf, fits, isRecord } from "./table.js";
 
 /** @import { TraceNode } from "./trace.js" */
-/** @import { Moment, NodeType, Shape } from "./types.js" */
+/** @import { NodeType, Repair, Shape, Spot } from "./types.js" */
 /** @import { Window } from "./window.js" */
 
 /** @typedef {"waiting" | "absent" | "arriving" | "held" | "taken back" | "cut off" | "final"} Status */
@@ -11,17 +12,21 @@ import { countUpTo } from "./search.js";
 /**
  * @typedef {object} Row
  * @property {string} path
+ * @property {string} key
  * @property {string} label
  * @property {NodeType} type
  * @property {Status} status
  * @property {string} text
+ * @property {string} room What has arrived of its text, shown or not.
  * @property {string | null} takenBack
  * @property {string | null} problem
  * @property {boolean} unconfirmed Whether another parser shows what the document does not confirm.
- * @property {string[]} repairs The kinds of repair that reading it took.
+ * @property {Repair[]} repairs Those that reading it took.
  * @property {Shape | null} shape
  * @property {Row[] | null} children `null` for a field.
  * @property {boolean} chips
+ * @property {{label: string, width: number}[] | null} headings If it is drawn as a table.
+ * @property {boolean} [overflows] On the root: whether the schema has too many fields to lay out.
  * @property {boolean} current Whether this is the value at the cursor.
  * @property {boolean} ghost Whether it only shows the shape of a list item that may never come.
  */
@@ -35,21 +40,28 @@ import { countUpTo } from "./search.js";
  */
 
 // References can make a small schema stand for an enormous form.
-const MOST_WAITING_ROWS = 300;
+export const MOST_WAITING_ROWS = 300;
 const MOST_VALUES_OUT_OF_ORDER = 300;
 
 /**
- * @param {Moment} moment
+ * @param {Spot} spot
  * @param {string} name The way's.
  * @param {Window} window The values to draw.
+ * @param {number} room How many ems a table may be wide.
  * @returns {Row | null}
  */
-export function buildRows({ timeline, channel, length, ended, offset }, name, window) {
+export function buildRows(
+  { timeline, channel, length, ended, offset },
+  name,
+  window,
+  room = Infinity,
+) {
   const way = channel.way(name);
   const { shapes } = timeline.constants;
   const latest = way.trace.latest(length);
   const stopped = ended || channel.faultAt(offset) !== null;
   const isCut = stopped && !channel.trace.cursor(length).done;
+  const isMeasured = timeline.version === 1 && timeline.status.ending !== null;
   let [waitingRows, outOfOrder] = [0, 0];
 
   /**
@@ -76,17 +88,50 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
     if (text !== null && length >= node.end) status = "final";
     else if (isCut) status = "cut off";
     else if (text === null) status = takenBack ? "taken back" : "held";
-    return {
+    const row = {
       ...emptyRow(place, node.type, status),
       text: text ?? "",
+      room: text ?? node.textAt(length) ?? "",
       takenBack,
-      repairs: node.repairs.filter((one) => one.offset < offset).map(({ kind }) => kind),
+      repairs: node.repairs.filter((one) => one.offset < offset),
       unconfirmed: text !== null && node.isDoubtedAt(length),
       problem: status === "final" ? node.problem : null,
       children: node.isField ? null : childRows(node, place, range),
       chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),
       current: node === latest,
     };
+    return tabulate(row, place, isMeasured ? node : null);
+  }
+
+  /**
+   * Make a list of flat records a table: give it headings, and each record a cell under each.
+   * @param {Row} row
+   * @param {Place} place
+   * @param {TraceNode | null} measured
+   * @returns {Row}
+   */
+  function tabulate(row, place, measured) {
+    const columns = row.type === "array" && columnsOf(place.shape, shapes, measured);
+    const records = row.children ?? [];
+    if (!columns || !fits(columns, room) || records.some(({ type }) => type !== "object"))
+      return row;
+    const all = new Map(columns.map((column) => [column.key, column]));
+    for (const { key, type } of records.flatMap(({ children }) => children ?? [])) {
+      if (!all.has(key)) all.set(key, { key, type, width: key.length + 4, since: 0 });
+    }
+    /** @param {Row} record */
+    const cells = (record) =>
+      [...all.values()].map(
+        ({ key, type }) =>
+          record.children?.find((cell) => cell.key === key) ??
+          asGhost(emptyRow(childPlace(record, key, false), type, "absent")),
+      );
+    const item = childPlace(place, "0", true);
+    const headings = [...all.values()].map(({ key, since, width }) => ({
+      label: since <= length ? labelOf(childPlace(item, key, false)) : "",
+      width,
+    }));
+    return { ...row, headings, children: records.map((one) => ({ ...one, children: cells(one) })) };
   }
 
   /**
@@ -98,8 +143,9 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
     const { children, members } = node;
     if (node.textAt(length) === null) return [];
     const inList = node.type === "array";
-    const from = Math.max(0, countUpTo(children, ({ id }) => id, range.first) - 1);
-    const to = countUpTo(children, ({ id }) => id, range.last);
+    const { first, last } = isRecord(node) ? { first: 0, last: Infinity } : range;
+    const from = Math.max(0, countUpTo(children, ({ id }) => id, first) - 1);
+    const to = countUpTo(children, ({ id }) => id, last);
     /** @type {Map<string, Row>} */
     const begun = new Map();
     for (const child of children.slice(from, to)) {
@@ -130,9 +176,9 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
    * @param {Place} place
    */
   function earlyRow(node, place) {
-    const room = MOST_VALUES_OUT_OF_ORDER - outOfOrder;
-    if (node.id >= window.first || room <= 0) return null;
-    return valueRow(node, place, { first: node.id, last: Math.min(node.id + room, window.last) });
+    const left = MOST_VALUES_OUT_OF_ORDER - outOfOrder;
+    if (node.id >= window.first || left <= 0) return null;
+    return valueRow(node, place, { first: node.id, last: Math.min(node.id + left, window.last) });
   }
 
   /**
@@ -154,7 +200,7 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
         ([key]) => waitingRow(childPlace(place, key, false), status, inner) ?? [],
       );
     }
-    return row;
+    return tabulate(row, place, null);
   }
 
   /**
@@ -175,7 +221,7 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
   }
 
   /**
-   * @param {Place} parent
+   * @param {Pick<Place, "path" | "shape">} parent
    * @param {string} key
    * @param {boolean} inList
    * @returns {Place}
@@ -188,8 +234,27 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
 
   const root = onShow(way.trace.roots);
   const place = { path: "", key: "value", inList: false, shape: shapes.at(0) ?? null };
-  if (root) return valueRow(root, place, window);
-  return waitingRow(place, stopped ? "absent" : "waiting", []);
+  const row = root
+    ? valueRow(root, place, window)
+    : waitingRow(place, stopped ? "absent" : "waiting", []);
+  return row && { ...row, overflows: waitingRows > MOST_WAITING_ROWS };
+}
+
+/**
+ * Empty a row and all below it. What is left lines up with the same row in another form.
+ * @param {Row} row
+ * @param {Status} status
+ * @returns {Row}
+ */
+export function emptied(row, status) {
+  const inner = row.children?.map((child) => emptied(child, status)) ?? null;
+  const children = row.type === "array" ? (inner?.map(asGhost) ?? null) : inner;
+  return { ...row, status, children, text: "", takenBack: null, problem: null, repairs: [] };
+}
+
+/** @param {Place} place */
+function labelOf({ key, inList, shape }) {
+  return inList ? `${Number(key) + 1}` : (shape?.title ?? readable(key));
 }
 
 /**
@@ -198,11 +263,18 @@ export function buildRows({ timeline, channel, length, ended, offset }, name, wi
  * @param {Status} status
  * @returns {Row}
  */
-function emptyRow({ path, key, inList, shape }, type, status) {
-  const label = inList ? `${Number(key) + 1}` : (shape?.title ?? readable(key));
-  const blank = { text: "", takenBack: null, problem: null, children: null };
+function emptyRow(place, type, status) {
+  const { path, key, shape } = place;
+  const blank = {
+    text: "",
+    room: "",
+    takenBack: null,
+    problem: null,
+    children: null,
+    headings: null,
+  };
   const flags = { unconfirmed: false, chips: false, current: false, ghost: false };
-  return { path, label, type, status, shape, ...blank, ...flags, repairs: [] };
+  return { path, key, label: labelOf(place), type, status, shape, ...blank, ...flags, repairs: [] };
 }
 
 /**

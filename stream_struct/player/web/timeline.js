@@ -4,7 +4,7 @@ import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
 import { extend, Way } from "./way.js";
 
-/** @import { ChannelPatch, Constants, Mark, Patch, Status, Verdict, WireEvent } from "./types.js" */
+/** @import { ChannelPatch, Constants, Mark, Patch, Spot, Status, Verdict, WireEvent } from "./types.js" */
 
 /**
  * @typedef {object} Delta
@@ -214,6 +214,18 @@ export class Timeline {
       this.channels[0] ??
       NO_CHANNEL
     );
+  }
+
+  /**
+   * @param {number} position
+   * @param {number | null} chosen The number of a channel, or `null` to follow the documents.
+   * @returns {Spot}
+   */
+  at(position, chosen) {
+    const channel = this.channel(chosen, position);
+    const offset = channel.offsetAt(position);
+    const ended = position === this.size && this.status.ending !== null;
+    return { timeline: this, channel, position, offset, length: channel.lengthAt(offset), ended };
   }
 
   /**

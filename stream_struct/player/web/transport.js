@@ -23,7 +23,7 @@ export function createTransport(controls) {
   const range = el("input", "range");
   Object.assign(range, { type: "range", min: "0", step: "1", ariaLabel: "Position" });
   range.addEventListener("input", () => controls.seek(range.valueAsNumber));
-  const counter = el("span", "counter");
+  const [total, part] = [el("span", "counter"), el("span", "counter part")];
   const unit = select(
     "Step by",
     [
@@ -68,7 +68,7 @@ export function createTransport(controls) {
       unit,
       button("Step forward", () => controls.step(1), "forward"),
     ),
-    el("div", "cluster scrubber", range, counter),
+    el("div", "cluster scrubber", range, el("span", "counters", total, part)),
     el("div", "cluster pacing", speed, pace),
     el("div", "cluster modes", policy.element, present),
   );
@@ -77,7 +77,7 @@ export function createTransport(controls) {
 
   return {
     element,
-    draw({ position, timeline, playing, settings, scene }) {
+    draw({ position, timeline, playing, settings, scene, channel, length }) {
       if (playChanged(playing)) {
         play.ariaLabel = play.title = playing ? "Pause" : "Play";
         play.replaceChildren(icon(playing ? "pause" : "play"));
@@ -101,8 +101,15 @@ export function createTransport(controls) {
       range.max = `${timeline.size}`;
       range.value = `${position}`;
       range.style.setProperty("--ss-done", `${(100 * position) / (timeline.size || 1)}%`);
-      counter.style.minWidth = `${2 * size.length + 2}ch`;
-      setText(counter, `${formatCount(position)} / ${size}`);
+      // The chart and the scores count the document alone, and links the whole stream.
+      const differ =
+        channel.length > 0 && channel.length !== timeline.size && timeline.status.ending;
+      total.style.minWidth = `${2 * size.length + (differ ? 11 : 2)}ch`;
+      setText(total, `${differ ? "stream " : ""}${formatCount(position)} / ${size}`);
+      setText(
+        part,
+        differ ? `document ${formatCount(length)} / ${formatCount(channel.length)}` : "",
+      );
     },
   };
 }

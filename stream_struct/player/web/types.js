@@ -142,19 +142,21 @@
  */
 
 /**
- * @typedef {object} Moment One position of the stream, as the views need it.
- * @property {Scene} scene
- * @property {Settings} settings
+ * @typedef {object} Spot One position of a stream.
  * @property {import("./timeline.js").Timeline} timeline
  * @property {import("./timeline.js").Channel} channel
  * @property {number} position Characters of all deltas so far.
  * @property {number} offset Characters of this channel so far.
  * @property {number} length Characters of its document so far.
- * @property {number} seeks How often the viewer has moved the cursor, as opposed to its playing on.
- * @property {boolean} playing
  * @property {boolean} ended Whether the stream is over and the cursor is at its end.
- * @property {Theme} theme
  */
+
+/**
+ * A spot with how it was reached. `seeks` counts the viewer's moves of the cursor.
+ * @typedef {Spot & {seeks: number, playing: boolean}} Cursor
+ */
+
+/** @typedef {Cursor & {scene: Scene, settings: Settings, theme: Theme}} Moment */
 
 /** @typedef {import("./settings.js").Controls} Controls */
 

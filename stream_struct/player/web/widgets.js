@@ -4,6 +4,7 @@ import { changeDetector, el, icon, setAttribute, setChildren, setText } from "./
 
 /** @import { IconName } from "./dom.js" */
 /** @import { Row, Status } from "./rows.js" */
+/** @import { Repair } from "./types.js" */
 
 /** @typedef {{element: HTMLElement, isGroup: boolean, draw: (row: Row) => void}} Widget */
 
@@ -17,8 +18,7 @@ const LOOKS = {
   "cut off": ["arriving", "cut off", "cross"],
   final: ["final", "final", "final"],
 };
-
-const WARNINGS = ["held", "taken back", "cut off"];
+const WARNINGS = ["held", "taken back", "cut off", "unconfirmed"];
 
 // A string that is still arriving shows only its end, since it is laid out again on every frame.
 const LONGEST_ARRIVING_TEXT = 4000;
@@ -27,13 +27,14 @@ const MOST_OPTIONS = 6;
 /**
  * Make a function that fills a parent with the widgets of some rows.
  * @param {HTMLElement} parent
- * @returns {(rows: Row[]) => void}
+ * @param {boolean} aligned Whether a field keeps room for text that it does not show.
+ * @returns {(rows: Row[], lead?: Element) => void}
  */
-export function createWidgetList(parent) {
+export function createWidgetList(parent, aligned) {
   /** @type {Map<string, Widget>} */
   let widgets = new Map();
   const labelsChanged = changeDetector();
-  return (rows) => {
+  return (rows, lead) => {
     const letters = rows.reduce((most, row) => Math.max(most, longestWord(row.label)), 0);
     if (labelsChanged(letters)) parent.style.setProperty("--ss-letters", `${letters}`);
     const previous = widgets;
@@ -41,36 +42,59 @@ export function createWidgetList(parent) {
     for (const row of rows) {
       const isGroup = row.children !== null;
       let widget = previous.get(row.path);
-      if (widget?.isGroup !== isGroup) widget = isGroup ? createGroup() : createField();
+      if (widget?.isGroup !== isGroup)
+        widget = isGroup ? createGroup(aligned) : createField(aligned);
       widget.draw(row);
       widgets.set(row.path, widget);
     }
-    setChildren(
-      parent,
-      [...widgets.values()].map(({ element }) => element),
-    );
+    setChildren(parent, [
+      ...(lead ? [lead] : []),
+      ...[...widgets.values()].map(({ element }) => element),
+    ]);
   };
 }
 
 /** @param {string} label */
 const longestWord = (label) => Math.max(...label.split(" ", 20).map(({ length }) => length));
 
+/**
+ * @param {Row} row
+ * @returns {[word: string, icon: IconName]}
+ */
+function badgeOf({ problem, unconfirmed, status }) {
+  if (problem) return ["invalid", "cross"];
+  if (unconfirmed) return ["unconfirmed", "doubt"];
+  const [, word, picture] = LOOKS[status];
+  return [word, picture];
+}
+
+/** @param {Repair} repair */
+function repairMark({ kind, habit, offset }) {
+  const mark = el("span", "mend", icon("mend"), el("span", "", kind.replaceAll("-", " ")));
+  mark.title = `Repaired: ${habit}`;
+  mark.dataset.repair = `${offset}`;
+  return mark;
+}
+
 /** The parts that fields and groups share. */
 function createFrame() {
   const label = el("span", "label");
   const badge = el("span", "badge");
   const problem = el("div", "problem");
-  const changed = changeDetector();
+  const mends = el("span", "mends");
+  const [changed, mendsChanged] = [changeDetector(), changeDetector()];
   /**
    * @param {HTMLElement} element
    * @param {Row} row
    */
   function draw(element, row) {
     const { status, type, shape } = row;
-    if (!changed(row.label, status, type, row.problem, shape, row.current, row.chips)) return;
-    const [, word, picture] = row.problem
-      ? ["", "invalid", /** @type {const} */ ("cross")]
-      : LOOKS[status];
+    const [word, picture] = badgeOf(row);
+    if (mendsChanged(row.repairs.length, row.repairs[0])) {
+      const firsts = new Map(row.repairs.toReversed().map((one) => [one.kind, one]));
+      mends.replaceChildren(...[...firsts.values()].reverse().map(repairMark));
+    }
+    if (!changed(row.label, status, word, type, row.problem, shape, row.current, row.chips)) return;
     setText(label, row.label);
     label.title = shape?.description ?? row.label;
     badge.replaceChildren(icon(picture), el("span", "", word));
@@ -80,26 +104,24 @@ function createFrame() {
     setAttribute(element, "data-current", row.current);
     setAttribute(element, "data-chips", row.chips);
     setAttribute(element, "data-invalid", row.problem !== null);
+    setAttribute(element, "data-unconfirmed", row.unconfirmed);
   }
-  return { label, badge, problem, draw };
+  return { label, badge, problem, mends, draw };
 }
 
-/** @returns {Widget} */
-function createField() {
+/**
+ * @param {boolean} aligned
+ * @returns {Widget}
+ */
+function createField(aligned) {
   const frame = createFrame();
   const value = el("span", "value");
   value.dataset.value = "";
   const takenBack = el("s", "taken-back");
   takenBack.title = "shown, then taken back";
   const options = el("span", "options");
-  const box = el(
-    "div",
-    "box",
-    el("span", "switch"),
-    el("span", "entry", value),
-    options,
-    takenBack,
-  );
+  const entry = el("span", "entry", value);
+  const box = el("div", "box", el("span", "switch"), entry, options, takenBack, frame.mends);
   const element = el("div", "field", frame.label, box, frame.badge, frame.problem);
   const changed = changeDetector();
 
@@ -108,25 +130,34 @@ function createField() {
     isGroup: false,
     draw(row) {
       frame.draw(element, row);
-      if (!changed(row.text, row.status, row.takenBack, row.shape, row.ghost)) return;
+      const [word] = badgeOf(row);
+      const room = aligned && !row.text && row.room;
+      if (!changed(row.text, room, word, row.status, row.takenBack, row.shape, row.ghost)) return;
       setAttribute(element, "data-path", row.ghost ? null : row.path);
       setAttribute(element, "data-state", row.ghost ? null : LOOKS[row.status][0]);
       setAttribute(element, "data-on", row.type === "boolean" && row.text === "true");
       setText(value, row.status === "arriving" ? ending(row.text) : row.text);
-      setAttribute(box, "data-word", WARNINGS.includes(row.status) && row.status);
+      setAttribute(box, "data-word", WARNINGS.includes(word) && word);
+      setAttribute(entry, "data-room", room ? ending(room) : null);
       setText(takenBack, row.takenBack ?? "");
       options.replaceChildren(...optionPills(row));
     },
   };
 }
 
-/** @returns {Widget} */
-function createGroup() {
+/**
+ * @param {boolean} aligned
+ * @returns {Widget}
+ */
+function createGroup(aligned) {
   const frame = createFrame();
   const body = el("div", "members");
-  const element = el("div", "group", frame.label, body, frame.badge, frame.problem);
+  const element = el("div", "group", frame.label, body, frame.badge, frame.problem, frame.mends);
   element.role = "group";
-  const drawMembers = createWidgetList(body);
+  const drawMembers = createWidgetList(body, aligned);
+  const headings = el("div", "headings");
+  headings.ariaHidden = "true"; // each cell has its own label
+  const headingsChanged = changeDetector();
   return {
     element,
     isGroup: true,
@@ -134,7 +165,16 @@ function createGroup() {
       frame.draw(element, row);
       setAttribute(element, "aria-label", row.label);
       setAttribute(element, "data-group", row.path);
-      drawMembers(row.children ?? []);
+      if (headingsChanged(row.headings && JSON.stringify(row.headings))) {
+        const columns = row.headings ?? [];
+        setAttribute(element, "data-table", row.headings !== null);
+        headings.replaceChildren(...columns.map(({ label }) => el("span", "", label)));
+        body.style.setProperty(
+          "--ss-tracks",
+          columns.map(({ width }) => `minmax(0, ${width}fr)`).join(" "),
+        );
+      }
+      drawMembers(row.children ?? [], row.headings ? headings : undefined);
     },
   };
 }

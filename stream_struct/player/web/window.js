@@ -1,5 +1,7 @@
 /** @file Which of a long document's values a form draws. Values are numbered in order of arrival. */
 
+import { isRecord } from "./table.js";
+
 /** @import { TraceNode } from "./trace.js" */
 
 /** @typedef {{first: number, last: number}} Window */
@@ -38,7 +40,8 @@ export function fullWindow(nodes, latest, size, isGone) {
 export function screenful(nodes, window, lines, isGone) {
   let first = window.last;
   for (let filled = 0; first > window.first && filled < lines; first--) {
-    if (!isGone(first)) filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
+    if (isGone(first) || isRecord(nodes[first].parent)) continue; // it may be a cell of a table
+    filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
   }
   first -= first % STRIDE;
   while (first > window.first && isChip(nodes[first])) first--;
@@ -46,14 +49,13 @@ export function screenful(nodes, window, lines, isGone) {
 }
 
 /**
- * Return the page before or after a window.
+ * Return the window half a page before or after one, so that what is being read stays drawn.
  * @param {Window} window
  * @param {number} direction
  * @param {number} size
  * @returns {Window}
  */
 export function page({ first, last }, direction, size) {
-  return direction < 0
-    ? { first: Math.max(0, first - size), last: first - 1 }
-    : { first: last + 1, last: last + size };
+  const from = Math.max(0, direction < 0 ? first - size / 2 : last + 1 - size / 2);
+  return { first: from, last: from + size - 1 };
 }

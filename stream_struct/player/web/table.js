@@ -1,0 +1,89 @@
+/** @file Which lists are drawn as tables, and with what columns. */
+
+/** @import { TraceNode } from "./trace.js" */
+/** @import { NodeType, Shape } from "./types.js" */
+
+/**
+ * @typedef {object} Column
+ * @property {string} key
+ * @property {NodeType} type
+ * @property {number} width In characters.
+ * @property {number} since The length at which it is known, which is 0 if the schema names it.
+ */
+
+const MOST_COLUMNS = 8;
+const LONGEST_CELL = 80;
+/** @type {Partial<Record<NodeType, number>>} */
+const USUAL_WIDTHS = { string: 16, number: 8, boolean: 11, null: 6 };
+// A column may be squeezed to this many characters, since its text can wrap.
+const TIGHTEST = 10;
+const EMS_PER_CHARACTER = 0.56;
+
+/** @type {WeakMap<TraceNode, Column[] | null>} */
+const surveyed = new WeakMap();
+
+/**
+ * Return the columns of a list of flat records, or `null` for any other list.
+ *
+ * A list must not change its look as it fills. So only a list that has been measured to its end is
+ * judged by its values; one that is live goes by its schema alone.
+ * @param {Shape | null} list
+ * @param {Shape[]} shapes
+ * @param {TraceNode | null} measured
+ * @returns {Column[] | null}
+ */
+export function columnsOf(list, shapes, measured) {
+  if (!measured) return survey(list, shapes, []);
+  if (!surveyed.has(measured)) surveyed.set(measured, survey(list, shapes, measured.children));
+  return surveyed.get(measured) ?? null;
+}
+
+/** @param {TraceNode | null | undefined} node Whether it could be a row of a table. */
+export function isRecord(node) {
+  if (node?.type !== "object" || node.parent?.type !== "array") return false;
+  return node.children.length <= MOST_COLUMNS && node.children.every(({ isField }) => isField);
+}
+
+/**
+ * @param {Column[]} columns
+ * @param {number} room In ems.
+ */
+export function fits(columns, room) {
+  const characters = columns.reduce((sum, { width }) => sum + Math.min(width, TIGHTEST), 0);
+  return characters * EMS_PER_CHARACTER <= room;
+}
+
+/** @param {TraceNode} node Another parser may show half a key for a while. */
+const lasts = (node) => node.textAt(Infinity) !== null;
+
+/**
+ * @param {Shape | null} list
+ * @param {Shape[]} shapes
+ * @param {TraceNode[]} records
+ */
+function survey(list, shapes, records) {
+  /** @type {Map<string, Column>} */
+  const columns = new Map();
+  /** @type {(key: string, type: NodeType | null, since: number, length: number) => boolean} */
+  const add = (key, type, since, length) => {
+    const usual = type && USUAL_WIDTHS[type];
+    if (!type || !usual || length > LONGEST_CELL) return false;
+    const column = columns.get(key) ?? { key, type, width: usual, since };
+    const heading = Math.max(...key.split(/[\s_-]/, 9).map((word) => word.length));
+    column.width = Math.max(column.width, heading, Math.min(length + 2, 2 * usual));
+    return columns.set(key, column).size <= MOST_COLUMNS;
+  };
+  const planned = shapes[list?.items ?? -1]?.properties ?? [];
+  const isFlat =
+    planned.every(([key, number]) => add(key, shapes[number].type, 0, 0)) &&
+    records
+      .filter(lasts)
+      .every(
+        ({ type, children }) =>
+          type === "object" &&
+          children
+            .filter(lasts)
+            .every((one) => add(one.key, one.type, one.begin, one.textAt(Infinity)?.length ?? 0)),
+      );
+  return isFlat && columns.size > 1 ? [...columns.values()] : null;
+}
