@@ -161,7 +161,7 @@ def stream_snapshots(
     lenient: bool = False,
     multiple: bool = False,
     on_repair: OnRepair | None = None,
-) -> _Stream[Snapshot[_T]]:
+) -> _Stream[Snapshot[_T | Any]]:
     """Yield the value and the state of every field, whenever either has changed."""
     rules = Rules(policy, lenient, multiple, on_repair)
     return show_async(built_snapshots(builder, rules, min_interval), deltas)

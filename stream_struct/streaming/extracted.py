@@ -46,6 +46,8 @@ class Extracted(Answer):
             require_text(text)
         if self._channel is None:
             text = self._pick(text, deltas)
+        if len(deltas) == 1 and deltas[0].text == text and deltas[0].key == self._picked:
+            return self._follow([deltas])  # the usual event, with nothing to put in place
         deltas = [d._replace(text="") if d.key == self._picked else d for d in deltas]
         if text and self._picked:
             kind, choice, call = self._picked
@@ -106,7 +108,11 @@ class Extracted(Answer):
                 self._reader.channels[_OWN.key] = self._channel
 
     def _document_has_begun(self) -> bool:
-        return self._channel is not None and super()._document_has_begun()
+        if self._channel is None:
+            return False
+        # A call that was picked but gave no text, in a whole stream, is one that it cannot read.
+        is_unread = not self._channel.text and self._transcript.ending == "complete"
+        return not is_unread and super()._document_has_begun()
 
     def _describe_absence(self) -> str:
         return f"The stream ended with no JSON in it. {self._advice()}".rstrip()
@@ -120,7 +126,11 @@ class Extracted(Answer):
                 "The extractor picked no text. If the items are bytes, decode them with"
                 " sse_json(), or use stream_deltas(), which takes any provider's bytes or events."
             )
-        others = (c for c in self._candidates() if c.choice == 0 and c.key != self._picked)
+        others = (
+            c
+            for c in self._candidates()
+            if c.choice == 0 and (c.key != self._picked or c.kind == "tool")
+        )
         missed = {channel.kind for channel in others}
         for kind, label in (("tool", "a tool call"), ("text", "text")):
             if kind in missed:

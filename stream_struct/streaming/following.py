@@ -225,6 +225,6 @@ class Answer(Follower):
             f"The stream ended with no JSON in {place}.",
             self._transcript.message,
             *self._reader.notes,
-            f"channel= picks one of its calls: {calls}." if calls and not self._channel else None,
+            f"channel= picks one of its calls: {calls}." if calls else None,
         ]
         return " ".join(filter(None, sentences))

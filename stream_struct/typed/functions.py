@@ -75,7 +75,7 @@ def stream_snapshots(
     lenient: bool = False,
     multiple: bool = False,
     on_repair: OnRepair | None = None,
-) -> Stream[Snapshot[_T]]:
+) -> Stream[Snapshot[_T | Any]]:
     """Yield the value and the state of every field, whenever either has changed.
 
     A `builder` types the value as for `stream_partial`. Pointers keep the document's own keys.

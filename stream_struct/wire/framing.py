@@ -33,13 +33,14 @@ class EventDecoder:
 
     def feed(self, chunk: bytes) -> Iterator[tuple[str, Any]]:
         """Yield the name and value of each event that this chunk finishes."""
-        self._idle = False
         if self.framing is None:
             chunk = self._after_bom(chunk).lstrip()
             if not chunk:
                 return iter(())
             self.framing = _sniff(chunk)
-        return self._decode(self._splitter.feed(chunk))
+        if self.framing == "sse":
+            return self._feed_sse(chunk)
+        return self._decode(self._json.feed(chunk))
 
     def sole_event(self, chunk: bytes) -> Any:
         """Return the event of a chunk that is one plain event and no more, or else `None`.
@@ -66,6 +67,19 @@ class EventDecoder:
     @property
     def _splitter(self) -> EventStream | JsonSequence:
         return self._sse if self.framing == "sse" else self._json
+
+    def _feed_sse(self, chunk: bytes) -> Iterator[tuple[str, Any]]:
+        """Cut the chunk after each blank line, so that its plain events are each a sole one."""
+        start = 0
+        while start < len(chunk):
+            blank = chunk.find(b"\n\n", start)
+            end = len(chunk) if blank < 0 else blank + 2
+            part, start = chunk[start:end], end
+            if (event := self.sole_event(part)) is not None:
+                yield "", event
+            else:
+                self._idle = False
+                yield from self._decode(self._sse.feed(part))
 
     def _after_bom(self, chunk: bytes) -> bytes:
         if self._head is None:

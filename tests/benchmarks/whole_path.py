@@ -18,7 +18,7 @@ TARGETS = {FRAMES: 3, UPDATES: 4}
 
 
 def run():
-    costs = {size: microseconds(_jobs(document("report", size))) for size in SIZES}
+    costs = {size: microseconds(_jobs(document("report", size)), rounds=9) for size in SIZES}
     yield Table(
         "The whole path, in times the floor",
         ["Reader", *SIZES],

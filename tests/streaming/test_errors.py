@@ -209,6 +209,7 @@ def test_an_exception_from_a_builder_or_an_extractor_passes_through():
     [
         (chat(calls=[("f", ["{}"])]), openai_delta, "use openai_tool_delta() or stream_deltas()"),
         (chat("Hm.", calls=[("f", ["{}"])]), openai_delta, "use openai_tool_delta() or"),
+        (chat(calls=[("f", ["[]"])]), anthropic_delta, "use openai_tool_delta() or"),
         (chat("{}"), gemini_delta, "use openai_delta or"),
         (list(synthetic_wire.anthropic(["{}"])), anthropic_delta, "use anthropic_text_delta or"),
         (

@@ -44,3 +44,11 @@ def test_an_odd_stream_gives_what_its_manifest_says(entry):
         assert CAUSES[entry["file"]] in report["message"]
     else:
         assert any(word in report["note"] for word in entry["note_naming"])
+
+
+@each([entry for entry in ENTRIES if "with" in entry])
+def test_an_option_mends_it_and_reports_any_repair(entry):
+    for option, expected in entry["with"].items():
+        report, repairs = inspect(entry, option)
+        assert {key: report[key] for key in expected} == expected
+        assert any(repairs) == (option == "--lenient")
