@@ -1,13 +1,11 @@
 """The Plotly charts, as plain dictionaries that Python and the browser can both draw."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Final
 
-from stream_struct.analysis.cost import Cost, CostLine
-from stream_struct.analysis.growth import Growth
-from stream_struct.analysis.trace import Steps
-from stream_struct.parsing.machine import POLICIES, Policy
+from stream_struct.analysis.cost import Cost
 
 Figure = dict[str, Any]
 
@@ -24,6 +22,7 @@ class Palette:
     muted: str
     grid: str
     others: tuple[str, ...]
+    ground: str
 
 
 LIGHT: Final = Palette(
@@ -33,6 +32,7 @@ LIGHT: Final = Palette(
     muted="#5d6778",
     grid="#e9ecf2",
     others=("#b85c00", "#b02a8f", "#5c7a00", "#8a5a3c", "#1f3f9e"),
+    ground="#ffffff",
 )
 DARK: Final = Palette(
     {"eager": "#b39bff", "growing": "#5cbcf7", "stable": "#45d1bd", "json.loads": "#b6bfcf"},
@@ -41,6 +41,7 @@ DARK: Final = Palette(
     muted="#9ba5b7",
     grid="#262c39",
     others=("#ffab52", "#f58ad8", "#b5d94c", "#dbb08c", "#8fa8ff"),
+    ground="#11151d",
 )
 
 # In pixels of ink and of gap. A way keeps its pattern everywhere, so that colour is never needed.
@@ -72,76 +73,28 @@ def other_strokes(palette: Palette) -> list[dict[str, str]]:
     return [{"color": colour, "dash": dash} for colour, dash in pairs]
 
 
-def growth_chart(policy: Policy, palette: Palette, growth: Growth | None = None) -> Figure:
-    """Build the growth chart with one policy strong.
-
-    Without `growth` the traces are empty. The player fills them by `uid` from the same steps, so
-    that they can grow during a live stream.
-    """
-    names = [*(other for other in POLICIES if other != policy), "json.loads", policy]
-    traces: list[dict[str, Any]] = []
-    for name in names:
-        strong = name in (policy, "json.loads")
-        traces.append(
-            {
-                "uid": name.replace(".", "-"),
-                "name": name,
-                "mode": "lines",
-                "line": {
-                    "shape": "hv",
-                    "color": palette.lines[name],
-                    "width": 2.25 if strong else 1.25,
-                },
-                "opacity": 1 if strong else 0.4,
-                "hovertemplate": "%{y} fields after %{x} characters<extra>%{data.name}</extra>",
-            }
-            | _points(_to_the_end(growth.ways[name].steps, len(growth.document)) if growth else [])
-        )
-    traces[-1] |= {"fill": "tozeroy", "fillcolor": _tint(palette.lines[policy], 0.08)}
-    traces.append(
-        {
-            "uid": "notches",
-            "name": "notches",
-            "mode": "markers",
-            "marker": {
-                "symbol": "circle-open",
-                "size": 20,
-                "color": palette.notch,
-                "line": {"width": 2},
-            },
-            "opacity": 1 if policy == "eager" else 0.35,
-            "hovertemplate": "eager takes a field back at character %{x}<extra></extra>",
-        }
-        | _points(growth.ways["eager"].notches if growth else [])
-    )
-    return {"data": traces, "layout": chart_layout(palette, "fields on screen")}
-
-
 def cost_chart(cost: Cost, palette: Palette) -> Figure:
     """Build the chart of cumulative parsing time."""
-
-    def trace(name: str, line: CostLine, colour: str) -> dict[str, Any]:
-        return {
-            "name": name + (" (estimated)" if line.estimated else ""),
+    others = [line.name for line in cost.lines if line.name not in palette.lines]
+    traces = [
+        {
+            "name": f"{literal(line.name)}: {'about ' * line.estimated}{line.total * 1000:,.1f} ms",
             "mode": "lines",
             "x": line.lengths,
             "y": [seconds * 1000 for seconds in line.seconds],
-            "line": {"color": colour, "width": 3, "dash": "dash" if line.estimated else "solid"},
+            "line": stroke(line.name, palette, others) | {"width": 2.5},
             "hovertemplate": "%{y:,.2f} ms after %{x:,} characters<extra></extra>",
         }
-
-    traces = [
-        trace("repair and re-parse on every delta", cost.repair, palette.notch),
-        trace("incremental parser", cost.incremental, palette.lines["growing"]),
+        for line in sorted(cost.lines, key=lambda line: -line.total)
     ]
     layout: dict[str, Any] = chart_layout(palette, "parsing time so far (ms)") | {
         "showlegend": True,
-        "legend": {"x": 0.02, "y": 1, "bgcolor": "rgba(0,0,0,0)"},
+        "legend": {"x": 0.02, "y": 1, "bgcolor": "rgba(0,0,0,0)", "itemwidth": 44},
         "margin": {"l": 70, "r": 16, "t": 10, "b": 46},
         "height": 340,
     }
     # A scale of at least a tenth of a second, so that a cost too small to matter also looks it.
-    layout["yaxis"]["range"] = [-1, 100] if cost.repair.seconds[-1] < 0.1 else None
+    layout["yaxis"]["range"] = [-1, 100] if all(line.total < 0.1 for line in cost.lines) else None
     return {"data": traces, "layout": layout}
 
 
@@ -171,14 +124,7 @@ def chart_layout(palette: Palette, y_title: str) -> dict[str, Any]:
     }
 
 
-def _to_the_end(steps: Steps, length: int) -> Steps:
-    return [(0, 0), *steps, (length, steps[-1][1] if steps else 0)]
-
-
-def _points(steps: Steps) -> dict[str, list[int]]:
-    return {"x": [x for x, _ in steps], "y": [y for _, y in steps]}
-
-
-def _tint(colour: str, opacity: float) -> str:
-    red, green, blue = bytes.fromhex(colour[1:])
-    return f"rgba({red},{green},{blue},{opacity})"
+def literal(text: str) -> str:
+    """Put someone's text on one line, with nothing that Plotly would take for markup."""
+    text = "".join(char if char.isprintable() else " " for char in text)
+    return html.escape(text, quote=False).replace("$", "&#36;")

@@ -1,105 +1,150 @@
-"""Time spent parsing one document: repair and re-parse on every delta, against one parser."""
+"""The time that each way spends on one document, when it is asked after every delta."""
 
 import json
-import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import Final
+from typing import Any, Final
 
 from stream_struct.analysis.channel import ChannelTimeline
-from stream_struct.parsing.parser import Parser
-from stream_struct.parsing.repair import repair_json
+from stream_struct.analysis.foreign import OtherParser, Reparser
+from stream_struct.analysis.loads import LOADS
+from stream_struct.analysis.pacing import Clock, Progress, paced
+from stream_struct.analysis.parsers import named_parser
+from stream_struct.errors import StreamStructError
+from stream_struct.parsing.machine import POLICIES, Machine
 
-BUDGET_SECONDS: Final = 3.0
-# The share of the budget that sampling plans for, since the plan rests on one short trial.
-_PLANNED_SHARE: Final = 0.7
-_TRIAL_LENGTH: Final = 5000
-_MOST_PARSER_SAMPLES: Final = 20_000
+BUDGET_SECONDS: Final = 4.0
 
-Clock = Callable[[], float]
+_ANIMATION_FRAME_SECONDS: Final = 1 / 60
+_NOTICEABLE_SECONDS: Final = 0.1
+
+# Makes ready, untimed, for the delta between two lengths, and returns the work to time.
+_Turn = Callable[[int, int], Callable[[], Any]]
 
 
 @dataclass(frozen=True, slots=True)
 class CostLine:
-    """Cumulative seconds at prefix lengths. An estimate interpolates between the timed deltas."""
+    """Cumulative seconds at prefix lengths. An estimate interpolates between the timed deltas.
 
+    A way is `partial` if it gave a value after most deltas, so that it could fill a form.
+    """
+
+    name: str
     lengths: list[int]
     seconds: list[float]
     slowest_delta: float
     estimated: bool
+    partial: bool
+
+    @property
+    def total(self) -> float:
+        """The seconds for the whole document."""
+        return self.seconds[-1]
+
+    @property
+    def is_noticeable(self) -> bool:
+        """Whether someone watching could tell, by the total or by a dropped animation frame."""
+        return self.total >= _NOTICEABLE_SECONDS or self.slowest_delta >= _ANIMATION_FRAME_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """Both techniques on one document."""
+    """Our policies, which read each delta once, and the ways that read the whole buffer again."""
 
-    repair: CostLine
-    incremental: CostLine
+    incremental: list[CostLine]
+    reparsing: list[CostLine]
     deltas: int
+
+    @property
+    def lines(self) -> list[CostLine]:
+        """Every way."""
+        return [*self.incremental, *self.reparsing]
 
 
 def measure_cost(
     channel: ChannelTimeline,
-    on_progress: Callable[[float], object] = lambda _: None,
+    on_progress: Progress = lambda _: None,
+    parsers: Sequence[OtherParser] = (),
     clock: Clock = time.thread_time,
 ) -> Cost:
-    """Time both techniques within the budget, reporting progress from 0 to 1.
+    """Time every way and jiter within the budget. A file of frames has no time to measure."""
+    text, ends = channel.document, channel.looks
+    turns: dict[str, _Turn] = {
+        policy: _Feeder(channel.reader.document.twin(policy), text) for policy in POLICIES
+    }
+    for parser in (Reparser(LOADS, json.loads), named_parser("jiter"), *parsers):
+        if isinstance(parser, Reparser):
+            turns[parser.name] = partial(_reparse, parser, text)
 
-    The clock is this thread's CPU time, so that other visitors do not count towards the result.
-    """
-    # `repair_json` takes strict JSON, and a blank costs the same as a raw control character.
-    text = re.sub(r"[\x00-\x1f]", " ", channel.document[: channel.recorder.valid])
-    start = channel.start or 0
-    ends = sorted({min(a.offset - start, len(text)) for a in channel.arrivals if a.offset > start})
-    began = clock()
+    began, lines = clock(), list[CostLine]()
+    for done, (name, turn) in enumerate(turns.items()):
 
-    chosen = _spread(len(ends), _MOST_PARSER_SAMPLES)
-    incremental = _line(ends, chosen, list(_time_parser(text, ends, chosen, clock)))
+        def report(share: float, done: int = done) -> None:
+            on_progress((done + share) / len(turns))
 
-    trial = text[:_TRIAL_LENGTH]
-    per_character = min(_time_repair(trial, clock) for _ in range(3)) / max(len(trial), 1)
-    whole, left = per_character * sum(ends), BUDGET_SECONDS - (clock() - began)
-    affordable = len(ends) if whole <= max(left, 0) else len(ends) * left * _PLANNED_SHARE / whole
-    chosen = _spread(len(ends), max(2, int(affordable)))
-    work, done, timings = sum(ends[index] for index in chosen), 0, []
-    for index in chosen:
-        timings.append(_time_repair(text[: ends[index]], clock))
-        done += ends[index]
-        on_progress(done / max(work, 1))
-    return Cost(_line(ends, chosen, timings), incremental, len(ends))
-
-
-def _spread(count: int, most: int) -> list[int]:
-    """Choose indexes evenly, the first and the last among them."""
-    if count <= most:
-        return list(range(count))
-    return [step * (count - 1) // (most - 1) for step in range(most)]
+        budget = (BUDGET_SECONDS - (clock() - began)) / (len(turns) - done)
+        timings, values = {}, 0
+        for index in paced(ends, budget, report, clock):
+            work = turn(ends[index - 1] if index else 0, ends[index])
+            start = clock()
+            values += work() is not None
+            timings[index] = clock() - start
+        lines.append(_line(name, ends, timings, values))
+    return Cost(lines[: len(POLICIES)], lines[len(POLICIES) :], len(ends))
 
 
-def _time_repair(prefix: str, clock: Clock) -> float:
-    began = clock()
-    json.loads(repair_json(prefix) or "null")
-    return clock() - began
+def conclusion(cost: Cost) -> str:
+    """Say in Markdown what the measurement means, judged by the best way of each kind."""
+    rivals = [line for line in cost.reparsing if line.partial] or cost.reparsing[1:]
+    best, *_ = rivals = sorted(rivals, key=lambda line: line.total)
+    ours = min(cost.incremental, key=lambda line: line.total)
+    totals = (
+        f"Over {cost.deltas:,} deltas, the fastest way to re-parse the buffer was {_took(best)}. "
+        f"Our fastest policy was {_took(ours)}."
+    )
+    if best.is_noticeable or ours.is_noticeable:
+        return f"{totals} Re-parsing reads the whole buffer each time, so it is **quadratic**."
+    slow = "".join(f" You would notice {_took(line)}." for line in rivals if line.is_noticeable)
+    return f"{totals} On an answer this small, **neither matters**.{slow}"
 
 
-def _time_parser(text: str, ends: list[int], chosen: list[int], clock: Clock) -> Iterator[float]:
-    parser, fed = Parser(policy="eager"), 0
-    for index in chosen:
-        begin = ends[index - 1] if index else 0
-        parser.feed(text[fed:begin])
-        delta, fed = text[begin : ends[index]], ends[index]
-        began = clock()
-        if parser.feed(delta):
-            _ = parser.value
-        yield clock() - began
+class _Feeder:
+    """Gives our parser one delta and builds the frame, after catching up on those skipped."""
+
+    def __init__(self, document: Machine, text: str) -> None:
+        document.changes = None
+        self._document, self._text, self._fed = document, text, 0
+
+    def __call__(self, begin: int, end: int) -> Callable[[], Any]:
+        self._feed(self._text[self._fed : begin])
+        self._fed = end
+        return partial(self._feed, self._text[begin:end])
+
+    def _feed(self, delta: str) -> Any:
+        try:
+            return self._document.frame() if self._document.feed(delta) else None
+        except StreamStructError:
+            return None
 
 
-def _line(ends: list[int], chosen: list[int], timings: list[float]) -> CostLine:
-    seconds = timings[:1]
-    for (low, before), (high, after) in pairwise(zip(chosen, timings, strict=True)):
-        skipped = high - low - 1
-        seconds.append(seconds[-1] + skipped * (before + after) / 2 + after)
-    lengths = [ends[index] for index in chosen]
-    return CostLine(lengths, seconds, max(timings), estimated=len(chosen) < len(ends))
+def _reparse(parser: Reparser, text: str, _: int, end: int) -> Callable[[], Any]:
+    return partial(parser.parse, text[:end])
+
+
+def _line(name: str, ends: list[int], timings: dict[int, float], values: int) -> CostLine:
+    seconds = [timings[0]]
+    for (low, before), (high, after) in pairwise(timings.items()):
+        seconds.append(seconds[-1] + (high - low - 1) * (before + after) / 2 + after)
+    lengths = [ends[index] for index in timings]
+    estimated = len(timings) < len(ends)
+    return CostLine(
+        name, lengths, seconds, max(timings.values()), estimated, 2 * values > len(timings)
+    )
+
+
+def _took(line: CostLine) -> str:
+    name = " ".join(line.name.replace("`", "'").split())  # a file's name must stay inside its span
+    return f"`{name}`, at {'an estimated ' * line.estimated}**{line.total * 1000:,.1f} ms**"

@@ -22,14 +22,17 @@ def paced(
     """Yield the indexes of as many prefixes as the caller's loop gets through in `budget` seconds.
 
     The first and the last always come. The clock is this thread's CPU time, so that other visitors
-    change nothing. Progress runs from 0 to 1.
+    change nothing. Progress runs from 0 to 1, in steps of a hundredth.
     """
     work = list(accumulate(lengths))
-    began, done, index, last = clock(), 0, 0, len(lengths) - 1
+    began, last = clock(), len(lengths) - 1
+    index = done = reported = 0
     while index <= last:
         yield index
         done += lengths[index]
-        on_progress(work[index] / max(work[last], 1))
+        if (percent := 100 * work[index] // max(work[last], 1)) > reported:
+            reported = percent
+            on_progress(percent / 100)
         spent = clock() - began
         if index == last or spent < budget * _TRIAL_SHARE:
             index += 1

@@ -1,6 +1,5 @@
 """`stream-struct export`: write the player as a page or an animation."""
 
-import re
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 import click
 
 from stream_struct.cli.compare import compare_option
-from stream_struct.cli.options import Opening, opening_options
+from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note
 from stream_struct.parsing.machine import POLICIES
 
@@ -21,18 +20,6 @@ if TYPE_CHECKING:
 
 _PAGES: Final = (".html", ".htm")
 _ANIMATIONS: Final = (".gif", ".mp4", ".webm")
-_SHORTEST_SIDE, _LONGEST_SIDE = 240, 3840
-
-
-def _read_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    match = re.fullmatch("([0-9]{1,5})[xX×]([0-9]{1,5})", text)
-    if not (match and all(_SHORTEST_SIDE <= int(n) <= _LONGEST_SIDE for n in match.groups())):
-        raise click.BadParameter(
-            f"use WxH, as in 800x450, from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
-        )
-    return int(match[1]), int(match[2])
 
 
 @click.command()
@@ -49,7 +36,7 @@ def _read_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple
 @click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
 @click.option("--at", metavar="MOMENT", help="Where to start, as in 42 or flicker:/total.")
 @click.option("--speed", type=float, metavar="X", help="How many times faster to play.")
-@click.option("--size", metavar="WxH", callback=_read_size, help="An animation's size [800x450].")
+@click.option("--size", metavar="WxH", callback=read_size, help="An animation's size [800x450].")
 @click.option(
     "--plotly", type=click.Choice(["inline", "cdn"]), help="Hold Plotly in the page, or link it."
 )

@@ -2,16 +2,19 @@
 
 import json
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 import click
 
-from stream_struct.cli.options import Opening, opening_options
-from stream_struct.cli.terminal import note, report
+from stream_struct.cli.compare import compare_option
+from stream_struct.cli.options import Opening, opening_options, read_size
+from stream_struct.cli.terminal import ProgressLine, note, report
 from stream_struct.parsing.machine import POLICIES, Policy
 
 if TYPE_CHECKING:
+    from stream_struct.analysis.foreign import OtherParser
     from stream_struct.analysis.growth import Growth
 
 _STALE: Final = 1
@@ -23,7 +26,8 @@ _STALE: Final = 1
     "-o",
     "--output",
     type=click.Path(path_type=Path),
-    help="An .svg, .png or .html file; growth.svg unless --json or --check is given.",
+    help="An .svg, .png, .pdf or .html file, or a .csv of the curves; growth.svg unless --json or "
+    "--check is given.",
 )
 @click.option("--json", "in_json", is_flag=True, help="Print the measurements.")
 @click.option(
@@ -33,7 +37,11 @@ _STALE: Final = 1
 @click.option(
     "--channel", type=click.IntRange(0), metavar="N", help="By default, the first with a document."
 )
-@opening_options(labels=True)
+@click.option("--size", metavar="WxH", callback=read_size, help="In pixels. The text scales too.")
+@click.option("--theme", type=click.Choice(["light", "dark"]), default="light", show_default=True)
+@click.option("--bare", is_flag=True, help="Draw the chart alone.")
+@compare_option
+@opening_options(reading=True, labels=True)
 def figure(
     recording: str,
     output: Path | None,
@@ -41,6 +49,10 @@ def figure(
     check: Path | None,
     policy: Policy,
     channel: int | None,
+    size: tuple[int, int] | None,
+    theme: str,
+    bare: bool,
+    parsers: "list[OtherParser]",
     opening: Opening,
 ) -> None:
     """Measure and draw the growth figure.
@@ -48,19 +60,29 @@ def figure(
     Exits with 1 if the checked figure is stale, or if the published numbers of the default
     recording, growth, no longer hold.
     """
-    from stream_struct.analysis.figure_files import check_figure, write_figure
+    from stream_struct.analysis.charts import DARK, LIGHT
+    from stream_struct.analysis.figure.formats import check_figure, write_figure
+    from stream_struct.analysis.figure.sheet import Look
     from stream_struct.analysis.growth import measure_growth
     from stream_struct.analysis.timeline import build_timeline
 
     if check and output:
         raise click.UsageError("Give either --check or -o, not both.")
-    timeline = build_timeline(opening.one(recording))
+    timeline = build_timeline(
+        opening.one(recording), lenient=opening.lenient, multiple=opening.multiple
+    )
+    with closing(ProgressLine()) as line:
+        timeline.compare(
+            parsers, lambda share: line.show("Comparing", f"{share:.0%}"), per_character=True
+        )
     growth = measure_growth(timeline.channel(channel))
     if timeline.ending != "complete":
         note(f"The stream's ending is {timeline.ending}. {timeline.message}")
+    for sentence in timeline.reader.notes:
+        note(sentence)
     if in_json:
-        report(json.dumps(growth.summary(policy)))
-    if recording == "growth":
+        report(json.dumps(growth.summary(policy) | {"ways": list(map(growth.report, growth.ways))}))
+    if recording == "growth" and not (opening.multiple or opening.plain):
         _require_published_numbers(growth)
     if check is not None:
         if stale := check_figure(check, growth, policy):
@@ -69,7 +91,8 @@ def figure(
         note(f"{check} is up to date.")
     if output is not None or not (in_json or check):
         output = output or Path("growth.svg")
-        write_figure(output, growth, policy)
+        look = Look(size, DARK if theme == "dark" else LIGHT, opening.title, bare)
+        write_figure(output, growth, policy, look)
         note(f"Wrote {output}.")
 
 

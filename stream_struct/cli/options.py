@@ -1,6 +1,7 @@
-"""The options that say how to open a stream, shared by the commands that take one."""
+"""The options that several commands share: how to open a stream, and the size of a picture."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from stream_struct.files.recording import Recording
 
 _Command = Callable[..., None]
+
+_SHORTEST_SIDE, _LONGEST_SIDE = 240, 3840
 
 _FILE: Final[dict[str, dict[str, Any]]] = {
     "pointer": {
@@ -102,3 +105,15 @@ def opening_options(
         return decorated
 
     return decorate
+
+
+def read_size(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    """Read the value of `--size`."""
+    if text is None:
+        return None
+    match = re.fullmatch("([0-9]{1,5})[xX×]([0-9]{1,5})", text)
+    if not (match and all(_SHORTEST_SIDE <= int(n) <= _LONGEST_SIDE for n in match.groups())):
+        raise click.BadParameter(
+            f"use WxH, as in 800x450, from {_SHORTEST_SIDE} to {_LONGEST_SIDE}."
+        )
+    return int(match[1]), int(match[2])

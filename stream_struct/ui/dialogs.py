@@ -7,7 +7,7 @@ import streamlit as st
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, cost_chart
-from stream_struct.analysis.cost import Cost, measure_cost
+from stream_struct.analysis.cost import BUDGET_SECONDS, conclusion, measure_cost
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.files.recording import dump_recording
@@ -18,47 +18,24 @@ from stream_struct.player.snippet import snippet
 from stream_struct.ui import components
 from stream_struct.ui.stream import Stream
 
-_ANIMATION_FRAME_SECONDS = 1 / 60
-_NOTICEABLE_SECONDS = 0.1
-
 
 @st.dialog("What parsing this stream costs", width="large", on_dismiss="rerun")
 def cost_dialog(_: Stream, playable: Playable, cue: Cue) -> None:
-    """Measure both techniques on the channel on screen."""
+    """Time every way on the channel on screen."""
     channel = _channel_with_document(playable, cue)
     if channel is None:
         st.info("This channel holds no JSON to time.")
         return
-    progress = st.progress(0.0, "Timing both techniques, for up to 3 seconds…")
+    progress = st.progress(0.0, f"Timing every way, for up to {BUDGET_SECONDS:g} seconds…")
     cost = measure_cost(channel, progress.progress)
     progress.empty()
-    st.markdown(describe_cost(cost))
+    st.markdown(conclusion(cost))
     palette = DARK if st.context.theme.type == "dark" else LIGHT
     st.plotly_chart(cost_chart(cost, palette), theme=None, config=CONFIG)
-    sampled = cost.repair.estimated or cost.incremental.estimated
+    sampled = any(line.estimated for line in cost.lines)
     st.caption(
-        "CPU time on the server, just now: `json.loads(repair_json(buffer))` against `Parser.feed` "
-        "and `.value`. "
-        + (
-            "Timing every delta would take too long, so a dashed line is estimated from a sample."
-            if sampled
-            else "Every delta was timed."
-        )
-    )
-
-
-def describe_cost(cost: Cost) -> str:
-    """Say what the measurement means."""
-    repair, incremental = cost.repair.seconds[-1], cost.incremental.seconds[-1]
-    about = "an estimated " if cost.repair.estimated else ""
-    totals = (
-        f"Over {cost.deltas:,} deltas, re-parsing took {about}**{repair * 1000:,.1f} ms** "
-        f"and the incremental parser **{incremental * 1000:,.1f} ms**."
-    )
-    if repair < _NOTICEABLE_SECONDS and cost.repair.slowest_delta < _ANIMATION_FRAME_SECONDS:
-        return f"{totals} On an answer this small, **neither matters**."
-    return (
-        f"{totals} Re-parsing reads the whole buffer on each delta, so its cost is **quadratic**."
+        "CPU time on the server, just now, to get a value after each delta. "
+        + ("A figure with “about” is estimated from a sample." if sampled else "All were timed.")
     )
 
 

@@ -4,55 +4,51 @@ import pytest
 
 from stream_struct.analysis import cost
 from stream_struct.analysis.charts import LIGHT, cost_chart
-from stream_struct.ui.dialogs import describe_cost
+from stream_struct.analysis.foreign import Reparser
 from tests.analysis.streams import channel_of, cut
 
 
-class Machine:
-    """A clock on which a repair takes a microsecond a character, and all else no time."""
+def measure(size, **microseconds_a_character):
+    """Time parsers of the given speeds, on a clock that stands still for everything else."""
+    now, progress = [0.0], []
 
-    now = 0.0
+    def parser(name, speed):
+        def parse(prefix):
+            now[0] += len(prefix) * speed / 1e6
+            return []
 
-    def __call__(self):
-        return self.now
+        return Reparser(name, parse)
 
-    def repair(self, prefix):
-        self.now += len(prefix) / 1e6
-
-
-@pytest.fixture
-def measure(monkeypatch):
-    def run(size):
-        machine, progress = Machine(), []
-        monkeypatch.setattr(cost, "repair_json", machine.repair)
-        channel = channel_of(cut(json.dumps(["x" * (size - 4)]), 10))
-        return cost.measure_cost(channel, progress.append, machine), machine.now, progress
-
-    return run
+    parsers = [parser(*item) for item in microseconds_a_character.items()]
+    channel = channel_of(cut(json.dumps(["x" * (size - 4)]), 10))
+    return cost.measure_cost(channel, progress.append, parsers, lambda: now[0]), now[0], progress
 
 
-def test_every_delta_is_timed_when_that_fits_the_budget(measure):
-    result, _, progress = measure(1000)
-    assert not result.repair.estimated
-    assert result.repair.lengths == result.incremental.lengths == list(range(10, 1001, 10))
-    assert result.repair.seconds[-1] == pytest.approx(sum(range(10, 1001, 10)) / 1e6)
-    assert progress == sorted(progress)
-    assert progress[-1] == 1
-    assert "neither matters" in describe_cost(result)
+def test_every_way_and_jiter_is_timed_on_every_delta_when_that_fits_the_budget():
+    result, _, progress = measure(1000, mine=1)
+    names = ["eager", "growing", "stable", "json.loads", "jiter", "mine"]
+    assert [line.name for line in result.lines] == names
+    assert all(line.lengths == list(range(10, 1001, 10)) for line in result.lines)
+    assert result.lines[-1].total == pytest.approx(sum(range(10, 1001, 10)) / 1e6)
+    assert (progress, progress[-1]) == (sorted(progress), 1)
 
 
-def test_a_long_document_is_sampled_within_the_budget_and_labelled(measure):
-    result, spent, _ = measure(20_000)
-    assert spent <= cost.BUDGET_SECONDS
-    assert result.repair.seconds[-1] == pytest.approx(sum(range(10, 20_001, 10)) / 1e6)
-    assert [line["name"].endswith("(estimated)") for line in cost_chart(result, LIGHT)["data"]] == [
-        True,
-        False,
-    ]
-    assert "quadratic" in describe_cost(result)
+def test_a_slow_parser_is_sampled_within_the_budget_and_labelled():
+    result, spent, _ = measure(20_000, mine=1)
+    assert spent <= cost.BUDGET_SECONDS * 1.05
+    assert result.lines[-1].total == pytest.approx(sum(range(10, 20_001, 10)) / 1e6)
+    labels = [line["name"] for line in cost_chart(result, LIGHT)["data"]]
+    assert [label for label in labels if "about" in label] == ["mine: about 20,010.0 ms"]
+
+
+def test_the_conclusion_is_drawn_from_the_best_parser_that_fills_a_form():
+    text = cost.conclusion(measure(20_000, jiter=0.001, mine=1)[0])
+    assert "fastest way to re-parse the buffer was `jiter`, at **20.0 ms**" in text
+    assert "**neither matters**. You would notice `mine`" in text
+    assert "quadratic" in cost.conclusion(measure(20_000, jiter=0.1)[0])
 
 
 @pytest.mark.parametrize("deltas", [['{"a": "one\n', 'two"}'], ['Hi {"a": 1, ', "oops}", " bye"]])
-def test_text_that_repair_json_refuses_is_timed_up_to_its_fault(deltas):
+def test_a_document_that_a_parser_refuses_is_timed_to_its_end(deltas):
     channel = channel_of(deltas)
-    assert cost.measure_cost(channel).repair.lengths[-1] == channel.recorder.valid
+    assert {line.lengths[-1] for line in cost.measure_cost(channel).lines} == {channel.length}

@@ -3,8 +3,10 @@ import xml.etree.ElementTree as ET
 import plotly.graph_objects as go
 import pytest
 
-from stream_struct.analysis.figure import growth_figure, samples
-from stream_struct.analysis.figure_files import check_figure, render_figure
+from stream_struct.analysis.figure import growth_figure
+from stream_struct.analysis.figure.formats import check_figure, render_figure
+from stream_struct.analysis.figure.one_chart import samples
+from stream_struct.analysis.figure.sheet import Look
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.files.bundled import bundled_names, load_bundled
@@ -23,7 +25,9 @@ def words(figure):
 @pytest.mark.parametrize("name", bundled_names())
 def test_plotly_accepts_the_figure_of_every_recording(name):
     figure = go.Figure(growth_figure(growth_of(name), "stable"))
-    assert [line.name for line in figure.data if line.opacity == 1] == ["json.loads", "stable"]
+    lines = [trace for trace in figure.data if trace.mode == "lines"]
+    assert [line.name for line in lines if line.fill] == ["stable"]
+    assert len({line.line.dash for line in lines}) == len(lines) == 4
 
 
 def test_the_figure_states_the_counts_and_explains_the_notch():
@@ -78,3 +82,40 @@ def test_svg_is_reproducible_and_shows_markup_literally(tmp_path):
     assert '"<b>x</b> & $y$' in "".join(ET.fromstring(svg).itertext())
     (tmp_path / "a.svg").write_bytes(svg)
     assert check_figure(tmp_path / "a.svg", growth, "eager") == []
+
+
+def test_a_title_is_wrapped_and_stays_text():
+    title = "Why <b>our</b> invoice flickered " * 4
+    notes = growth_figure(growth_of("growth"), "eager", Look(title=title))["layout"]["annotations"]
+    lines = [note["text"][3:-4] for note in notes if note["font"].get("size") == 24]
+    assert len(lines) > 1
+    assert " ".join(lines) == title.strip().replace("<", "&lt;").replace(">", "&gt;")
+
+
+def test_a_larger_figure_has_larger_text():
+    layout = growth_figure(growth_of("growth"), "eager", Look((1920, 1300)))["layout"]
+    assert (layout["width"], layout["height"], layout["font"]["size"]) == (1920, 1300, 30)
+
+
+def test_a_bare_figure_keeps_its_labels_and_still_says_that_the_answer_was_cut():
+    text = words(growth_figure(growth_of("token-limit"), "eager", Look(bare=True)))
+    assert all(word in text for word in ("eager", "growing", "stable", "json.loads", "cut short"))
+    assert not any(word in text for word in ("prefixes", "the buffer"))
+
+
+def test_each_compared_parser_has_a_strip_with_its_release_and_says_if_it_was_sampled():
+    channel = channel_of(['{"n": 42}'])
+    channel.add_way("<i>mine", [(7, {"n": 4}), (9, {"n": 42})], asked=range(9)).release = "1.2"
+    figure = growth_figure(measure_growth(channel), "eager")
+    assert "<b>&lt;i&gt;mine</b> 1.2, sampled 1 1 7" in words(figure)
+    crosses = [trace for trace in go.Figure(figure).data if trace.name == "a value is replaced"]
+    assert (crosses[-1].yaxis, crosses[-1].x) == ("y5", (9,))
+
+
+def test_the_csv_has_a_column_for_each_way_and_no_formula():
+    channel = channel_of(["[4.5]"])
+    channel.add_way("=mine.jsonl", [(3, [4])])
+    assert render_figure(measure_growth(channel), "eager", "csv").decode().split() == [
+        "characters,json.loads,eager,growing,stable,'=mine.jsonl",
+        *("0,0,0,0,0,0", "1,0,0,0,0,0", "2,0,1,0,0,0", "3,0,0,0,0,1", "4,0,1,0,0,1", "5,1,1,1,1,1"),
+    ]

@@ -3,7 +3,9 @@ import os
 import subprocess
 
 import pytest
+from PIL import Image
 
+from stream_struct.parsing.machine import POLICIES
 from tests.analysis.streams import recording_of
 from tests.cli.running import COMMAND, refusal, run
 from tests.support import ROOT, chromium
@@ -11,7 +13,9 @@ from tests.support import ROOT, chromium
 
 def test_figure_prints_the_published_numbers_and_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert json.loads(run("figure", "--json").stdout) == {
+    numbers = json.loads(run("figure", "--json").stdout)
+    assert [way["name"] for way in numbers.pop("ways")] == ["json.loads", *POLICIES]
+    assert numbers == {
         "prefixes": 150,
         "json_loads_accepted": 1,
         "partial_accepted": 150,
@@ -46,8 +50,28 @@ def test_the_readmes_figure_is_current_and_would_not_pass_for_another():
 
 def test_figure_writes_the_format_of_the_suffix(tmp_path):
     chromium()
-    assert run("figure", "-o", tmp_path / "a.PNG").exit_code == 0
-    assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
+    assert (
+        run("figure", "-o", tmp_path / "a.PNG", "--size", "801x450", "--theme", "dark").exit_code
+        == 0
+    )
+    with Image.open(tmp_path / "a.PNG") as picture:
+        assert (picture.format, picture.size) == ("PNG", (801, 450))
+        assert picture.convert("L").getpixel((0, 0)) < 40
+    assert run("figure", "-o", tmp_path / "a.pdf", "--bare").exit_code == 0
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_figure_scores_a_compared_parser_per_character():
+    result = run("figure", "-", "--json", "--compare", "jiter", input='{"n": 4.5}')
+    assert json.loads(result.stdout)["ways"][-1] == {
+        "name": "jiter",
+        "accepted": 10,
+        "first_field": 7,
+        "wrong": 1,
+        "taken_back": 1,
+        "curve": [[7, 1], [8, 0], [9, 1]],
+        "sampled": False,
+    }
 
 
 @pytest.mark.parametrize(("name", "code"), [("a.html", 0), ("a.svg", 2), ("a.png", 2)])
@@ -63,7 +87,10 @@ def test_without_chrome_only_html_is_written(name, code, tmp_path):
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
-        ("figure -o out.pdf", ".svg, .png or .html"),
+        ("figure -o out.gif", ".svg, .png, .pdf, .html or .csv"),
+        ("figure --size 9", "WxH"),
+        ("figure --compare nothing", "jiter"),
+        ("figure --compare nowhere_at_all:parse", "No module named"),
         ("figure -o nowhere/out.html", "cannot be written"),
         ("figure --channel 3", "Channel 3 has no document. Choose from: 0."),
         ("figure --check nowhere.svg", "cannot be read"),

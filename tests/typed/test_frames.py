@@ -414,13 +414,13 @@ def test_a_computed_field_is_left_out_of_the_repr_until_the_frame_is_validated()
             return 2 * self.price
 
     frames = frames_of('[{"price": 4}]', list[Line])
-    assert list(map(repr, frames[1:])) == [
+    assert list(map(repr, frames[-3:])) == [
         "[Line(price=None)]",
         "[Line(price=4)]",
         "[Line(price=4, doubled=8)]",
     ]
-    assert frames[2][0].model_dump(warnings="error") == {"price": 4, "doubled": 8}
-    assert frames[2] == frames[3]
+    assert frames[-2][0].model_dump(warnings="error") == {"price": 4, "doubled": 8}
+    assert frames[-2] == frames[-1]
 
 
 def test_a_root_model_wraps_what_its_root_shows():

@@ -1,6 +1,8 @@
-"""The figure as SVG, PNG or HTML: the same bytes each time, and a check for a stale SVG."""
+"""The figure as a file, its curves as CSV, and a check for a stale SVG."""
 
+import csv
 import html
+import io
 import json
 import logging
 import re
@@ -9,37 +11,46 @@ from pathlib import Path
 from typing import Any, Final
 
 from stream_struct.analysis.charts import CONFIG, Figure
-from stream_struct.analysis.figure import HEIGHT, WIDTH, growth_figure, samples
-from stream_struct.analysis.growth import Growth
+from stream_struct.analysis.figure import growth_figure
+from stream_struct.analysis.figure.one_chart import samples
+from stream_struct.analysis.figure.sheet import DEFAULT_LOOK, Look
+from stream_struct.analysis.growth import Growth, fields_at
 from stream_struct.errors import SourceError
 from stream_struct.files.disk import check_writable, read_bytes, write_atomically
 from stream_struct.parsing.machine import Policy
 
-FORMATS: Final = ("svg", "png", "html")
+FORMATS: Final = ("svg", "png", "pdf", "html", "csv")
 
 _OPEN: Final = '<metadata id="stream-struct-measurements">'
 _CLOSE: Final = "</metadata>"
 
 
-def write_figure(path: Path, growth: Growth, policy: Policy) -> None:
+def write_figure(path: Path, growth: Growth, policy: Policy, look: Look) -> None:
     """Write the figure in the format that the path's suffix names."""
     file_format = path.suffix[1:].lower()
     if file_format not in FORMATS:
-        raise SourceError(f"{path} must end in .svg, .png or .html, which chooses the format.")
+        raise SourceError(
+            f"{path} must end in .svg, .png, .pdf, .html or .csv, which chooses the format."
+        )
     check_writable(path)
-    write_atomically(path, render_figure(growth, policy, file_format))
+    write_atomically(path, render_figure(growth, policy, file_format, look))
 
 
-def render_figure(growth: Growth, policy: Policy, file_format: str) -> bytes:
-    """Draw the figure in one of `FORMATS`. SVG and PNG need Chrome."""
-    figure = growth_figure(growth, policy)
+def render_figure(
+    growth: Growth, policy: Policy, file_format: str, look: Look = DEFAULT_LOOK
+) -> bytes:
+    """Draw the figure in one of `FORMATS`. SVG, PNG and PDF need Chrome."""
+    if file_format == "csv":
+        return _curves(growth).encode()
+    figure = growth_figure(growth, policy, look)
     if file_format == "html":
         import plotly.io
 
         page: str = plotly.io.to_html(figure, config=CONFIG, div_id="growth", validate=False)
         return page.encode()
-    image = _draw(figure, file_format)
-    if file_format == "png":
+    # With no size asked for, a PNG is dense enough for a sharp screen.
+    image = _draw(figure, file_format, 2 if file_format == "png" and not look.size else 1)
+    if file_format != "svg":
         return image
     svg = image.decode()
     # Plotly makes up this id for each drawing.
@@ -61,20 +72,37 @@ def check_figure(path: Path, growth: Growth, policy: Policy) -> list[str]:
 
 
 def _measurements(growth: Growth, policy: Policy) -> dict[str, Any]:
-    return growth.summary(policy) | {
-        "policy": policy,
-        "lines": {name: way.steps for name, way in growth.ways.items()},
-        "samples": [asdict(sample) for sample in samples(growth, policy)],
-    }
+    others = {name: growth.report(name) for name in growth.others}
+    return (
+        growth.summary(policy)
+        | others
+        | {
+            "policy": policy,
+            "lines": {name: way.steps for name, way in growth.ways.items()},
+            "samples": [asdict(sample) for sample in samples(growth, policy)],
+        }
+    )
 
 
-def _draw(figure: Figure, file_format: str) -> bytes:
+def _curves(growth: Growth) -> str:
+    """Write the fields on screen after each character, with a column for each way."""
+    table = io.StringIO()
+    writer = csv.writer(table)
+    # A spreadsheet would run a file's name that begins like a formula.
+    names = (re.sub(r"^(?=[-+=@\s])", "'", name) for name in growth.ways)
+    writer.writerow(["characters", *names])
+    for length in range(len(growth.document) + 1):
+        writer.writerow([length, *(fields_at(way, length) for way in growth.ways.values())])
+    return table.getvalue()
+
+
+def _draw(figure: Figure, file_format: str, scale: int) -> bytes:
     import kaleido
     from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
     logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the error below says it all
-    scale = 2 if file_format == "png" else 1
-    options = {"format": file_format, "width": WIDTH, "height": HEIGHT, "scale": scale}
+    size = {side: figure["layout"][side] for side in ("width", "height")}
+    options = {"format": file_format, "scale": scale} | size
     try:
         # With MathJax on, kaleido would fetch it from a CDN.
         return bytes(kaleido.calc_fig_sync(figure, opts=options, kopts={"mathjax": False}))
