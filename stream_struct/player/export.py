@@ -1,10 +1,14 @@
 """A stream, a tour or both as one HTML file. `web/talk.js` describes what the file holds."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
+from stream_struct.analysis.timeline import Timeline
+from stream_struct.files.recording import Recording
+from stream_struct.player.cues import measure
 from stream_struct.player.html_page import PlotlySource, page_html
 from stream_struct.player.links import READING, setting_rules
 from stream_struct.player.moments import FORMS, marks
@@ -16,30 +20,27 @@ def export_html(
     playable: Playable | None, cue: Cue, tour: Tour | None = None, plotly: PlotlySource = "inline"
 ) -> bytes:
     """Write the page. It opens with `cue` on `playable`, or else on the first lesson."""
-    shelf = _Shelf()
-    lessons = [
-        {"card": tour.card(number), "cue": _cue(lesson.cue)}
-        | {"stream": shelf.add(lesson.playable, lesson.source["recording"], lesson.settings)}
-        for number, lesson in enumerate(tour.lessons if tour else (), 1)
-        if tour
-    ]
-    opening = None
+    held, lessons, opening = _Streams(), [], None
+    if tour is not None:
+        for number, lesson in enumerate(tour.lessons, 1):
+            index = held.add(lesson.playable, lesson.source["recording"], lesson.settings)
+            lessons.append({"card": tour.card(number), "stream": index, "cue": _cue(lesson.cue)})
     if playable is not None:
         name = (playable.link or {}).get("recording") or playable.recording.title
-        opening = shelf.add(playable, name, cue.settings)
-    compared = {name: None for one in shelf.streams for name in one["reading"].get("compare", ())}
+        opening = held.add(playable, name, cue.settings)
+    compared = {way: None for one in held.streams for way in one["reading"].get("compare", ())}
     talk = {
         "title": tour.title if tour else None,
-        "streams": shelf.streams,
+        "streams": held.streams,
         "lessons": lessons,
         "opening": {"stream": opening, "cue": _cue(cue)},
         "rules": {
             name: asdict(rule) | {"wanted": rule.wanted}
-            for name, rule in setting_rules(compared or ("jiter",)).items()
+            for name, rule in setting_rules({"jiter": None} | compared).items()
         },
         "momentForms": FORMS,
     }
-    title = tour.title if tour else shelf.streams[0]["scene"]["about"]["title"]
+    title = tour.title if tour else held.streams[0]["scene"]["about"]["title"]
     return page_html(title, "standalone.js", talk, plotly).encode(errors="replace")
 
 
@@ -53,37 +54,54 @@ def file_stem(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", bare))[:60] or "stream"
 
 
-class _Shelf:
-    """The streams that a file holds: each reading of a recording once, under the same name."""
+class _Streams:
+    """What a file holds: each reading of a recording once, all under the recording's name."""
 
     def __init__(self) -> None:
         self.streams: list[dict[str, Any]] = []
-        self._playables: list[Playable] = []
+        self._recordings: list[Recording] = []
 
-    def add(self, playable: Playable, name: str, settings: dict[str, Any]) -> int:
-        """Return the stream's index."""
-        reading = {key: settings[key] for key in READING if settings.get(key)}
-        name = self._unused(file_stem(name))
-        for index, (held, stream) in enumerate(zip(self._playables, self.streams, strict=True)):
-            if held.recording == playable.recording:
-                if stream["reading"] == reading:
-                    return index
-                name = stream["name"]
-        self._playables.append(playable)
-        self.streams.append(
-            {
-                "name": name,
-                "reading": reading,
-                "scene": build_scene(playable, Cue()),
-                "marks": list(marks(playable.timeline)),
-            }
+    def add(self, playable: Playable, source: str, settings: Mapping[str, Any]) -> int:
+        """Hold a stream and the readings that its ending offers. Return the stream's index."""
+        recording, reading = (
+            playable.recording,
+            {k: settings[k] for k in READING if settings.get(k)},
         )
-        return len(self.streams) - 1
+        held = self._readings_of(recording)
+        for index, other in held.items():
+            if other == reading:
+                return index
+        name = self.streams[min(held)]["name"] if held else self._unused(file_stem(source))
+        index, scene = len(self.streams), build_scene(playable, Cue())
+        found = list(marks(playable.timeline))
+        self.streams.append({"name": name, "reading": reading, "scene": scene, "marks": found})
+        self._recordings.append(recording)
+        offered = _offered(playable.timeline, reading)
+        if offered is not None and offered not in self._readings_of(recording).values():
+            self.add(measure(recording, offered), source, offered)
+        return index
+
+    def _readings_of(self, recording: Recording) -> dict[int, dict[str, Any]]:
+        return {
+            index: self.streams[index]["reading"]
+            for index, other in enumerate(self._recordings)
+            if other == recording
+        }
 
     def _unused(self, name: str) -> str:
         taken = {stream["name"] for stream in self.streams}
         names = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 2))]
         return next(one for one in names if one not in taken)
+
+
+def _offered(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, bool] | None:
+    """Return the reading that would mend a stream, or the strict one of a stream that is mended."""
+    flags = {name: True for name in reading if name != "compare"}
+    if timeline.offers:
+        return flags | dict.fromkeys(timeline.offers, True)
+    if any(channel.reader.repairs for channel in timeline.channels):
+        return {name: True for name in flags if name != "lenient"}
+    return None
 
 
 def _cue(cue: Cue) -> dict[str, Any]:

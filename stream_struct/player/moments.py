@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any, Final, NamedTuple
 
 from stream_struct.analysis.channel import ChannelTimeline
+from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.scores import score
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import SourceError
 from stream_struct.parsing.changes import pointer_step
-from stream_struct.parsing.machine import POLICIES
 from stream_struct.player.scene import Cue
 
 Moment = int | str
@@ -88,7 +88,8 @@ def name_moment(timeline: Timeline, position: int, settings: Mapping[str, Any]) 
         names += [_AFTER + text[-length:] for length in _QUOTED_LENGTHS if text]
     for name in names:
         mark = _find(timeline, name, known, channel)
-        if mark and mark.position == position and name.isprintable():
+        is_writable = name == name.encode(errors="replace").decode()  # half a character is not
+        if mark and mark.position == position and is_writable:
             return name
     return position
 
@@ -104,7 +105,7 @@ def marks(timeline: Timeline) -> Iterator[Mark]:
 
 
 def _marks_of_ways(channel: ChannelTimeline) -> Iterator[Mark]:
-    for way in POLICIES:
+    for way in (name for name in channel.ways if name != LOADS):
         result = score(channel, way, "character")
         places = {}
         if result.first_position is not None:

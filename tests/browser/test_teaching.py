@@ -1,36 +1,34 @@
 from playwright.sync_api import expect
 
-from stream_struct.analysis.timeline import build_timeline
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.loading import open_recordings
-from stream_struct.player.lessons import LESSONS
+from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION, choose_source, download, position, press, seek, value
 
 
 def test_the_tour_stops_at_each_lessons_moment(app, visit):
-    page = visit(app)
+    page, lessons = visit(app), TourFile().read().lessons
     choose_source(page, "Lessons")
-    for number, lesson in enumerate(LESSONS, 1):
+    for number, lesson in enumerate(lessons, 1):
         expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()
-        channel = build_timeline(load_bundled(lesson.recording)).channel(lesson.channel)
-        assert position(page) == lesson.position(channel)
+        assert position(page) == lesson.cue.at
         expect(page).to_have_url(f"{app}/?lesson={number}")
         expect(page.locator(".ss-inspector")).to_be_in_viewport(ratio=1)
-        press(page, "Next" if number < len(LESSONS) else "Back")
-    expect(page.get_by_text("Lesson 8 of 9")).to_be_visible()
+        press(page, "Next" if number < len(lessons) else "Back")
+    expect(page.get_by_text("Lesson 10 of 11")).to_be_visible()
 
 
 def test_presenting_fits_four_forms_and_turns_lessons_with_a_clicker(app, visit):
     page = visit(f"{app}?present=1", size=(1280, 720))
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     page.keyboard.press("PageDown")
-    expect(page.get_by_text("Lesson 1 of 9")).to_be_visible()
+    expect(page.get_by_text("Lesson 1 of 11")).to_be_visible()
     last_fields = page.locator('[data-path="/tip"]').all()
     assert len(last_fields) == 4
     for one in last_fields:
         expect(one).to_be_in_viewport(ratio=0.99)
     page.keyboard.press("PageDown")
-    expect(page.get_by_text("Lesson 2 of 9")).to_be_visible()
+    expect(page.get_by_text("Lesson 2 of 11")).to_be_visible()
     page.keyboard.press("PageUp")
     expect(page).to_have_url(f"{app}/?lesson=1&present=1")
 

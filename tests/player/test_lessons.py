@@ -3,24 +3,30 @@
 import json
 
 import pytest
+from pydantic_core import from_json
 
 import stream_struct as ss
-from stream_struct.analysis.timeline import build_timeline
-from stream_struct.files.bundled import load_bundled
-from stream_struct.player.lessons import LESSONS
+from stream_struct.analysis.scores import score
+from stream_struct.player.tour_file import TourFile
+
+LESSONS = TourFile().read().lessons
 
 
 class Moment:
     def __init__(self, number):
         self.lesson = LESSONS[number - 1]
-        self.timeline = build_timeline(load_bundled(self.lesson.recording))
-        self.channel = self.timeline.channel(self.lesson.channel)
-        self.length = self.lesson.moment(self.channel)
+        self.timeline, cue = self.lesson.playable.timeline, self.lesson.cue
+        self.channel = self.timeline.channel(cue.settings.get("channel"))
+        self.length = cue.at - self.channel.position_of(1) + 1
         self.prefix = self.channel.document[: self.length]
 
     def shown(self, policy=None, later=0):
         prefix = self.channel.document[: self.length + later]
-        return ss.parse_partial_json(prefix, policy=policy or self.lesson.policy)
+        return ss.parse_partial_json(prefix, policy=policy or self.lesson.settings["policy"])
+
+
+def test_a_released_link_to_a_lesson_finds_the_same_moment():
+    assert [lesson.cue.at for lesson in LESSONS[:9]] == [149, 90, 113, 136, 60, 290, 161, 99, 295]
 
 
 def test_1_every_field_has_arrived_yet_json_loads_raises():
@@ -28,9 +34,8 @@ def test_1_every_field_has_arrived_yet_json_loads_raises():
     with pytest.raises(json.JSONDecodeError):
         json.loads(moment.prefix)
     assert moment.shown("stable") == json.loads(moment.channel.document)
-    assert "150 characters have arrived, and so have all 8 fields" in moment.lesson.words(
-        moment.channel
-    )
+    assert "150 characters have arrived, and so have all 8 fields" in moment.lesson.text
+    assert (moment.length, moment.channel.length, moment.channel.trace.fields) == (149, 150, 8)
 
 
 def test_2_repair_drops_half_a_key_and_closes_three_brackets():
@@ -59,7 +64,8 @@ def test_4_only_stable_holds_the_unfinished_element():
 def test_5_half_a_rocket_is_not_shown():
     moment = Moment(5)
     assert moment.prefix.endswith(r"\ud83d\ude")
-    assert [moment.shown(later=n)["mood"] for n in (0, 2)] == ["Lift-off ", "Lift-off 🚀"]
+    assert [moment.shown(later=n)["mood"] for n in range(3)] == [*["Lift-off "] * 2, "Lift-off 🚀"]
+    assert "Step forward twice" in moment.lesson.text
 
 
 def test_6_each_extractor_gets_something_else():
@@ -81,7 +87,7 @@ def test_6_each_extractor_gets_something_else():
 def test_7_the_last_frame_of_a_failed_stream_reads_as_a_verdict():
     moment = Moment(7)
     assert moment.shown()["verdict"] == "It is safe to deploy"
-    assert moment.lesson.position(moment.channel) == moment.timeline.size
+    assert moment.lesson.cue.at == moment.timeline.size
     assert "rate_limit" in moment.timeline.message
 
 
@@ -99,7 +105,33 @@ def test_9_streaming_saves_next_to_nothing():
     first = next(a for a in arrivals if ss.parse_partial_json(moment.prefix[: a.offset]))
     saved = arrivals[-1].time - first.time
     assert 0 < saved < 0.25
-    assert f"only {saved:.2f} s before" in moment.lesson.words(moment.channel)
+    assert f"only {saved:.2f} s before" in moment.lesson.text
+
+
+def test_10_five_habits_are_mended_in_plain_sight_and_strict_reading_fails():
+    moment = Moment(10)
+    *_, strict = ss.read_stream(ss.replay("messy"))
+    *_, lenient = ss.read_stream(ss.replay("messy"), lenient=True)
+    (channel,) = lenient.channels
+    assert (strict.ending, lenient.ending) == ("error", "complete")
+    assert (moment.timeline.ending, moment.lesson.cue.at) == ("complete", moment.timeline.size)
+    assert channel.value["goods"] == 'Rye flour, the "dark" kind'
+    kinds = {"inner-quote", "comment", "single-quotes", "python-literal", "trailing-comma"}
+    assert {repair.kind for repair in channel.repairs} == kinds
+
+
+def test_11_jiter_is_as_early_as_growing_but_takes_eight_values_back():
+    moment = Moment(11)
+    theirs, ours = (score(moment.channel, way, "delta") for way in ("jiter", "growing"))
+    assert (theirs.taken_back, ours.taken_back) == (8, 0)
+    assert theirs.first_position == ours.first_position
+    prefixes = (moment.prefix[:-1], moment.prefix)
+    assert [from_json(one, allow_partial="trailing-strings")["total"] for one in prefixes] == [
+        4,
+        42,
+    ]
+    assert "total" not in moment.shown("growing")
+    assert "takes back 8 values" in moment.lesson.text
 
 
 PRINTED = [
@@ -108,16 +140,18 @@ PRINTED = [
     "{}\n{'total': 420}\n",
     "345.0\n75.0\n",
     "'Lift-off '\n'Lift-off '\n'Lift-off '\n'Lift-off \\U0001f680'\n",
-    "tool get_weather {'city': 'Lisbon'}\n",
+    "Lisbon suits a slow day on foot. I'll draft the route, then check the weather.\nplan_day {",
     "Not finished: ",
     "Rejected: ",
     "get_weather {'city': 'Lisbon'}\n",
+    "inner-quote /goods\n",
+    "/total 4 42\n/total 42 420\n",
 ]
 
 
 @pytest.mark.parametrize(
-    ("lesson", "printed"), [*zip(LESSONS, PRINTED, strict=True)], ids=range(1, 10)
+    ("lesson", "printed"), [*zip(LESSONS, PRINTED, strict=True)], ids=range(1, 12)
 )
 def test_the_code_of_each_lesson_runs_and_makes_its_point(lesson, printed, capsys):
-    exec(lesson.program, {})
+    exec(lesson.code, {})
     assert printed in capsys.readouterr().out

@@ -13,7 +13,7 @@ from stream_struct.player.moments import FORMS, cue_at, marks, name_moment, pars
 from stream_struct.player.scene import whole_patch
 from tests.support import ROOT, unavailable
 
-TEXT = 'Here 🚀: {"name": "Zoë", "a/b": [1.5], "total": 420, "name": "Al"} Bye'
+TEXT = 'Here 🚀: {"name": "Zoë", "a/b": [1.5],\n"total": 420, "name": "Al"} Bye'
 
 
 def timeline_of(text, size=3):

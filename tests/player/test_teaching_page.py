@@ -20,7 +20,9 @@ def test_the_commands_lead_from_a_capture_to_a_talk(tmp_path, monkeypatch):
     chromium()
     invoice, launches = load_bundled("invoice"), []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("stream_struct.ui.launch.launch", lambda *given, **_: launches.append(given))
+    monkeypatch.setattr(
+        "stream_struct.ui.launch.launch", lambda *given, **_: launches.append(given)
+    )
     (tmp_path / "captures").mkdir()
     (tmp_path / "captures" / "invoice.jsonl").write_bytes(dump_recording(invoice))
     (tmp_path / "invoice.schema.json").write_text(json.dumps(invoice.schema))
@@ -30,5 +32,8 @@ def test_the_commands_lead_from_a_capture_to_a_talk(tmp_path, monkeypatch):
         result = run(*shlex.split(line)[1:])
         assert result.exit_code == 0, (line, result.stderr)
     written = {path.name for path in tmp_path.iterdir() if path.suffix in (".html", ".gif")}
-    assert (written, len(launches)) == ({"talk.html", "demo.html", "invoice.html", "invoice.gif"}, 2)
+    assert (written, len(launches)) == (
+        {"talk.html", "demo.html", "invoice.html", "invoice.gif"},
+        2,
+    )
     assert "The total lies" in (tmp_path / "talk.html").read_text(encoding="utf-8")

@@ -56,6 +56,8 @@ export default function start(talk, plotly) {
   const player = createPlayer(frame, {
     plotly,
     lesson: contents ? (number) => go({ lesson: `${number}` }) : undefined,
+    // The reading that a stream offers is held without the other parsers.
+    read: ({ compare: _, ...link }) => go(link),
   });
   const dark = matchMedia("(prefers-color-scheme: dark)");
   /** @type {Scene} */
@@ -64,7 +66,8 @@ export default function start(talk, plotly) {
   /** @param {Record<string, string>} query */
   function show(query) {
     const followed = follow(talk, query);
-    scene = followed.scene;
+    // A notebook's frame has no address to copy.
+    scene = location.protocol === "about:" ? { ...followed.scene, link: null } : followed.scene;
     setChildren(
       warnings,
       followed.problems.map((problem) => el("p", "", problem)),
@@ -78,7 +81,7 @@ export default function start(talk, plotly) {
     const carried = Object.entries(player.controls.link()).filter(([key]) => CARRIED.includes(key));
     const query = { ...place, ...Object.fromEntries(carried) };
     // A frame shares its history with the page around it, whose Back button is not ours to use.
-    if (window === parent) history.pushState(null, "", addressOf(query));
+    if (window === parent && scene.link) history.pushState(null, "", addressOf(query));
     show(query);
   }
 

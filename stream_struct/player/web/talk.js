@@ -12,7 +12,7 @@ import { findMoment } from "./moments.js";
 /**
  * @typedef {object} Stream One reading of a recording.
  * @property {string} name
- * @property {Values} reading Those of `READING` that are on.
+ * @property {Values} reading Those of `UNREAD` that are on.
  * @property {Scene} scene
  * @property {Mark[]} marks
  */
@@ -27,7 +27,8 @@ import { findMoment } from "./moments.js";
  * @property {string} momentForms
  */
 
-const READING = ["lenient", "multiple", "compare"];
+/** The settings that only Python can obey, as they are when off. */
+const UNREAD = { lenient: false, multiple: false, compare: null };
 const WHOLE_NUMBER = /^[0-9]{1,9}$/;
 
 /**
@@ -73,20 +74,22 @@ function findPlace({ streams, lessons, opening }, query, ignore) {
 }
 
 /**
- * Return the reading of a stream that the settings ask for, if the file holds it.
+ * Return the reading of a stream that is nearest to what a link asks, and the settings it fails.
  * @param {Talk} talk
  * @param {Stream} stream
- * @param {Values} settings
+ * @param {Values} asked
  */
-function findReading({ streams }, stream, settings) {
-  const { lenient, multiple, compare = [] } = { ...stream.reading, ...settings };
-  return [stream, ...streams].find(
-    ({ name, reading }) =>
-      name === stream.name &&
-      !reading.lenient === !lenient &&
-      !reading.multiple === !multiple &&
-      compare.every((/** @type {string} */ way) => reading.compare?.includes(way)),
-  );
+function findReading({ streams }, stream, asked) {
+  /** @type {(reading: Values, name: string) => boolean} */
+  const holds = (reading, name) =>
+    name === "compare"
+      ? asked.compare.every((/** @type {string} */ way) => reading.compare?.includes(way))
+      : Boolean(reading[name]) === asked[name];
+  const names = Object.keys(UNREAD).filter((name) => name in asked);
+  return [stream, ...streams]
+    .filter(({ name }) => name === stream.name)
+    .map((one) => ({ stream: one, unmet: names.filter((name) => !holds(one.reading, name)) }))
+    .reduce((best, next) => (next.unmet.length < best.unmet.length ? next : best));
 }
 
 /**
@@ -113,18 +116,16 @@ export function follow(talk, query) {
     if (asked[name] === undefined) ignore(name, `use ${rule.wanted}`);
   }
 
-  let stream = place.stream;
-  for (const name of READING.filter((one) => one in asked)) {
-    const other = findReading(talk, stream, { [name]: asked[name] });
-    if (!other) ignore(name, `this file holds only the reading that it was exported with`);
-    stream = other ?? stream;
-  }
+  const { stream, unmet } = findReading(talk, place.stream, asked);
+  for (const name of unmet)
+    ignore(name, "the file holds no such reading. Export it again with one");
 
   const { scene, marks, reading } = stream;
   const patch = JSON.parse(scene.patch ?? "null");
   if (asked.channel >= Math.max(patch.channels.length, 1))
     ignore("channel", "this stream has no such channel");
-  const settings = { ...place.cue.settings, ...asked, ...reading };
+  /** @type {Values} */
+  const settings = { ...place.cue.settings, ...asked, ...UNREAD, ...reading };
   let { at } = place.cue;
   if ("at" in query) {
     const found = findMoment(query.at, marks, patch.deltas, settings, talk.momentForms);
