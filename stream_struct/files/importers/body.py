@@ -35,8 +35,8 @@ def import_body(text: str, pointer: str | None, first_line: int = 1) -> list[Rec
             each.with_note(f"No event has a string at {pointer}.") if pointer else each
             for each in found
         ]
-    if mark := MARKS.search(text):
-        line = first_line + text.count("\n", 0, mark.start())
+    if (mark := MARKS.search(text)) or MARKS.search(text.replace("\n", "")):  # it may be wrapped
+        line = first_line + text.count("\n", 0, mark.start() if mark else 0)
         raise SourceError(
             f"Line {line} holds a provider's event, but not as JSON that can be read. It may be a "
             f"printed repr, or quoted, cut or wrapped. {events.HOW_TO_SAVE} If the model wrote "

@@ -89,7 +89,7 @@ def likely_pointer(entries: list[Entry], *, whole_documents: bool) -> str | None
 
 
 def _are_silent_events(sample: list[Entry], entries: list[Entry]) -> bool:
-    """Whether they are events though none holds a delta, as when a request fails at once."""
+    """Whether they are events though none is so beyond doubt, as when a request fails at once."""
     known = [provider_of(entry.value) is not None for entry in sample]
     if not sample:
         return False

@@ -74,7 +74,7 @@ def import_exchanges(
     problems = [f"Response {number} cannot be read. {fault}" for number, fault in faults.items()]
     if not streams and (problems or not texts):
         raise SourceError(
-            problems[0] if problems else f"None of the {count} responses is a stream."
+            problems[0] if problems else f"None of the responses ({count}) is a stream."
         )
     recordings = [
         replace(recording, title=f"{name}, response {number}" if count > 1 else name)

@@ -6,17 +6,19 @@ from typing import Any, Final
 
 from stream_struct.files.importers.lines import Entry
 from stream_struct.files.importers.pointer import resolve
-from stream_struct.files.importers.shapes import provider_of, says_something, signals, speaker_of
+from stream_struct.files.importers.shapes import (
+    OPENERS,
+    name_of,
+    provider_of,
+    says_something,
+    signals,
+)
 from stream_struct.wire.providers import Provider
 from stream_struct.wire.signals import Stop
 
-_OPENERS: Final = (
-    *("message_start", "response.created", "messageStart", "message-start", "start"),
-    *("interaction.created", "interaction.start"),
-)
 _CLOSERS: Final = (
     *("message_stop", "response.completed", "messageStop", "message-end", "finish"),
-    *("interaction.completed", "interaction.complete"),
+    "interaction.completed",
 )
 
 
@@ -24,54 +26,75 @@ _CLOSERS: Final = (
 class Response:
     """The entries of one response, and how far it has got.
 
-    It is `tangled` if it holds the events of two that overlap, with no ids to tell them apart.
+    It is `closed` by its dialect's last event. It is `tangled` if it holds the
+    events of two that overlap, with no ids to tell them apart.
     """
 
     provider: Provider | None
     entries: list[Entry] = field(default_factory=list)
     id: str | None = None
+    last: dict[str, Any] = field(default_factory=dict)
     spoke: bool = False
     stopped: bool = False
     paused: bool = False
+    closed: bool = False
     tangled: bool = False
-    last: dict[str, Any] = field(default_factory=dict)
 
     def add(self, entry: Entry, event: dict[str, Any] | None) -> None:
         """Take in an entry, and its value if it has one."""
         self.entries.append(entry)
         if event and self.provider:
             self.id, self.last = _id(event) or self.id, event
-            self.paused &= _name(event) not in _OPENERS
+            self.paused &= name_of(event) not in OPENERS
             for signal in signals(self.provider, event):
                 self.spoke |= says_something(signal)
                 if isinstance(signal, Stop):
-                    self.stopped, self.paused = True, self.paused or signal.paused
+                    self.stopped |= not signal.choice
+                    self.paused |= signal.paused
+            self.closed |= name_of(event) in _CLOSERS and not self.paused
+
+    def ends_before(self, event: dict[str, Any], *, id_recurs: bool, others_open: bool) -> bool:
+        """Whether a provider's event begins another response."""
+        own_id = _id(event)
+        if name_of(event) in OPENERS:
+            return (self.spoke or self.stopped) and not self.paused
+        if self.closed:
+            return not others_open and _speaks(event)
+        if not self.provider or not self.provider.recognises(event):
+            return self.spoke and bool(own_id or _speaks(event))
+        if self.provider.dialect == "ollama":
+            return self.stopped
+        opens = _has_role(event) and not _has_role(self.last)
+        if not own_id or self.id in (None, own_id):
+            return self.stopped and opens
+        # Some servers give each event an id of its own, so a new id takes more proof.
+        return opens or id_recurs or "responseId" in event or (self.stopped and _speaks(event))
 
 
 def split_responses(entries: list[Entry], kind: type[Provider]) -> list[Response]:
     """Return the responses in the order of their first events, given the first one's provider."""
     responses = [current := Response(kind())]
-    by_id: dict[str, Response] = {}
+    by_id: dict[str | None, Response] = {}
     to_come = Counter(_id(entry.value or {}) for entry in entries)
-    done = False
-    unclosed = closers = 0
+    done = False  # whether the last event was followed by `[DONE]`
+    unclosed = 0
     for entry in entries:
-        if event := entry.value:
-            own_id, name, provider = _id(event), _name(event), provider_of(event)
+        event = entry.value
+        if event and (provider := provider_of(event)):
+            own_id, name = _id(event), name_of(event)
             to_come[own_id] -= 1
-            overlaps = to_come[current.id] > 0
-            if own_id in by_id and not (done and by_id[own_id] is current and current.stopped):
+            id_recurs = bool(current.id and to_come[current.id])
+            if by_id.get(own_id, current) is not current:
                 current = by_id[own_id]
-            elif provider and (done or _begins_another(event, current, overlaps)):
+            elif done or current.ends_before(event, id_recurs=id_recurs, others_open=unclosed > 0):
+                if current.stopped and (done or own_id == current.id):
+                    by_id.pop(current.id, None)  # a mock server gives every response the same id
                 responses.append(current := Response(provider()))
-                closers = 0
             if own_id:
                 by_id[own_id] = current
-            if name in _CLOSERS:
-                current.tangled |= closers > 0 and unclosed > 0
-                closers, unclosed = closers + (not current.paused), unclosed - 1
-            unclosed += name in _OPENERS
-            done = done and provider is None
+            current.tangled |= name in _CLOSERS and current.closed and unclosed > 0
+            unclosed = max(0, unclosed + (name in OPENERS) - (name in _CLOSERS))
+            done = False
         elif entry.kind == "done":
             if current.id and to_come[current.id] and not current.stopped:
                 continue  # it ends another response, which its stop reason has ended too
@@ -80,20 +103,9 @@ def split_responses(entries: list[Entry], kind: type[Provider]) -> list[Response
     return responses
 
 
-def _begins_another(event: dict[str, Any], current: Response, overlaps: bool) -> bool:
-    if _name(event) in _OPENERS:
-        return (current.spoke or current.stopped) and not current.paused
-    if not current.provider or not current.provider.recognises(event):
-        return current.spoke and bool(_id(event) or speaker_of([event]))
-    if current.provider.dialect == "ollama":
-        return current.stopped
-    own_id = _id(event)
-    if not own_id or current.id in (None, own_id):
-        return current.stopped and _has_role(event)
-    # Some servers give each event an id of its own, so a new id takes more proof.
-    if current.stopped:
-        return _has_role(event) or speaker_of([event]) is not None
-    return overlaps or "responseId" in event or (_has_role(event) and not _has_role(current.last))
+def _speaks(event: dict[str, Any]) -> bool:
+    kind = provider_of(event)
+    return kind is not None and any(map(says_something, signals(kind(), event)))
 
 
 def _id(event: dict[str, Any]) -> str | None:
@@ -102,12 +114,9 @@ def _id(event: dict[str, Any]) -> str | None:
     return found if isinstance(found, str) and found else None
 
 
-def _name(event: dict[str, Any]) -> Any:
-    return event.get("type") or event.get("event_type") or next(iter(event))
-
-
 def _has_role(event: dict[str, Any]) -> bool:
     """Whether it is like the first chunk of an OpenAI chat response, which has no other mark."""
-    return bool(resolve(event, "/choices/0/delta/role")) and not (
-        resolve(event, "/choices/0/finish_reason") or event.get("usage")
+    choice = resolve(event, "/choices/0")
+    return bool(resolve(choice, "/delta/role")) and not (
+        resolve(choice, "/finish_reason") or resolve(choice, "/index") or event.get("usage")
     )

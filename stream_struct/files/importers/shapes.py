@@ -6,21 +6,31 @@ from typing import Any, Final
 
 from stream_struct.errors import ProviderError
 from stream_struct.wire.providers import PROVIDERS, Provider
-from stream_struct.wire.signals import Delta, Signal
+from stream_struct.wire.signals import Delta, Signal, Stop
 
 SAMPLE: Final = 200
 """How many events are looked at to judge what a stream is."""
 
-MARKS: Final = re.compile(
-    r"\b(?:object|type)\W{1,9}(?:chat\.completion\.chunk|content_block_delta|response\.\w+\.delta"
-    r"|(?:text|content|tool-input|tool-call)-delta|step\.delta)\b"
-    r"|\bchoices\W{2,40}(?:index\W{1,9}\d\W{1,40})?delta\W{2}|\bcontentBlockDelta\W{2,9}\w"
-    r"|\b(?:ChatCompletionChunk|AIMessageChunk|GenerateContentResponse|ChatResponse)\(\s*\w+="
-    r"|\bcandidates\W{2,40}(?:Candidate\W{1,40})?content\W{2,40}(?:Content\W{1,40})?(?:parts|role)"
-    r"|\b(?:finishReason\W{2,9}[A-Z]{4}|usageMetadata\W{2}|finish_reason\W{1,9}(?:null|None))"
-    r"|\bmodel\W{1,9}[\w./:-]{1,80}+\W{1,40}created_at\W{1,9}[\w:.+-]{1,40}+\W{1,40}"
-    r"(?:message|response|done)\W|\bdone_reason\W{2}|\bb'(?:data: |event: |\Z)"
+OPENERS: Final = (
+    *("message_start", "response.created", "messageStart", "message-start", "start"),
+    "interaction.created",
 )
+"""The names of the events that begin a response."""
+
+_MARKS: Final = (
+    r"(?:object|type|event_type)\W{1,9}(?:chat\.completion\.chunk|content_block_delta|message_start"
+    r"|response\.(?:created|\w+\.delta)|(?:text|content|tool-input|tool-call)-delta|step\.delta)\b",
+    r"choices\W{2,40}(?:index\W{1,9}\d\W{1,40})?delta\W{2}",
+    r"finish_reason\W{1,9}(?:null|None)",
+    r"candidates\W{2,40}(?:Candidate\W{1,40})?content\W{2,40}(?:Content\W{1,40})?(?:parts|role)",
+    r"finishReason\W{2,9}[A-Z]{4}",
+    r"(?:usageMetadata|promptFeedback|contentBlockDelta|done_reason)\W{2}",
+    r"model\W{1,9}[\w./:-]{1,80}+\W{1,40}created_at\W{1,9}[\w:.+-]{1,40}+\W{1,40}"
+    r"(?:message|response|done)\W",
+    r"(?:ChatCompletionChunk|AIMessageChunk|GenerateContentResponse|ChatResponse)\(\s*\w+=",
+    r"b'(?:data: |event: |\Z)",
+)
+MARKS: Final = re.compile(rf"\b(?:{'|'.join(_MARKS)})")
 """What gives a provider's events away, however they were quoted or printed."""
 
 _ERROR_KEYS: Final = frozenset({"error", "type", "request_id"})
@@ -39,12 +49,23 @@ def provider_of(value: Any) -> type[Provider] | None:
 
 
 def speaker_of(values: Sequence[Any]) -> type[Provider] | None:
-    """Return the provider of the first value that is beyond doubt an event: it holds a delta."""
+    """Return the provider of the first value that is beyond doubt an event.
+
+    Such a one holds a delta, or opens or stops a response in more words than its name.
+    """
     for value in values:
-        kind = provider_of(value)
-        if kind and any(map(says_something, signals(kind(), value))):
-            return kind
+        if kind := provider_of(value):
+            said = signals(kind(), value)
+            stops = any(isinstance(each, Stop) and each.ending != "error" for each in said)
+            is_landmark = len(value) > 1 and (stops or name_of(value) in OPENERS)
+            if is_landmark or any(map(says_something, said)):
+                return kind
     return None
+
+
+def name_of(event: dict[str, Any]) -> Any:
+    """Return the type of an event that is not empty. Bedrock's is its only key."""
+    return event.get("type") or event.get("event_type") or next(iter(event))
 
 
 def signals(provider: Provider, event: dict[str, Any]) -> list[Signal]:

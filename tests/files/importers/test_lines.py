@@ -74,6 +74,13 @@ def test_events_are_read_however_they_were_logged(way):
         assert read(SAVED[way](body)) == WHOLE, name
 
 
+@pytest.mark.parametrize("way", ["after the request", "structured log", "Docker's log"])
+def test_a_refusal_with_no_delta_is_not_played_as_text(way):
+    start = {"type": "message_start", "message": {"content": []}}
+    stop = {"type": "message_delta", "delta": {"stop_reason": "refusal"}}
+    assert read(SAVED[way](f"{json.dumps(start)}\n{json.dumps(stop)}\n")) == ("refused", [])
+
+
 @pytest.mark.parametrize("way", PRINTED)
 @pytest.mark.parametrize("name", BODIES)
 def test_events_that_are_not_json_are_refused_with_how_to_save_them(name, way):

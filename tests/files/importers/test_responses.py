@@ -41,6 +41,14 @@ def test_one_response_after_another_is_a_stream_of_its_own(first, second):
     assert results(response(first, DELTAS, 1), response(second, OTHER, 2)) == BOTH
 
 
+def test_a_chat_response_begins_with_its_role_even_if_the_id_is_the_same():
+    assert results(response("chat", DELTAS, 1), response("chat", OTHER, 1)) == BOTH
+
+
+def test_text_after_the_last_event_of_a_response_begins_another():
+    assert results(WRITERS["anthropic"](DELTAS), list(WRITERS["anthropic"](OTHER))[1:]) == BOTH
+
+
 def test_done_ends_a_response_even_if_the_next_has_the_same_id():
     assert results(wire.openai_chat(DELTAS), wire.openai_chat(OTHER)) == BOTH
 
