@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -99,3 +100,28 @@ def test_without_chrome_only_html_is_written(name, code, tmp_path):
 )
 def test_an_error_is_one_line_and_exit_2(args, cause):
     assert cause in refusal(*args.split())
+
+
+COMPARING = (ROOT / "docs" / "comparing.md").read_text(encoding="utf-8")
+
+
+def test_the_comparison_figure_is_current_and_says_what_the_docs_do(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    command = re.search(r"stream-struct figure -o (.*?)\n```", COMPARING, re.DOTALL)[1]
+    svg, *options = command.replace("\\", "").split()
+    result = run("figure", "--json", "--check", svg, *options)
+    assert result.exit_code == 0, result.stderr
+    ways = {way["name"]: way for way in json.loads(result.stdout)["ways"]}
+    assert min(ways, key=lambda name: ways[name]["first_field"]) == "json-repair"
+    assert run("figure", "invoice", "--check", svg, *options).exit_code == 1
+
+
+def test_the_docs_node_program_writes_frames_that_can_be_compared(tmp_path):
+    program, frames = tmp_path / "frames.mjs", tmp_path / "mine.jsonl"
+    program.write_text(re.search(r"```js\n(.*?)```", COMPARING, re.DOTALL)[1], encoding="utf-8")
+    answer = '{"launch": "🚀", "stage": 2}'
+    deltas = run("inspect", "-", "--deltas", input=answer).stdout_bytes
+    frames.write_bytes(subprocess.check_output(["node", program], input=deltas))
+    result = run("figure", "-", "--json", "--compare", frames, input=answer)
+    mine = json.loads(result.stdout)["ways"][-1]
+    assert (mine["name"], mine["curve"], mine["wrong"]) == ("mine.jsonl", [[len(answer), 2]], 0)
