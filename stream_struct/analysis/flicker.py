@@ -58,12 +58,14 @@ def differences(old: Any, new: Any, keys: Keys = ()) -> Iterator[Difference]:
     if old is new:
         return
     if type(old) is type(new) is dict:
+        last = next(reversed(old), None)  # as a rule only this changes, so it is not compared twice
         for key, before in old.items():
-            if not _same(before, after := new.get(key, NOTHING)):
+            after = new.get(key, NOTHING)
+            if key is last or not _same(before, after):
                 yield from differences(before, after, (*keys, key))
         yield from (((*keys, key), NOTHING, after) for key, after in new.items() if key not in old)
     elif type(old) is type(new) is list:
-        # As a rule only the last element changes, and the others are compared in one go.
+        # Likewise, and the elements before the last are compared in one go.
         rest = max(len(old) - 1, 0)
         for index in range(rest if _same(old[:rest], new[:rest]) else 0, max(len(old), len(new))):
             before = old[index] if index < len(old) else NOTHING

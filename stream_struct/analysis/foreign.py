@@ -25,6 +25,8 @@ class Reparser:
     name: str
     function: Callable[[str], Any]
     release: str = ""
+    is_plain: bool = False
+    """Whether each result is known to be new, plain JSON. A copy takes longer than jiter does."""
 
     def parse(self, prefix: str) -> Any:
         """Return what the function makes of a prefix, or `None` if it raises."""
@@ -38,7 +40,8 @@ class Reparser:
     ) -> Iterator[Frame]:
         """Yield a frame for each length, or for a sample if the caller's loop would be too slow."""
         for index in paced(lengths, BUDGET_SECONDS, on_progress):
-            yield lengths[index], plain(self.parse(document[: lengths[index]]))
+            frame = self.parse(document[: lengths[index]])
+            yield lengths[index], frame if self.is_plain else plain(frame)
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def named_parser(name: str) -> Reparser:
         ) from None
     version = metadata.version(library.distribution)
     release = version if library.distribution == name else f"{library.distribution} {version}"
-    return Reparser(name, partial(function, **library.options), release)
+    return Reparser(name, partial(function, **library.options), release, name == "jiter")
 
 
 def load_parsers(ways: Iterable[str]) -> list[OtherParser]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import groupby
 from typing import Any, Literal
 
 from stream_struct.analysis.channel import ChannelTimeline
@@ -61,8 +62,8 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
         _listed(channel, *place, *found[place])
         for place in sorted(found, key=lambda place: place[0])[:most_listed]
     ]
-    fields = {looks[bisect_left(looks, at)]: count for at, count in way.steps}
-    first = next((look for look, count in fields.items() if count), None)
+    seen = groupby(way.steps, key=lambda step: looks[bisect_left(looks, step[0])])
+    first = next((look for look, steps in seen if list(steps)[-1][1]), None)
     if first is None:
         return Score(None, None, wrong, len(found), listed, None)
     time = channel.arrival_of(first).time
@@ -73,6 +74,8 @@ def _retractions(way: Way, looks: Sequence[int]) -> Iterator[tuple[tuple[int, Ke
     """Compare each frame with the one before, but only where and when a value was set."""
     trace = way.trace
     for first in trace.restless:
+        if len(first.versions) == 1 and way.shown[first.id : first.id + 1] == [first.end]:
+            continue  # it was not shown until it was final
         versions = [node for node in first.versions if node.id < len(way.shown)]
         since = way.shown[first.id] if versions else looks[-1]
         times = [way.shown[node.id] for node in versions]

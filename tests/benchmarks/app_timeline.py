@@ -3,6 +3,7 @@
 import time
 import tracemalloc
 
+from stream_struct.analysis.parsers import named_parser
 from stream_struct.player.scene import prepare
 from tests.analysis.streams import recording_of
 from tests.benchmarks.documents import SHAPES, cut, document
@@ -23,6 +24,16 @@ def per_character(text):
     return [amount / len(text) for amount in (min(timings) * 1e6, payload, peak)]
 
 
+def with_jiter(shape):
+    recording = recording_of(cut(document(shape, "20 KB")))
+    seconds, payloads = [], []
+    for parsers in ([], [named_parser("jiter")]):
+        began = time.process_time()
+        payloads.append(len(prepare(recording, parsers=parsers).patch))
+        seconds.append(time.process_time() - began)
+    return [shape, at_most(seconds[1] - seconds[0], 3), at_most(payloads[1] / payloads[0], 2)]
+
+
 def run():
     rows = []
     for shape in SHAPES:
@@ -32,4 +43,9 @@ def run():
     header = ["Shape", "µs", "Payload bytes", "Peak bytes", "Time", "Payload", "Memory"]
     yield Table(
         "The timeline, per character at 200 KB, and as a multiple of that at 20 KB", header, rows
+    )
+    yield Table(
+        "What `--compare jiter` adds at 20 KB, on every delta",
+        ["Shape", "Seconds", "Payload, as a multiple"],
+        [with_jiter(shape) for shape in SHAPES],
     )
