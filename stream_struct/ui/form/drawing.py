@@ -1,0 +1,116 @@
+"""Send a form's timeline to the browser while the script runs.
+
+An element that is replaced may never reach the browser, and a running script cannot be asked to
+send it again. So patches are kept as in a binary counter: slot `k` holds a run of `2**k`, and at
+any moment the slots together hold them all. That costs a logarithm in bytes and in elements.
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from importlib.resources import files
+from itertools import count
+from typing import Final
+from uuid import uuid4
+
+import streamlit as st
+from streamlit.components.v2 import component
+from streamlit.errors import StreamlitDuplicateElementId
+
+# Streamlit's docs give this as the one way to draw from a thread, but do not promise to keep it.
+from streamlit.runtime.scriptrunner import add_script_run_ctx
+
+from stream_struct.analysis.timeline import Timeline
+from stream_struct.errors import LimitError
+from stream_struct.parsing.policies import Policy
+from stream_struct.player.assets import player_css, player_js
+from stream_struct.player.payload import PatchWriter
+
+_INTERVAL_SECONDS: Final = 0.05
+
+_form: Final = component(
+    "stream_struct_form",
+    js=player_js("form_component.js") + "export default start;\n",
+    css=player_css(),
+    isolate_styles=False,
+)
+_feed: Final = component(
+    "stream_struct_form_feed",
+    js=(files("stream_struct.ui.form") / "feed.js").read_text(encoding="utf-8"),
+    isolate_styles=False,
+)
+
+
+def draw_finished(timeline: Timeline, policy: Policy) -> None:
+    """Draw a stream that has ended. It is the same element on each rerun, so it stays in place."""
+    opening = {"policy": policy, "patch": _next_patch(PatchWriter(timeline))}
+    for twin in count():  # Streamlit tells elements apart by their content
+        with suppress(StreamlitDuplicateElementId):
+            _form(data=[opening | {"id": str(twin)}])
+            return
+
+
+class Drawing:
+    """Draws an empty form at once, and keeps it up with a timeline that changes under `lock`."""
+
+    def __init__(self, timeline: Timeline, policy: Policy) -> None:
+        self.lock = threading.Lock()
+        self._id = uuid4().hex
+        self._timeline = timeline
+        self._writer = PatchWriter(timeline)
+        self._patches: list[str] = []
+        self._due = 0.0
+        self._timer: threading.Timer | None = None
+        self._box = st.container(gap=None)
+        with self._box:
+            _form(data=[{"id": self._id, "policy": policy, "patch": _next_patch(self._writer)}])
+        self._slots = [self._box.empty()]
+
+    def draw_soon(self) -> None:
+        """See that what is new is drawn. Streamlit raises here if the script must stop or rerun."""
+        if time.monotonic() >= self._due:
+            self._cancel_timer()
+            self._due = time.monotonic() + _INTERVAL_SECONDS
+            self._send()
+        elif self._timer is None:
+            # If the source falls silent, the script is stuck in it and cannot draw the rest.
+            self._timer = self._send_from_a_thread(2 * _INTERVAL_SECONDS)
+
+    def draw_last(self) -> None:
+        """Send the ending, which a script that was told to stop cannot do by itself."""
+        self._cancel_timer()
+        self._send_from_a_thread(0).join()
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _send_from_a_thread(self, delay: float) -> threading.Timer:
+        def send() -> None:
+            with suppress(LimitError):  # the script meets it too, at its next turn
+                self._send()
+
+        timer = threading.Timer(delay, send)
+        add_script_run_ctx(timer).start()
+        return timer
+
+    def _send(self) -> None:
+        with self.lock:
+            is_over = self._timeline.ending is not None
+            if not is_over:
+                self._timeline.measure()
+            self._patches.append(_next_patch(self._writer))
+            total = len(self._patches)
+            # The last run holds them all, since Stop may have cut one short.
+            size = total if is_over else total & -total
+            if size.bit_length() > len(self._slots):
+                self._slots.append(self._box.empty())
+            run = {"id": self._id, "first": total - size, "patches": self._patches[-size:]}
+            with self._slots[size.bit_length() - 1]:
+                _feed(data=[run], height=0)
+
+
+def _next_patch(writer: PatchWriter) -> str:
+    return json.dumps(writer.take(), separators=(",", ":"))
