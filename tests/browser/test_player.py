@@ -45,7 +45,7 @@ def test_keys_and_buttons_step_by_character_and_by_delta(offline):
 
 
 def test_a_click_on_the_chart_seeks_and_the_cursor_keeps_in_step(offline):
-    page = offline(load_bundled("growth"))
+    page = offline(load_bundled("growth"), chart=True)
     notch = page.locator(".ss-plot .point").bounding_box()
     middle = notch["x"] + notch["width"] / 2
     page.mouse.click(middle, notch["y"] - 60)

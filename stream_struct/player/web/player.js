@@ -4,6 +4,7 @@ import { createAddress, describe } from "./address.js";
 import { createChannels } from "./channels.js";
 import { Clock } from "./clock.js";
 import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
+import { fitToScreen } from "./fit.js";
 import { createHeader } from "./header.js";
 import { createInspector } from "./inspector.js";
 import { listenToKeys } from "./keyboard.js";
@@ -83,7 +84,7 @@ export function createPlayer(parent, host) {
   ];
   const root = parent.appendChild(el("div", "root", ...views.map(({ element }) => element)));
   root.tabIndex = -1;
-  const [lookChanged, placeChanged] = [changeDetector(), changeDetector()];
+  const [lookChanged, placeChanged, fitChanged] = [1, 2, 3].map(changeDetector);
   const followInAddress = createAddress();
 
   const life = new AbortController();
@@ -107,6 +108,11 @@ export function createPlayer(parent, host) {
     { threshold: LEAST_VISIBLE_SHARE },
   );
   sight.observe(root);
+
+  const refit = () => settings.present && fitToScreen(root);
+  const sizing = new ResizeObserver(() => requestAnimationFrame(refit));
+  sizing.observe(root);
+  document.fonts.addEventListener("loadingdone", refit, { signal: life.signal });
 
   let start = () => {};
   const ready = new Promise((resolve) => {
@@ -168,6 +174,7 @@ export function createPlayer(parent, host) {
     const moment = { ...spot, seeks, playing, scene, settings, theme };
     for (const view of views) view.draw(moment);
 
+    if (fitChanged(scene, settings)) refit();
     if (!started && stage.isReady()) start();
     if (isRunning()) invalidate();
     onCue &&= !playing;
@@ -241,6 +248,7 @@ export function createPlayer(parent, host) {
       cancelAnimationFrame(frame);
       life.abort();
       sight.disconnect();
+      sizing.disconnect();
       followInAddress(null);
       stage.dispose();
       root.remove();

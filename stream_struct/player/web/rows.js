@@ -25,7 +25,7 @@ import { columnsOf, fits, isRecord } from "./table.js";
  * @property {Shape | null} shape
  * @property {Row[] | null} children `null` for a field.
  * @property {boolean} chips
- * @property {{label: string, width: number}[] | null} headings If it is drawn as a table.
+ * @property {{label: string, width: number, least: number}[] | null} headings If it is drawn as a table.
  * @property {boolean} [overflows] On the root: whether the schema has too many fields to lay out.
  * @property {boolean} current Whether this is the value at the cursor.
  * @property {boolean} ghost Whether it only shows the shape of a list item that may never come.
@@ -117,7 +117,7 @@ export function buildRows(
       return row;
     const all = new Map(columns.map((column) => [column.key, column]));
     for (const { key, type } of records.flatMap(({ children }) => children ?? [])) {
-      if (!all.has(key)) all.set(key, { key, type, width: key.length + 4, since: 0 });
+      if (!all.has(key)) all.set(key, { key, type, width: key.length + 4, least: 0, since: 0 });
     }
     /** @param {Row} record */
     const cells = (record) =>
@@ -127,9 +127,10 @@ export function buildRows(
           asGhost(emptyRow(childPlace(record, key, false), type, "absent")),
       );
     const item = childPlace(place, "0", true);
-    const headings = [...all.values()].map(({ key, since, width }) => ({
+    const headings = [...all.values()].map(({ key, since, width, least }) => ({
       label: since <= length ? labelOf(childPlace(item, key, false)) : "",
       width,
+      least,
     }));
     return { ...row, headings, children: records.map((one) => ({ ...one, children: cells(one) })) };
   }

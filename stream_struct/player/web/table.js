@@ -7,17 +7,22 @@
  * @typedef {object} Column
  * @property {string} key
  * @property {NodeType} type
- * @property {number} width In characters.
+ * @property {number} width The characters that it would like room for.
+ * @property {number} least Those that it needs: a string can wrap, but a number or a heading cannot.
  * @property {number} since The length at which it is known, which is 0 if the schema names it.
  */
 
 const MOST_COLUMNS = 8;
 const LONGEST_CELL = 80;
-/** @type {Partial<Record<NodeType, number>>} */
-const USUAL_WIDTHS = { string: 16, number: 8, boolean: 11, null: 6 };
-// A column may be squeezed to this many characters, since its text can wrap.
-const TIGHTEST = 10;
+/** @type {Partial<Record<NodeType, {width: number, least: number}>>} */
+const USUAL = {
+  string: { width: 16, least: 8 },
+  number: { width: 8, least: 5 },
+  boolean: { width: 11, least: 9 },
+  null: { width: 6, least: 4 },
+};
 const EMS_PER_CHARACTER = 0.56;
+const EMS_AROUND_A_CELL = 1.1;
 
 /** @type {WeakMap<TraceNode, Column[] | null>} */
 const surveyed = new WeakMap();
@@ -49,8 +54,8 @@ export function isRecord(node) {
  * @param {number} room In ems.
  */
 export function fits(columns, room) {
-  const characters = columns.reduce((sum, { width }) => sum + Math.min(width, TIGHTEST), 0);
-  return characters * EMS_PER_CHARACTER <= room;
+  const needs = columns.map(({ least }) => least * EMS_PER_CHARACTER + EMS_AROUND_A_CELL);
+  return needs.reduce((sum, ems) => sum + ems) <= room;
 }
 
 /** @param {TraceNode} node Another parser may show half a key for a while. */
@@ -66,11 +71,12 @@ function survey(list, shapes, records) {
   const columns = new Map();
   /** @type {(key: string, type: NodeType | null, since: number, length: number) => boolean} */
   const add = (key, type, since, length) => {
-    const usual = type && USUAL_WIDTHS[type];
+    const usual = type && USUAL[type];
     if (!type || !usual || length > LONGEST_CELL) return false;
-    const column = columns.get(key) ?? { key, type, width: usual, since };
+    const column = columns.get(key) ?? { key, type, ...usual, since };
     const heading = Math.max(...key.split(/[\s_-]/, 9).map((word) => word.length));
-    column.width = Math.max(column.width, heading, Math.min(length + 2, 2 * usual));
+    column.least = Math.max(column.least, 0.7 * heading, type === "string" ? 0 : length);
+    column.width = Math.max(column.width, heading, Math.min(length + 2, 2 * usual.width));
     return columns.set(key, column).size <= MOST_COLUMNS;
   };
   const planned = shapes[list?.items ?? -1]?.properties ?? [];

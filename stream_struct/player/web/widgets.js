@@ -171,7 +171,9 @@ function createGroup(aligned) {
         headings.replaceChildren(...columns.map(({ label }) => el("span", "", label)));
         body.style.setProperty(
           "--ss-tracks",
-          columns.map(({ width }) => `minmax(0, ${width}fr)`).join(" "),
+          columns
+            .map(({ width, least }) => `minmax(calc(${least}ch + 0.9em), ${width}fr)`)
+            .join(" "),
         );
       }
       drawMembers(row.children ?? [], row.headings ? headings : undefined);
