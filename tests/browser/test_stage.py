@@ -169,6 +169,8 @@ def test_one_click_reads_leniently_and_each_repair_is_marked_on_its_field(app, v
     seek(page, end)
     press(page, "Read strictly")
     expect(ending).to_have_attribute("data-ending", "error")
+    seek(page, 5)
+    expect(page).to_have_url(f"{app}/?recording=messy&at=5")
 
 
 def test_the_ending_notes_further_documents_and_one_click_reads_them(app, visit):

@@ -12,13 +12,14 @@ from stream_struct.player.payload import PatchWriter
 from tests.analysis.streams import fields_of, recording_of
 
 
-def patches(recording, frames, **reading):
-    """A patch for each chunk, as in a live stream."""
+def patches(recording, frames, whole, **reading):
+    """A patch for each chunk, as in a live stream, or one for the `whole`."""
     timeline = Timeline(recording.schema, **reading)
     writer = PatchWriter(timeline)
     for chunk in recording.chunks:
         timeline.feed([chunk])
-        yield writer.take()
+        if not whole:
+            yield writer.take()
     timeline.close(recording.failure)
     timeline.compare([FramesFile("theirs", dict(frames))] if frames else [])
     yield writer.take()
@@ -42,13 +43,13 @@ def as_shown(value):
     return {path: one if isinstance(one, str) else json.dumps(one) for path, one in fields.items()}
 
 
-def measure(stream, *, frames=(), reading=(), **options):
+def measure(stream, *, frames=(), reading=(), whole=False, **options):
     is_bundled = isinstance(stream, str)
     recording = load_bundled(stream) if is_bundled else recording_of(stream, **options)
     expected = None
     with suppress(StreamStructError):
         expected = None if is_bundled else list(library("".join(stream)))
-    measured = patches(recording, frames, **dict.fromkeys(reading, True))
+    measured = patches(recording, frames, whole, **dict.fromkeys(reading, True))
     return {"patches": list(measured), "library": expected}
 
 

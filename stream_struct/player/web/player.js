@@ -20,6 +20,8 @@ import { createTransport } from "./transport.js";
 // Play waits for the chart, since loading Plotly would stall it, but not for a network that hangs.
 const LONGEST_STILL_MILLISECONDS = 10_000;
 const LEAST_VISIBLE_SHARE = 0.3;
+const OUTLAST_A_LESSON = ["present", "embed", "loop"];
+const OUTLAST_A_STREAM = Object.keys(DEFAULTS).filter((name) => name !== "channel");
 
 /**
  * @param {Element} parent
@@ -41,6 +43,8 @@ export function createPlayer(parent, host) {
   let awaitedLesson = null;
   /** Whether the player is as it was cued, which the address already says. */
   let onCue = true;
+  /** Whether the next cue comes from Back or Forward. */
+  let revisiting = false;
 
   /** @type {Controls} */
   const controls = {
@@ -93,12 +97,13 @@ export function createPlayer(parent, host) {
     touring: Boolean(host.lesson && (scene?.lesson || settings.present)),
   });
   listenToKeys(controls, mode, life.signal);
-  /** @param {Event} event A lesson may also be picked outside the player. */
-  const forgetLesson = ({ target }) => {
+  /** @param {Event} event The visitor may also go somewhere without the player. */
+  function onLeaving({ type, target }) {
+    revisiting = type === "popstate";
     if (!(target instanceof Node && root.contains(target))) awaitedLesson = null;
-  };
-  addEventListener("pointerdown", forgetLesson, { signal: life.signal });
-  addEventListener("popstate", forgetLesson, { signal: life.signal });
+  }
+  addEventListener("pointerdown", onLeaving, { signal: life.signal });
+  addEventListener("popstate", onLeaving, { signal: life.signal });
 
   const sight = new IntersectionObserver(
     (entries) => {
@@ -187,13 +192,12 @@ export function createPlayer(parent, host) {
    * @param {Partial<Scene["cue"]>} cue
    */
   function obey(next, { at = null, settings: cued = {} }) {
-    // A lesson's view is its own, and does not outlast it.
-    const { present, embed, loop } = settings;
-    const { channel: _, ...kept } = scene?.lesson
-      ? { present, embed, loop, channel: null }
-      : chosen;
+    // A lesson's view is its own, and does not outlast it. An entry of the history says all of its own.
+    const lasting = revisiting ? [] : scene?.lesson ? OUTLAST_A_LESSON : OUTLAST_A_STREAM;
+    const kept = Object.entries(chosen).filter(([name]) => lasting.includes(name));
     /** @type {Partial<Settings>} */
-    const wanted = { ...kept, ...cued };
+    const wanted = { ...Object.fromEntries(kept), ...cued };
+    revisiting = false;
     if (!next.about.timed) delete wanted.pace;
     adopt(wanted);
     const live = next.patch === null;
