@@ -45,10 +45,14 @@ def measure(
     on_progress: OnProgress = lambda _: None,
 ) -> Playable:
     """Measure a recording as the settings say to read it."""
-    given = {parser.name: parser for parser in parsers}
-    compared = [given.get(name) or named_parser(name) for name in settings.get("compare") or ()]
     reading = {name: bool(settings.get(name)) for name in ("lenient", "multiple")}
-    return prepare(recording, None, on_progress, parsers=compared, **reading)
+    return prepare(recording, None, on_progress, parsers=compared(settings, parsers), **reading)
+
+
+def compared(settings: Mapping[str, Any], parsers: Sequence[OtherParser]) -> list[OtherParser]:
+    """Return the parsers that the settings name, of those given at start or else the libraries."""
+    given = {parser.name: parser for parser in parsers}
+    return [given.get(name) or named_parser(name) for name in settings.get("compare") or ()]
 
 
 def check_keys(given: Collection[str], known: Sequence[str]) -> None:

@@ -3,31 +3,35 @@
 Closing one reruns the page, which removes it. Otherwise it would reopen on its old content.
 """
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, cost_chart
 from stream_struct.analysis.cost import BUDGET_SECONDS, conclusion, measure_cost
 from stream_struct.analysis.figure import growth_figure
+from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.growth import measure_growth
 from stream_struct.files.recording import dump_recording
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable
 from stream_struct.player.shelf import bundled_name
 from stream_struct.player.snippet import snippet
+from stream_struct.player.tour_file import lesson_toml
 from stream_struct.ui import components
 from stream_struct.ui.stream import Stream
 
 
 @st.dialog("What parsing this stream costs", width="large", on_dismiss="rerun")
-def cost_dialog(_: Stream, playable: Playable, cue: Cue) -> None:
+def cost_dialog(playable: Playable, cue: Cue, parsers: Sequence[OtherParser]) -> None:
     """Time every way on the channel on screen."""
     channel = _channel_with_document(playable, cue)
     if channel is None:
         st.info("This channel holds no JSON to time.")
         return
     progress = st.progress(0.0, f"Timing every way, for up to {BUDGET_SECONDS:g} seconds…")
-    cost = measure_cost(channel, progress.progress)
+    cost = measure_cost(channel, progress.progress, parsers)
     progress.empty()
     st.markdown(conclusion(cost))
     palette = DARK if st.context.theme.type == "dark" else LIGHT
@@ -66,6 +70,19 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
         st.markdown("**Use this in your code**")
         name = bundled_name(stream.recording) or f"{stream.name}.jsonl"
         st.code(snippet(name, playable.timeline, cue.settings))
+    _offer_lesson(stream, playable, cue)
+
+
+def _offer_lesson(stream: Stream, playable: Playable, cue: Cue) -> None:
+    source = stream.source or {"recording": f"{stream.name}.jsonl"}
+    lesson = lesson_toml(playable, cue, source)
+    words, text = st.columns(2, gap="large")
+    with words:
+        st.markdown("**This moment as a lesson**, for a tour that you open with `--lessons`")
+        components.copy_button(data=["Copy as lesson", lesson])
+        if not stream.source:
+            st.caption("Download the recording too, and keep it beside the tour.")
+    text.code(lesson, language="toml")
 
 
 def recording_download(stream: Stream) -> None:

@@ -1,11 +1,12 @@
 """The player on the page: its scene, and what it asks of the server."""
 
 from dataclasses import replace
-from typing import Any, Final
+from typing import Any
 
 import streamlit as st
 
 from stream_struct.errors import SourceError
+from stream_struct.player.cues import compared
 from stream_struct.player.moments import cue_at
 from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 from stream_struct.player.tour import Lesson
@@ -13,8 +14,6 @@ from stream_struct.ui import components
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
 from stream_struct.ui.stream import Stream, measure, reading_for
 from stream_struct.ui.visit import Visit
-
-_DIALOGS: Final = {"cost": cost_dialog, "take-away": take_away_dialog}
 
 
 def prepare_scene(visit: Visit, stream: Stream) -> tuple[Playable, Scene]:
@@ -82,5 +81,8 @@ def play(visit: Visit, stream: Stream, playable: Playable, scene: Scene) -> None
     )
     if request := result.get("dialog"):
         link = visit.read_link(request)
-        at = link.at if isinstance(link.at, int) else None
-        _DIALOGS[request["dialog"]](stream, playable, Cue(at, link.settings))
+        cue = Cue(link.at if isinstance(link.at, int) else None, link.settings)
+        if request["dialog"] == "cost":
+            cost_dialog(playable, cue, compared(cue.settings, visit.setup.parsers))
+        else:
+            take_away_dialog(stream, playable, cue)

@@ -56,7 +56,10 @@ def measure(
 ) -> Playable:
     """Return a stream as read in a certain way. One that a link opens is measured once for all."""
     how, measured = write_settings(reading), stream.measured
-    link = None if stream.link is None else stream.link | how
+    unasked = write_settings({**setup.reading, **stream.reading})
+    # What would be on without a word in the link must be turned off by one.
+    off = {name: "" if name == "compare" else "0" for name in unasked}
+    link = None if stream.link is None else stream.link | off | how
     if measured and (measured.patch is None or how == write_settings(stream.reading)):
         playable = measured
     else:

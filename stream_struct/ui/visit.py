@@ -129,7 +129,8 @@ class Visit:
             "Live": {"source": "live"},
         }
         place = places[self.source] | {"at": link.at}
-        st.query_params.from_dict(write_settings(place | link.settings | self.reading))
+        off = {name: "0" for name in READING if link.settings.get(name) is False}
+        st.query_params.from_dict(write_settings(place | link.settings | self.reading) | off)
 
 
 def current_visit(setup: Setup) -> Visit:

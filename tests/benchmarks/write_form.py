@@ -57,7 +57,7 @@ def run():
     header = [
         "Delta",
         "Paints a second",
-        "In its slowest second",
+        "Slowest second",
         "Longest gap, ms",
         "Ends after, s",
     ]

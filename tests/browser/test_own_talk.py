@@ -2,10 +2,13 @@
 
 import json
 import re
+import tomllib
 
 import pytest
 from playwright.sync_api import expect
 
+from stream_struct.analysis.foreign import Reparser
+from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION, choose_source, press, running_app, type_into
 from tests.support import chromium
 
@@ -73,6 +76,9 @@ def test_a_file_has_its_title_schema_and_parsers_and_other_streams_lose_its_fram
     expect(page.get_by_text("Sum due").first).to_be_visible()
     expect(page.locator('[data-policy="mine.py:parse"] [data-value]')).to_contain_text(["11"])
     expect(page.locator('[data-policy="frames.jsonl"] [data-value]')).to_contain_text(["4"])
+    press(page, "Cost")
+    expect(page.get_by_role("dialog").get_by_text("mine.py:parse").first).to_be_visible()
+    page.keyboard.press("Escape")
     choose_source(page, "Recordings")
     expect(page.locator(".ss-title")).to_contain_text("recipe card")
     expect(page.locator('[data-policy="mine.py:parse"]')).to_be_visible()
@@ -88,3 +94,17 @@ def test_a_slow_parser_shows_its_progress_on_a_paste(talk, folder, visit):
     expect(page.get_by_test_id("stProgress")).to_have_count(0)
     press(page, "Restart")
     expect(page.locator('[data-policy="mine.py:parse"] [data-path="/length"]')).to_be_visible()
+
+
+def test_copy_as_lesson_gives_a_lesson_that_opens_the_same_moment(talk, folder, visit, tmp_path):
+    page = visit(f"{talk}?at=12&policy=stable", permissions=["clipboard-read", "clipboard-write"])
+    press(page, "Take away")
+    press(page, "Copy as lesson")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert tomllib.loads(copied)["lesson"][0]["at"] == "flicker:/total"
+    (tmp_path / "copy.toml").write_text(copied)
+    parsers = [Reparser(name, json.loads) for name in ("mine.py:parse", "frames.jsonl")]
+    (lesson,) = TourFile(str(tmp_path / "copy.toml"), parsers).read().lessons
+    assert (lesson.cue.at, lesson.settings["policy"]) == (12, "stable")
+    assert lesson.playable.recording.schema == json.loads((folder / "schema.json").read_text())

@@ -75,4 +75,5 @@ def test_cost_is_measured_on_request(app, visit):
     press(page, "Cost")
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("Over 57 deltas")
-    expect(dialog.locator(".scatterlayer .trace")).to_have_count(2)
+    expect(dialog.locator(".scatterlayer .trace")).to_have_count(5)
+    expect(dialog).to_contain_text("jiter")

@@ -164,3 +164,21 @@ def test_text_that_looks_like_events_can_be_read_as_plain_output(app, visit):
     expect(page.locator(".ss-root")).to_contain_text("Read as plain model output")
     seek_to_end(page)
     assert final_fields(page) == {"/type": "error", "/error/message": "City not found"}
+
+
+def test_one_click_reads_a_stream_leniently_or_whole_and_the_next_stream_is_strict(app, visit):
+    page = visit(f"{app}?recording=messy&at=end")
+    ending = page.locator("[data-ending]")
+    press(page, "Read leniently")
+    expect(ending).to_contain_text(re.compile(r"Complete, with \d repairs"))
+    page.reload()
+    expect(page.locator('[data-path="/organic"] [data-value]')).to_have_text("true")
+    page.get_by_text("A recipe card").click()
+    expect(page).to_have_url(f"{app}/?recording=growth")
+
+    choose_source(page, "Your file")
+    type_into(page, "Or paste one", '{"city": "Oslo"}\n{"city": "Lima"}')
+    expect(title(page)).to_have_text("Pasted text")
+    seek_to_end(page)
+    press(page, "Read all the documents")
+    expect(page.locator('[data-path="/1/city"] [data-value]')).to_have_text("Lima")

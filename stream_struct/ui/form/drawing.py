@@ -27,7 +27,7 @@ from stream_struct.parsing.policies import Policy
 from stream_struct.player.assets import player_css, player_js
 from stream_struct.player.payload import PatchWriter
 
-_INTERVAL_SECONDS: Final = 0.05
+_INTERVAL_SECONDS: Final = 0.06
 
 _form: Final = component(
     "stream_struct_form",
