@@ -130,7 +130,9 @@ class Visit:
         }
         place = places[self.source] | {"at": link.at}
         off = {name: "0" for name in READING if link.settings.get(name) is False}
-        st.query_params.from_dict(write_settings(place | link.settings | self.reading) | off)
+        query = write_settings(place | link.settings | self.reading) | off
+        query.pop("embed", None)  # Streamlit keeps this name for itself
+        st.query_params.from_dict(query)
 
 
 def current_visit(setup: Setup) -> Visit:

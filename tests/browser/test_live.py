@@ -181,3 +181,15 @@ def test_the_request_and_its_key_outlast_a_look_at_another_provider_or_source(ap
         press(page, "Send")
         expect(page.get_by_text("captured", exact=True)).to_be_visible()
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+
+
+def test_an_ended_stream_can_be_compared_with_another_parser(app, visit):
+    with replaying("invoice") as server:
+        page = open_live(visit(app), server.url)
+        press(page, "Send")
+        expect(page.get_by_text("captured", exact=True)).to_be_visible()
+        expect(page.locator("[data-ending=complete]")).to_be_visible()
+    press(page, "Side by side")
+    page.get_by_label("Way in column 1").select_option("jiter")
+    expect(value(page, "/total", "jiter")).to_have_text("420")
+    assert len(server.requests) == 1
