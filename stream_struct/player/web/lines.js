@@ -8,7 +8,6 @@ const MOST_MARKS = 300;
 const MOST_LARGE_MARKS = 12;
 // The policies keep their order, the earliest on top. Other parsers go to either side of them.
 const LANES = [0, 1, 2, -1, -2, 3, -3, 4];
-const LANE_PIXELS = 2.6;
 
 /**
  * @param {string} name A way's.
@@ -32,15 +31,15 @@ export function waysWithCrosses({ channel, theme }) {
 }
 
 /**
- * Return how many pixels down a line is moved, so that none hides one that runs with it.
+ * Return how many lanes down a line is moved, so that none hides one that runs with it.
  * @param {string} name A way's.
  * @param {Moment} moment
  */
-export function shiftOf(name, { channel, settings }) {
+export function laneOf(name, { channel, settings }) {
   const moved = [...channel.ways.keys()].filter((one) => one !== "json.loads");
   /** @param {string} one */
   const lane = (one) => LANES[moved.indexOf(one) % LANES.length];
-  return moved.includes(name) ? LANE_PIXELS * (lane(name) - lane(settings.policy)) : 0;
+  return moved.includes(name) ? lane(name) - lane(settings.policy) : 0;
 }
 
 /**

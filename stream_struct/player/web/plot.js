@@ -2,12 +2,13 @@
 
 import { el } from "./dom.js";
 import { placeLabels } from "./labels.js";
-import { buildTraces, shiftOf, strokeOf } from "./lines.js";
+import { buildTraces, laneOf, strokeOf } from "./lines.js";
 
 /** @import { Moment } from "./types.js" */
 
 // In ems. A plot with less room than this goes without the titles of its axes.
 const LEAST_HEIGHT_FOR_TITLES = 11;
+const WIDEST_LANE_PIXELS = 2.6;
 
 export function createPlot() {
   const lines = el("div", "plot");
@@ -21,6 +22,10 @@ export function createPlot() {
 
   /** @param {number} count */
   const yOf = (count) => Math.max(0, (axes.high - count) / (axes.high - axes.low)) * axes.height;
+
+  /** @type {(name: string, moment: Moment) => number} */
+  const shiftOf = (name, moment) =>
+    laneOf(name, moment) * Math.min(WIDEST_LANE_PIXELS, 1 + axes.height / 200);
 
   /** @param {Moment} moment */
   function nameLines(moment) {
@@ -68,7 +73,7 @@ export function createPlot() {
         .reduce((most, [, count]) => Math.max(most, count), 1);
       const titled = height > LEAST_HEIGHT_FOR_TITLES * em;
       const digits = top.toLocaleString("en-US").length;
-      const [l, b] = [(titled ? 2.9 : 1.1) + 0.5 * digits, titled ? 2.9 : 1.6].map((n) => n * em);
+      const [l, b] = [(titled ? 2.9 : 1.1) + 0.5 * digits, titled ? 3.2 : 1.7].map((n) => n * em);
       const margin = { l, b, r: em, t: 0.6 * em };
       // A live chart has room to grow into, so that its scale changes only now and then.
       const x = timeline.status.ending
