@@ -68,6 +68,7 @@ export function createHeader(controls) {
       setText(title, scene.about.title);
       setText(origin, scene.about.origin);
       setText(source, scene.about.source || (timeline.status.dialect ?? ""));
+      source.title = source.textContent;
       setText(notes, [scene.about.note, ...timeline.status.schemaNotes].filter(Boolean).join(" "));
       setText(sentence, scene.about.watch ?? INTRODUCTION);
       sentence.hidden = scene.lesson !== null || settings.present;

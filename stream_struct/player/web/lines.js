@@ -71,13 +71,13 @@ export function buildTraces(moment) {
    */
   function marks(way, steps, { symbol, size, verb }) {
     const color = way.isPolicy ? theme.colours.notch : strokeOf(way.name, moment).color;
-    const marker = { symbol, color, line: { color, width: 2 } };
+    const crowded = steps.length > MOST_LARGE_MARKS;
     return {
       ...points(thin(steps, MOST_MARKS)),
       meta: "",
       mode: "markers",
       cliponaxis: false,
-      marker: { ...marker, size: steps.length > MOST_LARGE_MARKS ? 6 : size },
+      marker: { symbol, color, size: crowded ? 6 : size, line: { color, width: crowded ? 1 : 2 } },
       opacity: way === chosen || !way.isPolicy ? 1 : 0.4,
       hovertemplate: `${literal(way.name)} ${verb} at character %{x}<extra></extra>`,
     };
