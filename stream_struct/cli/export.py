@@ -1,5 +1,6 @@
 """`stream-struct export`: write the player as a page or an animation."""
 
+from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
@@ -68,7 +69,9 @@ def export(
     reading: dict[str, Any] = {"lenient": opening.lenient, "multiple": opening.multiple}
     reading["compare"] = [parser.name for parser in parsers]
     settings |= {name: value for name, value in reading.items() if value}
-    playable = measure(opening.one(recording), settings, parsers)
+    opened = opening.one(recording)
+    with closing(ProgressLine()) as line:
+        playable = measure(opened, settings, parsers, lambda n: line.show("Measuring", f"{n:.0%}"))
     cue = cue_at(playable.timeline, at, settings)
     if output.suffix.lower() in _PAGES:
         _write_page(output, replace(playable, link={"recording": recording}), cue, tour, plotly)
@@ -119,15 +122,9 @@ def _write_animation(
 ) -> None:
     from stream_struct.player.animation import DEFAULT_SIZE, write_animation
 
-    line = ProgressLine()
-
     def show(share: float) -> None:
-        line.show(
-            "Filming" if share < 1 else "Encoding", f"{share:.0%}" if share < 1 else output.name
-        )
+        line.show(*(("Filming", f"{share:.0%}") if share < 1 else ("Encoding", output.name)))
 
-    try:
+    with closing(ProgressLine()) as line:
         write_animation(output, playable, cue, size or DEFAULT_SIZE, show)
-    finally:
-        line.close()
     note(f"Wrote {output}.")

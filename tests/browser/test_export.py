@@ -1,5 +1,7 @@
 """An exported file as a talk, in someone else's page, and in a notebook."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -196,3 +198,27 @@ def test_two_players_in_one_notebook_are_apart_and_need_no_network(page):
     press(first, "Step forward")
     expect(value(first, "/total")).to_have_text("420")
     expect(value(second, "/title")).to_have_text("Lemon lingu")
+
+
+def test_a_file_holds_the_reading_that_would_mend_its_stream(page, export):
+    url = export("messy", "--at", "end")
+    page.goto(url)
+    expect(page.locator('[data-ending="error"]')).to_be_visible()
+    page.get_by_role("button", name=re.compile("lenient", re.IGNORECASE)).click()
+    expect(page.locator('[data-ending="complete"]')).to_contain_text("repairs")
+    page.reload()
+    expect(value(page, "/sacks")).to_have_text("12")
+    page.go_back()
+    expect(page.locator('[data-ending="error"]')).to_be_visible()
+
+
+def test_the_bundled_tour_shows_what_its_lessons_claim(page, export):
+    url = export("--lessons", "tour")
+    page.goto(f"{url}?lesson=9&present=1")
+    expect(page.locator(".ss-middle").get_by_text("0.09 s")).to_be_in_viewport()
+    page.keyboard.press("PageDown")
+    expect(page.locator('[data-ending="complete"]')).to_contain_text("repairs")
+    page.keyboard.press("PageDown")
+    expect(value(page, "/total", "jiter")).to_have_text("42")
+    expect(value(page, "/total", "growing")).to_have_text("")
+    expect(page.get_by_role("region", name="jiter")).to_contain_text("8taken back")

@@ -14,8 +14,13 @@ export default function start(scene, plotly) {
   timeline.apply(JSON.parse(scene.patch ?? "null"));
   const first = scene.cue.at ?? timeline.opening;
   document.body.className = "ss-filmed";
-  const player = createPlayer(document.body, { plotly });
-  player.show({ ...scene, cue: { ...scene.cue, at: first } }, false);
+  // The player would give up waiting for Plotly on a slow machine, so it is made afterwards.
+  const staged = plotly.then(async () => {
+    const player = createPlayer(document.body, { plotly });
+    player.show({ ...scene, cue: { ...scene.cue, at: first } }, false);
+    await player.ready;
+    return player;
+  });
 
   const film = {
     /**
@@ -36,9 +41,7 @@ export default function start(scene, plotly) {
 
     /** @param {number} position */
     async show(position) {
-      await plotly;
-      await player.ready;
-      player.controls.seek(position);
+      (await staged).controls.seek(position);
       // What the player draws in answer to its own layout takes one more frame.
       await new Promise(requestAnimationFrame);
     },
