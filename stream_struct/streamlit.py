@@ -11,7 +11,7 @@ from stream_struct.streaming.channel import Rules
 from stream_struct.typed.views import is_schema
 from stream_struct.ui.form.drawing import Drawing, draw_finished
 from stream_struct.ui.form.filling import Filling
-from stream_struct.ui.form.sources import is_finished_value, pour
+from stream_struct.ui.form.sources import discard, is_finished_value, pour
 
 __all__ = ["write_form"]
 
@@ -32,7 +32,7 @@ def write_form(
     rules = Rules(policy, lenient=lenient)
     if is_finished_value(stream):
         return _redraw(stream, schema, rules)
-    return _stream(stream, Filling(schema, rules))
+    return _stream(stream, schema, rules)
 
 
 def _redraw(value: Any, schema: Any, rules: Rules) -> Any:
@@ -42,7 +42,9 @@ def _redraw(value: Any, schema: Any, rules: Rules) -> Any:
     is_valid = is_instance and kind is type(value)
     filling = Filling(kind, rules)
     try:
-        text = json.dumps(value, default=partial(to_jsonable_python, by_alias=True))
+        text = json.dumps(
+            value, ensure_ascii=False, default=partial(to_jsonable_python, by_alias=True)
+        )
         validated = filling.close(text, validating=not is_valid)
     except Exception as error:
         filling.fail(error)
@@ -52,8 +54,13 @@ def _redraw(value: Any, schema: Any, rules: Rules) -> Any:
     return validated if filling.kind is not None and not is_valid else value
 
 
-def _stream(source: Any, filling: Filling) -> Any:
-    drawing = Drawing(filling.timeline, filling.rules.policy)
+def _stream(source: Any, schema: Any, rules: Rules) -> Any:
+    try:
+        filling = Filling(schema, rules)
+        drawing = Drawing(filling.timeline, rules.policy)
+    except BaseException:  # as when Stop was pressed while the request waited for its answer
+        discard(source)
+        raise
 
     def take(item: object) -> bool:
         with drawing.lock:

@@ -228,3 +228,15 @@ def test_equal_values_on_one_page_are_apart_and_stay_the_same_on_a_rerun():
     first, second = ([one.proto.id for one in app.run().get("bidi_component")] for _ in range(2))
     assert first == second
     assert len(set(first)) == 3
+
+
+def test_a_source_is_closed_even_if_the_form_cannot_be_drawn(monkeypatch):
+    def refuse(data):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(drawing, "_form", refuse)
+    with replaying("growth", stall_after=100) as server:
+        stream = openai.OpenAI(base_url=server.url, api_key="k").chat.completions.create(**ASK)
+        with pytest.raises(KeyboardInterrupt):
+            write_form(stream)
+        assert stream.response.is_closed

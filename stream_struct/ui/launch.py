@@ -5,7 +5,7 @@ import os
 import socket
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from threading import Thread
 from typing import Any, Final
 
@@ -52,7 +52,8 @@ def launch(setup: Setup, *, port: int | None, host: str, public: bool, browser: 
         page(setup)
 
     gc.freeze()  # what is imported by now need never be scanned again
-    st.App(run_page, lifespan=_opening_browser if browser else None).run(config=options)
+    with suppress(KeyboardInterrupt):  # uvicorn raises it again, after a clean shutdown
+        st.App(run_page, lifespan=_opening_browser if browser else None).run(config=options)
 
 
 @asynccontextmanager

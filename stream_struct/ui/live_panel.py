@@ -68,8 +68,9 @@ def request_form(visit: Visit) -> Stream | None:
             components.alert(reason)
         if not visit.runs:
             return None
-        playable = _choose_run(visit).playable
-        stream = Stream(playable.id, playable.recording, None, measured=playable)
+        run = _choose_run(visit)
+        playable = run.playable
+        stream = Stream(playable.id, playable.recording, None, {}, playable, run.reading)
         if not busy:
             recording_download(stream)
     return stream
@@ -91,8 +92,9 @@ def forward(run: LiveRun, scene_id: str | None) -> None:
 
 
 def _send(visit: Visit, fields: dict[str, Any], *, public: bool) -> None:
+    reading = {name: bool(visit.setup.reading.get(name)) for name in ("lenient", "multiple")}
     try:
-        run = LiveRun(LiveRequest(**fields), public=public)
+        run = LiveRun(LiveRequest(**fields), public=public, **reading)
     except SourceError as error:
         st.session_state["refusal"] = fields, str(error)
         return

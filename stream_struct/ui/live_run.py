@@ -13,9 +13,12 @@ from stream_struct.player.scene import Playable, whole_patch
 class LiveRun:
     """Starts the request at once. `playable` has no patch until the stream is over."""
 
-    def __init__(self, request: LiveRequest, *, public: bool) -> None:
+    def __init__(
+        self, request: LiveRequest, *, public: bool, lenient: bool = False, multiple: bool = False
+    ) -> None:
+        self.reading = {"lenient": lenient, "multiple": multiple}
         self._capture = Capture(request, public=public)
-        self._timeline = Timeline(request.schema)
+        self._timeline = Timeline(request.schema, lenient=lenient, multiple=multiple)
         self._writer = PatchWriter(self._timeline)
         self._patches: list[Patch] = []
         self._chunks_read = 0

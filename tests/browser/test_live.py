@@ -48,7 +48,11 @@ def test_the_form_grows_while_bytes_arrive_and_stop_keeps_them(app, visit, tmp_p
         expect(value(page, "/serves")).to_have_text("2")
         expect(page.locator("[data-ending=pending]")).to_contain_text("Live")
         expect(page.locator(".ss-plot .trace").first).to_be_attached()
-        assert not server.closed.is_set()
+        debugger = page.context.new_cdp_session(page)
+        debugger.send("Debugger.enable")
+        debugger.send("Debugger.pause")  # as a tab that the system has put to sleep
+        assert not server.closed.wait(5)
+        debugger.send("Debugger.disable")
         press(page, "Stop")
         expect(page.locator(".ss-ending")).to_contain_text("stopped")
         assert server.closed.wait(20)
@@ -193,3 +197,13 @@ def test_an_ended_stream_can_be_compared_with_another_parser(app, visit):
     page.get_by_label("Way in column 1").select_option("jiter")
     expect(value(page, "/total", "jiter")).to_have_text("420")
     assert len(server.requests) == 1
+
+
+def test_stop_during_a_rate_limits_wait_keeps_the_providers_words(app, visit):
+    busy = JSONResponse({"error": {"message": "Slow down"}}, 429, {"retry-after": "30"})
+    with serving(busy) as server:
+        page = open_live(visit(app), server.url)
+        press(page, "Send")
+        expect(page.locator("[data-ending=pending]")).to_contain_text("429")
+        press(page, "Stop")
+        expect(page.locator("[data-ending=error]")).to_contain_text("Slow down")

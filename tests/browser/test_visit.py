@@ -43,6 +43,8 @@ def test_back_forward_and_reload_return_to_the_moment(app, visit):
     expect(page).to_have_url(re.compile("at=68"))
     page.get_by_text("An invoice, full of numbers").click()
     expect(title(page)).to_have_text("An invoice, full of numbers")
+    expect(page.get_by_role("radiogroup", name="How a form fills")).to_contain_text("An invoice")
+    expect(page.locator(".ss-sentence")).to_contain_text("Watch the total")
     seek(page, 40)
     expect(page).to_have_url(re.compile("recording=invoice.*at=40"))
     choose_source(page, "Live")

@@ -44,3 +44,11 @@ def test_a_stream_past_the_players_limit_is_stopped_and_what_came_is_kept(monkey
     assert (patch["ending"], "limit of 30 characters" in patch["message"]) == ("error", True)
     assert [row[2] for row in patch["channels"][0]["trace"]["nodes"]] == ["", "title"]
     assert run.playable.recording.chunks
+
+
+def test_a_lenient_run_mends_the_stream_as_it_arrives():
+    with replaying("messy") as server:
+        request = LiveRequest("openai-compatible", "model", "prompt", base_url=server.url)
+        run = LiveRun(request, public=False, lenient=True)
+        tick_until(run, lambda _: run.finished)
+    assert run.label == "complete · prompt"

@@ -51,6 +51,16 @@ def pour(source: Any, take: Take, pulse: Callable[[], None]) -> None:
         _run(_watch(_pour_async(source, take), pulse))
 
 
+def discard(source: Any) -> None:
+    """Close a source that was never read."""
+    if (close := _closer(source)) and inspect.isawaitable(closing := close()):
+        _run(_call(lambda: closing))
+
+
+def _closer(source: Any) -> Callable[[], object] | None:
+    return getattr(source, "aclose", None) or getattr(source, "close", None)
+
+
 def _pour(source: Iterable[Any], take: Take) -> None:
     with ExitStack() as closing:
         items = iter(source)
@@ -68,7 +78,7 @@ async def _pour_async(source: Any, take: Take) -> None:
     async with AsyncExitStack() as closing:
         items = aiter(source)
         for each in (source, items):
-            if close := getattr(each, "aclose", None) or getattr(each, "close", None):
+            if close := _closer(each):
                 closing.push_async_callback(_call, close)
         async for item in items:
             if not take(item):
