@@ -15,7 +15,7 @@ from stream_struct.analysis.policy_ways import PolicyRecorder
 from stream_struct.analysis.schema import FormSchema
 from stream_struct.analysis.trace import Trace, Way
 from stream_struct.errors import InvalidJSONError
-from stream_struct.parsing.machine import POLICIES, Policy
+from stream_struct.parsing.policies import POLICIES, Policy
 from stream_struct.streaming.channel import ChannelReader
 
 _OFFSET: Final = attrgetter("offset")
@@ -93,9 +93,13 @@ class ChannelTimeline:
     def fault_offset(self) -> int | None:
         """How many characters come before the one that can never be valid, if there is one."""
         fault = self.reader.fault
+        if fault is None:
+            return None
+        if fault is not self.reader.document.error:  # a whole call that came twice
+            return self.size - 1
         if isinstance(fault, InvalidJSONError):
             return fault.offset
-        return None if fault is None else (self.start or 0) + self.recorder.valid
+        return (self.start or 0) + self.recorder.valid
 
     def arrival_of(self, length: int) -> Arrival:
         """Return the delta that brought the document to this length."""
@@ -112,9 +116,9 @@ class ChannelTimeline:
         if found.start != self.start:  # it has begun, or was disowned, as by a `</think>`
             self._restart(found.start)
         if self.start is not None:
-            # In a run of documents, the text after one counts only once another has begun.
-            is_open = not found.done and (found.depth > 1 or found.open_type is not None)
-            text = self._slice(self.start + self.length, (not is_open and found.end) or self.size)
+            # A run of documents is done only with the stream, so all that follows its start counts.
+            end = found.end if found.done and found.end else self.size
+            text = self._slice(self.start + self.length, end)
             self.length += len(text)
             self.recorder.feed(text)
             if found.done:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
 from stream_struct.parsing.changes import pointer_step
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 
 Keys = tuple[str | int, ...]
 Difference = tuple[Keys, Any, Any]

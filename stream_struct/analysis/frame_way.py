@@ -8,10 +8,10 @@ from stream_struct.analysis.flicker import differences, grows
 from stream_struct.analysis.trace import TYPES, Edit, Node, Trace, Way, blank, count_fields
 from stream_struct.errors import LimitError
 from stream_struct.parsing.grammar import MAX_DEPTH
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 
-# Several times what our own parser makes of the largest document that the player takes.
-MAX_EDITS: Final = 400_000
+# More than `json.loads` can make of the longest text that the player takes.
+MAX_EDITS: Final = 600_000
 
 
 class FrameRecorder:

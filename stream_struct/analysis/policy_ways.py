@@ -50,8 +50,11 @@ class PolicyRecorder:
         self.marks: list[Mark] = []
         self.valid = 0  # how many characters the parsers have accepted
         self.lax_at: int | None = None  # the length at which a string has a raw control character
+        self._at = 0  # how many characters the parsers have been fed
         self._parsers = parsers
         self._lead = parsers[0]
+        for parser in parsers[1:]:
+            parser.changes = None  # the first one's log serves them all
         self._open: list[Node] = []
         self._finished: Node | None = None  # the last value to end, until the next begins
         self._visible = [0] * len(parsers)  # how many of the values, in order, each parser shows
@@ -63,14 +66,17 @@ class PolicyRecorder:
         while pos < len(text) and lead.error is None and self.trace.fields <= MAX_FIELDS:
             piece = self._next_piece(text, pos)
             pos += len(piece)
-            try:
-                for parser in self._parsers:
+            self._at += len(piece)
+            for parser in self._parsers:
+                try:
                     parser.feed(piece)
-            except StreamStructError:
-                pass
+                except StreamStructError:
+                    continue
             if lead.error is None:
-                self.valid += len(piece)
+                self.valid = self._at
                 self._record(piece)
+            elif lead.changes:  # a faulty character may first settle something, such as a quote
+                self._record("")
 
     def finish(self, *, whole: bool) -> None:
         """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
@@ -88,7 +94,7 @@ class PolicyRecorder:
         elif token:
             run = None
         elif lead.in_string:  # unless lenient reading is still weighing earlier text
-            run = _PLAIN_TEXT.match(text, pos) if lead.kept == self.valid else None
+            run = _PLAIN_TEXT.match(text, pos) if lead.kept == self._at else None
         else:
             run = _WHOLE_KEY.match(text, pos) if lead.expects_key else None
         return run[0] if run else text[pos]
@@ -110,15 +116,15 @@ class PolicyRecorder:
                 self._show(way, self._visible[number], visible)
                 self._visible[number] = visible
             elif redrawn and not hides:
-                way.count(self.valid, 0, replaced=True)
+                way.count(self._at, 0, replaced=True)
         if self.trace.nodes:
-            self._mark(self.valid - max(len(piece) - 1, 0))
+            self._mark(self._at - max(len(piece) - 1, 0))
 
     def _apply(self, change: Change, piece: str) -> None:
         value = change.value
         if change.kind == "appended":
             spelt = value == piece
-            at = self.valid - len(piece) + 1 if spelt else self.valid
+            at = self._at - len(piece) + 1 if spelt else self._at
             self.trace.edit(Edit(self._open[-1].id, at, "spell" if spelt else "append", value))
             if spelt and piece < " " and self.lax_at is None:
                 self.lax_at = at
@@ -130,14 +136,12 @@ class PolicyRecorder:
             node = self._finished = self._open.pop()
             if node.members is None and kind != "string":
                 self._set(node, value, final=True)
-            node.end, node.value = self.valid, value
+            node.end, node.value = self._at, value
             self.trace.touched.append(node)
 
     def _begin(self, key: str | int | None, kind: NodeType) -> None:
         parent = self._open[-1] if self._open else None
-        self._open.append(
-            self.trace.begin(parent, "" if key is None else str(key), kind, self.valid)
-        )
+        self._open.append(self.trace.begin(parent, "" if key is None else str(key), kind, self._at))
         self._finished = None
 
     def _set(self, node: Node, value: object, *, final: bool = False) -> bool:
@@ -149,7 +153,7 @@ class PolicyRecorder:
             text = brief_json(value)
             differs = text != brief_json(last) or (final and len(text) > LONGEST_BRIEF)
         if differs:
-            self.trace.edit(Edit(node.id, self.valid, "set", value))
+            self.trace.edit(Edit(node.id, self._at, "set", value))
         return differs
 
     def _show(self, way: Way, before: int, after: int) -> None:
@@ -160,13 +164,13 @@ class PolicyRecorder:
                 earlier = next(one for one in reversed(node.versions) if one.id < node.id)
                 gain -= count_fields(earlier.value)
                 replaced |= earlier.id < before
-        way.shown += [self.valid] * (after - len(way.shown))
-        way.count(self.valid, gain if after > before else -gain, replaced=replaced)
+        way.shown += [self._at] * (after - len(way.shown))
+        way.count(self._at, gain if after > before else -gain, replaced=replaced)
 
     def _mark(self, at: int) -> None:
         node, situation = self._situation()
         reasons = [parser.why or situation for parser in self._parsers]
-        follows = self._lead.kept == self.valid and (node.members is None and node.end is None)
+        follows = self._lead.kept == self._at and (node.members is None and node.end is None)
         kept = None if follows or self._lead.done else self._lead.kept
         if (node, kept, reasons) != self._state:
             self._state = (node, kept, reasons)
@@ -190,4 +194,4 @@ class PolicyRecorder:
             return finished, "finished element"
         # A member stays the subject until the character after its comma.
         stop = (finished.end or 0) - (finished.type == "number")
-        return (finished, "finished") if self.valid <= stop + 1 else (node, "unstarted")
+        return (finished, "finished") if self._at <= stop + 1 else (node, "unstarted")

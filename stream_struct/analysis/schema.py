@@ -11,7 +11,7 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
 from stream_struct.analysis.trace import Node, Trace
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.wire.fields import json_text
 
 Schema = dict[str, Any]

@@ -12,7 +12,7 @@ from stream_struct.analysis.flicker import Keys, taken_back
 from stream_struct.analysis.frame_way import confirms
 from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.trace import Node, Way, brief_json, brief_pointer
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 
 Unit = Literal["delta", "character"]
 """When the UI looks: after each delta, as a real one does, or after each character."""

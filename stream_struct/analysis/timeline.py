@@ -12,7 +12,7 @@ from stream_struct.analysis.schema import FormSchema, Schema
 from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.decoder import Step

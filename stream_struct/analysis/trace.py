@@ -13,7 +13,7 @@ from operator import attrgetter
 from typing import Any, Final, Literal, NamedTuple
 
 from stream_struct.parsing.changes import pointer_step
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.wire.fields import json_text
 
 NodeType = Literal["object", "array", "string", "number", "boolean", "null"]

@@ -27,7 +27,7 @@ from stream_struct.analysis.trace import (
 )
 from stream_struct.parsing.changes import keys_of
 from stream_struct.parsing.habits import HABITS
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 
 Patch = dict[str, Any]
 

@@ -27,6 +27,7 @@ def as_call(text):
     [
         (recording_of(list(MESSY)), {"lenient": True}),
         (recording_of(list('{"a": "cut "')), {"lenient": True}),
+        (recording_of(list('{"a": "b":')), {"lenient": True}),
         (as_call(json.dumps('{"city": "Porto", "days": 12}')), {"lenient": True}),
         (as_call('{}{"city": "Porto"}'), {"lenient": True}),
         (as_call('{"city": "Po{"city": "Porto a{"city": "Porto alegre"}'), {"lenient": True}),
@@ -54,7 +55,7 @@ def test_fenced_blocks_make_one_array_however_they_arrive():
     live.close()
     for timeline in (live, build_timeline(recording, multiple=True)):
         channel = timeline.channel()
-        assert channel.document.endswith("[2]")
+        assert channel.document == text[text.index("{") :]
         assert channel.trace.nodes[0].value == [{"a": 1}, [2]]
 
 

@@ -13,7 +13,7 @@ from stream_struct.analysis.parsers import named_parser
 from stream_struct.analysis.scores import score
 from stream_struct.analysis.timeline import Timeline, build_timeline
 from stream_struct.analysis.trace import count_fields
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.scene import prepare
 from tests.analysis.streams import channel_of, cut, recording_of

@@ -88,3 +88,15 @@ def test_each_repair_is_marked_and_listed_and_seeks(visit, tmp_path):
     page.locator(".ss-mended").nth(1).click()
     assert position(page) == 8
     expect(page.locator(".ss-mended")).to_have_count(2)
+
+
+def test_the_app_measures_a_parser_when_it_is_chosen_and_writes_a_fitting_program(app, visit):
+    page = visit(f"{app}?recording=prose-then-calls&view=compare&channel=2&at=290")
+    page.get_by_label("Way in column 1").select_option("jiter")
+    expect(page.locator('[data-way="jiter"] .ss-score b')).to_have_count(3)
+    assert position(page) == 290
+    expect(value(page, "/city", "jiter")).to_have_text(value(page, "/city", "eager").inner_text())
+    press(page, "Text")
+    press(page, "Take away")
+    expect(page.get_by_role("dialog")).to_contain_text("read_stream(stream):")
+    expect(page.get_by_role("dialog")).to_contain_text("print(channel.delta")

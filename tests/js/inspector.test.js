@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judge } from "../../stream_struct/player/web/buffer.js";
+import { judge, repairAt } from "../../stream_struct/player/web/buffer.js";
 import { explain } from "../../stream_struct/player/web/why.js";
 import { measure } from "./measured.js";
 
@@ -73,4 +73,16 @@ test("a raw line break in a string is explained from where it arrives", () => {
   assert.equal(judge(at("one")).remark, "");
   assert.match(judge(at()).words, /Invalid control character/);
   assert.match(judge(at()).remark, /raw line break.*strict=False/);
+});
+
+test("from a fault on, the reason is the fault's own message", () => {
+  const { at } = measure(['{"a": 1, "b": oops}']);
+  assertExplains(at('"b": '), "unstarted", /no value yet/);
+  assertExplains(at('"b": o'), null, /Reading stops here.*expected a value/);
+});
+
+test("a repair closes the quote that was opened, and not the array around a run", () => {
+  const { at } = measure(["{'a': 1}\n{'a': 'tw"], { reading: ["lenient", "multiple"] });
+  const { channel, length } = at();
+  assert.equal(repairAt(channel, length).closers, "'}");
 });

@@ -28,9 +28,8 @@ const STOPS = {
  * @returns {[rule: string | null, sentence: string]}
  */
 export function explain({ timeline, channel, length, offset, ended, settings }) {
-  if (channel.faultAt(offset)) {
-    return [null, "The text is not valid JSON from here on, so nothing more can be shown."];
-  }
+  const fault = channel.faultAt(offset);
+  if (fault) return [null, `Reading stops here, so nothing more is shown. ${fault.message}`];
   const ending = ended ? timeline.status.ending : null;
   const index = countUpTo(channel.marks, ([at]) => at, length) - 1;
   if (index < 0) return beforeDocument(channel, offset, ending !== null);
