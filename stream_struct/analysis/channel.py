@@ -137,9 +137,9 @@ class ChannelTimeline:
             self._validated = self.length
             schema.mark_problems(self.trace, self.truth.frame(self.length))
 
-    def close(self) -> None:
-        """Take the measurements that need the whole text."""
-        self.recorder.finish(whole=False)
+    def close(self, *, whole: bool) -> None:
+        """End the text as its reader did, and take the measurements that need all of it."""
+        self.recorder.finish(whole=whole)
         if self._only is None:
             self._loads.close(self.document)
             self._loads_frames.confirm(self.truth, self.length)

@@ -161,10 +161,11 @@ class Timeline:
     def conclude(self, ending: Ending, message: str | None) -> None:
         """Give the stream its ending, once all of it is measured."""
         self.ending, self.message = ending, message
+        whole = self.reader.outcome_of(()).ending == "complete"  # by the provider's account
         for channel in self.channels:
             if self.schema is not None:
                 channel.validate(self.schema, final=True)
-            channel.close()
+            channel.close(whole=whole)
 
     def _add(self, channel: ChannelTimeline, text: str, event: int | None) -> None:
         position = self.size + len(text)

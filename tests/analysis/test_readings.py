@@ -28,6 +28,7 @@ def as_call(text):
         (recording_of(list(MESSY)), {"lenient": True}),
         (recording_of(list('{"a": "cut "')), {"lenient": True}),
         (recording_of(list('{"a": "b":')), {"lenient": True}),
+        (recording_of(list('{"a": 1} "b" {"a": [')), {"multiple": True}),
         (as_call(json.dumps('{"city": "Porto", "days": 12}')), {"lenient": True}),
         (as_call('{}{"city": "Porto"}'), {"lenient": True}),
         (as_call('{"city": "Po{"city": "Porto a{"city": "Porto alegre"}'), {"lenient": True}),
