@@ -10,8 +10,9 @@ from typing import Any, Final
 from stream_struct.errors import InvalidJSONError
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scanner
 from stream_struct.parsing.habits import VALUE_START, advice
+from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
-from stream_struct.parsing.openings import Verdict, judge_bracket, trial
+from stream_struct.parsing.openings import Verdict, judge_bracket, opens_scalars, trial
 from stream_struct.parsing.policies import NOTHING, Policy
 
 _REASONING: Final = "(?:think|thinking|thought|reasoning)"
@@ -22,8 +23,10 @@ _FENCE: Final = re.compile(
     r"(?:```|~~~) ?json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
 )
 _CUT_FENCE: Final = re.compile(r"``?|~~?|(?:```|~~~) ?(?:[\w-]*+[ \t]*+(?:\w++(?:=.*)?)?)")
+_CUT_OPENING: Final = re.compile(rf"[\[{{{BLANKS}0-9]*")
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")
+_scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
 _scan_prose: Final = scanner(r"[^\[{<`~]*")
 
 # Each fault that is disowned has cost a pass over the text, to find its line.
@@ -39,17 +42,8 @@ class Document(Mender):
     """
 
     __slots__ = (
-        "_after_prose",
-        "_before",
-        "_channel",
-        "_closing_tag",
-        "_disowned",
-        "_fallback",
-        "_forgiving",
-        "_further",
-        "_may_be_citation",
-        "_only_json",
-        "_passed_over",
+        "_after_prose", "_before", "_channel", "_closing_tag", "_disowned", "_fallback",
+        "_forgiving", "_further", "_may_be_citation", "_passed_over",
     )  # fmt: skip
 
     def __init__(
@@ -65,7 +59,6 @@ class Document(Mender):
         self._channel = channel or forgiving
         self._forgiving = forgiving
         self._disowned: list[str] = []  # a note on each
-        self._only_json = False
         super().__init__(policy, lenient=lenient, multiple=multiple, log_changes=log_changes)
 
     def _reset(self) -> None:
@@ -78,10 +71,6 @@ class Document(Mender):
         self._fallback: int | None = None  # these three are offsets
         self._passed_over: int | None = None
         self._further: int | None = None
-
-    def take_as_arguments(self) -> None:
-        """Read tool arguments, which are JSON and nothing else. Call it before the first delta."""
-        self._only_json, self._step = True, Document._before_document
 
     def twin(self, policy: Policy) -> "Document":
         """Return a new machine, which logs its changes, for this one's text from `start` on."""
@@ -96,6 +85,14 @@ class Document(Mender):
             self._offset, self._carry = self._fallback, self.text[self._fallback :]
             self._step, self._after_prose, self._passed_over = Document._before_document, True, None
             super().settle()
+
+    def settle_prefix(self) -> None:
+        """Settle text that may go on. What could yet be prose is shown, but is never a fault."""
+        if self.error is None and not self.done:
+            had_started = self.started
+            self.settle()
+            if self.error is not None and not had_started:
+                self._reset()
 
     @property
     def needs_the_end(self) -> bool:
@@ -114,8 +111,9 @@ class Document(Mender):
     def notes(self) -> list[str]:
         """Sentences on any JSON that is not part of the value."""
         notes = list(dict.fromkeys(self._disowned))
-        if self._passed_over is not None and self.started:
-            notes.append(f"The braces at offset {self._passed_over} were taken for prose.")
+        if self._passed_over is not None:
+            hint = "" if self.started else " To read them, pass lenient=True (--lenient)."
+            notes.append(f"The braces at offset {self._passed_over} were taken for prose.{hint}")
         if self._further is not None:
             notes.append(
                 f"Another document begins at offset {self._further}, and only the first was read. "
@@ -198,21 +196,25 @@ class Document(Mender):
             follows=self.started,
             lenient=self.lenient,
         )
-        if self._floor and self._ending and self.started and not window.strip(f"{BLANKS}[{{"):
-            verdict = "document"  # the next one, cut
-        elif verdict == "fallback":
-            verdict = self._weigh_fallback(window[0], self._offset + pos)
-        return self._obey(verdict, text, pos, pos + length)
+        if self._ending and self.started and _CUT_OPENING.fullmatch(window):
+            verdict = "document" if self._floor else "prose"
+        elif verdict in ("fallback", "aside"):
+            verdict = self._weigh(verdict, "{" in window[:length], self._offset + pos)
+        return self._obey(verdict, text, pos, pos + max(length, 1))
 
-    def _weigh_fallback(self, bracket: str, offset: int) -> Verdict:
+    def _weigh(self, verdict: Verdict, is_object: bool, offset: int) -> Verdict:
+        """Decide on a short group that would be a document if the text held no other."""
         if self.done:
-            is_alike = self.lenient if bracket == "{" else _is_citation(self._draft)
+            is_alike = self.lenient if is_object else _is_citation(self._draft)
             return "document" if is_alike else "prose"
-        if self._floor or (self._ending and self._fallback is None):
+        # A strict fault in the middle of a sentence must not spoil an answer in another channel.
+        counts = verdict == "fallback" or self.lenient or not (self._channel or self._floor)
+        if counts and (self._floor or (self._ending and self._fallback is None)):
             return "document"
-        if self._fallback is None or (bracket == "{" and self._passed_over is None):
+        if counts and (self._fallback is None or (is_object and self._passed_over is None)):
             self._fallback = offset
-            self._passed_over = offset if bracket == "{" else None
+        if is_object and self._passed_over is None:
+            self._passed_over = offset
         return "prose"
 
     def _obey(self, verdict: Verdict, text: str, pos: int, end: int) -> int:
@@ -220,21 +222,34 @@ class Document(Mender):
             return self._found(text, pos)
         if verdict != "undecided":
             return self._skip(text, pos, end)
-        if self.policy == "eager" and not (self.started or self._floor):
-            held = self._trial(text[pos:]) if self._before in "\r\n" else None
-            self._guess(held.frame() if held and held.has_value else NOTHING)
+        if not (self.started or self._floor):
+            self._guess(self._preview(text[pos:]))
         return self._hold(text, pos)
+
+    def _preview(self, held: str) -> Machine | None:
+        """Return a machine that shows text which may yet be prose, if any of it is to be shown.
+
+        `eager` shows all that parses. The others show only leading brackets, which hold no field.
+        """
+        if self._before and not (self.policy == "eager" and opens_scalars(held, self._before)):
+            return None
+        if self.policy != "eager":
+            if "]" in held:  # all of it comes with the verdict
+                return self.guesser
+            held = _scan_brackets(held, 0)[0]
+        machine = trial(held, lenient=self.lenient, policy=self.policy) if held else None
+        return machine if machine and machine.has_value else None
+
+    def _guess(self, guesser: Machine | None) -> None:
+        value = NOTHING if guesser is None else guesser.frame()
+        if value is not self._draft and repr(value) != repr(self._draft):
+            self.guesser, self._draft, self.changed = guesser, value, True
 
     def _skip(self, text: str, pos: int, end: int) -> int:
         if not self.started:
-            self._guess(NOTHING)
+            self._guess(None)
         self._before = text[pos:end].rstrip(" \t")[-1:] or self._before
         return end
-
-    def _guess(self, value: Any) -> None:
-        """Show, under `eager`, text that parses but may yet be prose."""
-        if value is not self._draft and repr(value) != repr(self._draft):
-            self._draft, self.changed = value, True
 
     def _trial(self, text: str) -> Mender | None:
         return trial(text, lenient=self.lenient, multiple=bool(self._floor))
@@ -249,7 +264,7 @@ class Document(Mender):
         if not self.started:
             self._after_prose = bool(self._before)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
-            guess, self._draft = self._draft, NOTHING
+            guess, self._draft, self.guesser = self._draft, NOTHING, None
             while pos < len(text):
                 pos = self._step(self, text, pos)
             self.changed = not self.has_value or repr(self.frame()) != repr(guess)
@@ -294,8 +309,7 @@ class Document(Mender):
         super()._finish_document(value, end)
         self._may_be_citation = self._before != "`" and self.done and _is_citation(value)
         self._before = "]"
-        if not self._only_json:
-            self._step = Document._trailer
+        self._step = Document._trailer
 
     def _trailer(self, text: str, pos: int) -> int:
         char = text[pos]
@@ -327,7 +341,7 @@ class Document(Mender):
     def _refuse(self, error: InvalidJSONError, text: str, pos: int) -> int:
         # After prose, the faulty JSON may be a quotation in reasoning. The fault then waits for
         # `close`, in case a closing tag explains it.
-        if self._only_json or not (self._forgiving or self._after_prose or text[pos] == "<"):
+        if not (self._forgiving or self._after_prose or text[pos] == "<"):
             self._abort(error)
         self.start = error.offset if self.start is None else self.start
         self.error, self._step = error, Document._after_fault

@@ -59,7 +59,7 @@ class Machine(Tree):
 
     __slots__ = (
         "_block_end", "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote",
-        "_recent", "_scan_string", "_step", "_strict", "end", "error", "lenient", "start",
+        "_recent", "_scan_string", "_step", "_strict", "end", "error", "guesser", "lenient", "start",
     )  # fmt: skip
 
     def __init__(
@@ -82,6 +82,8 @@ class Machine(Tree):
         self.error: StreamStructError | None = None
         self.start: int | None = None  # the offsets of the document's own text
         self.end: int | None = None
+        # While text that may yet be prose is shown, the leaf is the frame of this other machine.
+        self.guesser: Machine | None = None
         self._step: Step = Machine._before_document
         self._use_quote('"')
 

@@ -9,9 +9,13 @@ from typing import Final, Literal
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD
 from stream_struct.parsing.mender import Mender
+from stream_struct.parsing.policies import Policy
 
-Verdict = Literal["document", "prose", "fallback", "undecided"]
-"""A `fallback`, such as `[1]` on a line of its own, is the document if no other follows."""
+Verdict = Literal["document", "prose", "fallback", "aside", "undecided"]
+"""A `fallback`, such as `[1]` on a line of its own, is the document if no other follows.
+
+An `aside` is a loose object, such as `{a: 1}`, in the middle of a sentence.
+"""
 
 _B: Final = f"[{BLANKS}]*+"
 _ARRAYS: Final = rf"(?:\[{_B})++"
@@ -23,10 +27,25 @@ _NUMBER: Final = r"[-0-9][-+.0-9]*+"
 # Anywhere, this is JSON.
 _SURE: Final = re.compile(rf'{_OBJECT}"')
 # At the start of a line these are too, and waiting for their end would hold up their frames.
+_LIKELY_FIRST: Final = "|".join(
+    [
+        "[\"'?,:;}]",  # the last five are faults, but no link's text begins so
+        _COMMENT,
+        rf"{_LITERAL}{_B}[,\]]",
+        "-[0-9]|[0-9]{5}",
+        rf"{_NUMBER}(?:{_B}(?:[,#]|//|/\*)|[eE][-+0-9])",
+    ]
+)
 _LIKELY: Final = re.compile(
-    rf"""(?:\[{_B})*\[\]|(?:\[{_B}){{8}}|{_ARRAYS}(?:["'?,:;}}]|{_COMMENT}"""
-    rf"|{_LITERAL}{_B}[,\]]|-[0-9]|[0-9]{{5}}|{_NUMBER}(?:{_B}(?:[,#]|//|/\*)|[eE][-+0-9]))"
-    rf"|\[{_B}{_ARRAYS}{_NUMBER}{_B}\]{_B},"
+    "|".join(
+        [
+            rf"{_ARRAYS}(?:{_LIKELY_FIRST})",
+            rf"(?:\[{_B})*\[\]",
+            rf"\[[ \t]*+[\r\n]{_B}(?:\[{_B})*+(?:[]0-9]|{_LITERAL})",
+            rf"\[{_B}\[{_B}(?:{_NUMBER}{_B}\]{_B},|{_ARRAYS}[0-9])",  # but [[1]] may be a citation
+            rf"(?:\[{_B}){{8}}",
+        ]
+    )
 )
 _EMPTY_OBJECT: Final = re.compile(rf"{_OBJECT}\}}")
 # The brackets and the first token. With one more character, the next two patterns can be tried.
@@ -39,17 +58,25 @@ _LOOSE_ARRAY: Final = re.compile(
 _TOKEN: Final = re.compile(
     rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
 )
+_SCALARS: Final = re.compile(f"{_ARRAYS}(?:[0-9]|{_LITERAL})")
 _CITATION: Final = re.compile(r"\[[0-9]+\]")
 
 
-def trial(text: str, *, lenient: bool, multiple: bool = False) -> Mender | None:
-    """Return an eager machine that has read a short text, or `None` if that is not JSON."""
-    machine = Mender("eager", lenient=lenient, multiple=multiple)
+def trial(
+    text: str, *, lenient: bool, multiple: bool = False, policy: Policy = "eager"
+) -> Mender | None:
+    """Return a machine that has read a short text, or `None` if that is not JSON."""
+    machine = Mender(policy, lenient=lenient, multiple=multiple)
     try:
         machine.feed(text)
     except StreamStructError:
         return None
     return machine
+
+
+def opens_scalars(window: str, before: str) -> bool:
+    """Whether a line begins as an array of scalars does, and also a citation or link."""
+    return before in "\r\n" and _SCALARS.match(window) is not None
 
 
 def judge_bracket(
@@ -72,7 +99,8 @@ def judge_bracket(
         if len(window) == LOOKAHEAD and not window.strip(f"{BLANKS}[{{"):
             is_start = begins_line or window.count("[") <= 1
             return "document" if is_start else "prose", LOOKAHEAD // 2
-        return "document" if begins_line and trial(window, lenient=lenient) else "prose", 1
+        may_be_json = not before or opens_scalars(window, before)
+        return "document" if may_be_json and trial(window, lenient=lenient) else "prose", 1
     is_object = _LOOSE_OBJECT.match(window) is not None
     if is_object and begins_line:
         return "document", 0
@@ -96,11 +124,13 @@ def judge_bracket(
     if not (last or rest.strip(BLANKS)):
         return "undecided", 0
     ends_line = rest.lstrip(" \t")[:1] in ("\r\n`[{" if follows else "\r\n`")
-    if not (ends_line or (is_object and lenient)):
+    if not (ends_line or is_object):
         return "prose", end
     if trial(group, lenient=True) is None:
         return "prose" if before else "fallback", end
-    return "fallback" if is_object or _CITATION.fullmatch(group) else "document", end
+    if is_object:
+        return "fallback" if ends_line else "aside", end
+    return "fallback" if _CITATION.fullmatch(group) else "document", end
 
 
 def _group_end(window: str) -> int | None:

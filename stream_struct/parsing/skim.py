@@ -15,6 +15,7 @@ from stream_struct.parsing.grammar import HIGH_SURROGATE, MAX_DEPTH, MAX_NUMBER_
 
 _TEXT: Final = r'[^"\[\]{}]*+(?:"[^"]*+"[^"\[\]{}]*+)*+'
 _NEXT_BRACKET: Final = re.compile(rf'{_TEXT}(?:([\[{{])|([\]}}])|"|\Z)')
+_HIDING_ESCAPE: Final = re.compile(r'\\[\\"]')
 _HIGH_SURROGATE: Final = re.compile(HIGH_SURROGATE)
 # A number past the limit fills one of the stretches of this length that the text divides into.
 _STRETCH: Final = MAX_NUMBER_LENGTH // 2
@@ -37,14 +38,14 @@ class Skimmer(Document):
     def skim(self, text: str) -> None:
         """Read the whole text, and settle what more text would have decided."""
         # With the escapes that could hide one masked, every quote opens or closes a string.
-        self._masked = text.replace("\\\\", "__").replace('\\"', "__") if "\\" in text else text
+        self._masked = _HIDING_ESCAPE.sub("__", text) if "\\" in text else text
         self._outlined = 0  # the offset up to which brackets are known
         self._unclosed: dict[int, tuple[int, int]] = {}
         if any(_ALL_NUMBER.match(text, pos) for pos in range(0, len(text), _STRETCH)):
             self._masked = ""
         self.feed(text)
         self._masked = ""
-        self.settle()
+        self.settle_prefix()
 
     def _open(self, text: str, pos: int) -> int:
         if not self._masked or (pos < self._outlined and pos not in self._unclosed):

@@ -18,6 +18,7 @@ class TypedBuilder:
         self._place = Place()
         self._shown: Any = NOTHING
         self._done = False
+        self._is_guess = False  # whether that came from a leading bracket that may be prose
 
     def partial(self, document: Machine) -> Any:
         """Return an unvalidated frame, or `NOTHING` if there is nothing new to show."""
@@ -27,9 +28,13 @@ class TypedBuilder:
             self._done = True
             frame = self._place.finished(self._shape, document.leaf())
         else:
-            tip = Tip(document.leaf(), document.repeats)
-            frame = self._place.open(self._shape, document.levels(), tip)
+            shown = document.guesser or document
+            frame = self._place.open(self._shape, shown.levels(), Tip(shown.leaf(), shown.repeats))
+        was_guess, self._is_guess = self._is_guess, document.guesser is not None
         if frame is None or frame is self._shown:
+            return NOTHING
+        if was_guess and frame == self._shown:
+            self._shown = frame
             return NOTHING
         self._shown = frame
         return frame

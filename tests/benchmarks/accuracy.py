@@ -19,16 +19,16 @@ COUNTS = ("Prefixes", "Wrong values", "Unfinished numbers", "Retractions", "Exce
 def run():
     parsers = {
         **{
-            f"stream_struct, {policy}": partial(_reparsed, str, _ours(policy))
+            f"stream_struct, {policy}": partial(reparsed, str, _ours(policy))
             for policy in ("eager", "growing", "stable")
         },
-        **{name: partial(_reparsed, *peer) for name, peer in peers.REPARSERS.items()},
+        **{name: partial(reparsed, *peer) for name, peer in peers.REPARSERS.items()},
         peers.INCREMENTAL: _incremental,
     }
     texts = [document(shape, size) for shape in SHAPES for size in SIZES]
     rows = []
     for name, parser in parsers.items():
-        counts = sum((_judge(parser(text), json.loads(text)) for text in texts), Counter())
+        counts = sum((judge(parser(text), json.loads(text)) for text in texts), Counter())
         rows.append([name, *(counts[count] for count in COUNTS)])
     yield Table("Faults over every prefix", ["Parser", *COUNTS], rows)
 
@@ -37,8 +37,8 @@ def _ours(policy):
     return partial(parse_partial_json, policy=policy)
 
 
-def _reparsed(encode, parse, text):
-    for end in range(1, len(text) + 1):
+def reparsed(encode, parse, text, length=1):
+    for end in range(length, len(text) + length, length):
         try:
             yield parse(encode(text[:end]))
         except Exception as error:
@@ -52,7 +52,7 @@ def _incremental(text):
         yield ValueError(result.error) if result.status is ParseStatus.INVALID else result.value
 
 
-def _judge(frames, final):
+def judge(frames, final):
     """Count the faults. No document here is `null`, so `None` means that nothing is shown."""
     counts, previous = Counter(), None
     for frame in frames:

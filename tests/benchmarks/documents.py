@@ -1,4 +1,4 @@
-"""Seeded synthetic documents in three shapes, of any size, and their deltas."""
+"""Seeded synthetic documents in several shapes, of any size, and their deltas."""
 
 import json
 import random
@@ -52,7 +52,20 @@ def _long_string(rng, count):
     return {"text": " ".join(f"{_words(rng, 6)} {rng.choice(_ESCAPED)}" for _ in range(count))}
 
 
+def _paragraphs(rng, count):
+    sections = [{"heading": _words(rng, 2), "text": _words(rng, 30)} for _ in range(count)]
+    return {"title": _words(rng, 3), "sections": sections}
+
+
+def _plain_string(rng, count):
+    lines = (_words(rng, min(100, count - start)) for start in range(0, count, 100))
+    return {"text": "\n".join(lines)}
+
+
 SHAPES = {"records": _records, "report": _report, "long string": _long_string}
+# Mostly plain text, which a parser in native code reads again at the least cost.
+TEXT_SHAPES = {"paragraphs": _paragraphs, "plain string": _plain_string}
+ALL_SHAPES = SHAPES | TEXT_SHAPES
 
 
 @cache
@@ -60,7 +73,7 @@ def document(shape, size):
     """Return the ASCII text of the shape whose length is nearest to the named size."""
 
     def write(count):
-        return json.dumps(SHAPES[shape](random.Random(0), count))
+        return json.dumps(ALL_SHAPES[shape](random.Random(0), count))
 
     estimate = round(SIZES[size] * 1000 / len(write(1000)))
     candidates = map(write, range(max(1, estimate - 1), estimate + 2))

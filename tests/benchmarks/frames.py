@@ -5,7 +5,7 @@ from functools import partial
 
 from stream_struct import stream_partial_json
 from tests.benchmarks import peers
-from tests.benchmarks.documents import DELTA_LENGTH, SHAPES, cut, document
+from tests.benchmarks.documents import ALL_SHAPES, DELTA_LENGTH, cut, document
 from tests.benchmarks.tables import Table, at_least
 from tests.benchmarks.timing import Job, drain, draining, microseconds
 
@@ -24,13 +24,16 @@ def run():
     yield peers.versions()
     costs = {
         (shape, size): microseconds(_jobs(document(shape, size)))
-        for shape in SHAPES
+        for shape in ALL_SHAPES
         for size in SIZES
     }
     yield Table(
         "Times faster than jiter",
         ["Shape", *SIZES],
-        [[shape, *(_ratio(shape, size, costs[shape, size]) for size in SIZES)] for shape in SHAPES],
+        [
+            [shape, *(_ratio(shape, size, costs[shape, size]) for size in SIZES)]
+            for shape in ALL_SHAPES
+        ],
     )
     yield Table(
         "Microseconds per delta",
@@ -41,7 +44,7 @@ def run():
 
 def _ratio(shape, size, cost):
     ratio = cost["jiter"] / cost["stream_struct"]
-    return at_least(ratio, TARGETS[shape][size]) if size in TARGETS[shape] else ratio
+    return at_least(ratio, TARGETS[shape][size]) if size in TARGETS.get(shape, ()) else ratio
 
 
 def _jobs(text):

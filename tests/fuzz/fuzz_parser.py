@@ -1,26 +1,32 @@
 """Fuzz the parser against `json.loads`, the policy oracle and itself under another chunking.
 
+Strict and lenient reading, runs of documents, tool arguments and the quick path all take part.
+
 python -m tests.fuzz.fuzz_parser -max_total_time=180
 """
 
 import json
 import sys
+from functools import partial
 
 import atheris
 
 with atheris.instrument_imports(include=["stream_struct"]):
     from stream_struct import LimitError, Parser, repair_json
+    from stream_struct.parsing.arguments import arguments
     from stream_struct.parsing.document import Document
     from stream_struct.parsing.machine import POLICIES
+    from stream_struct.parsing.skim import Skimmer
 
 from tests.parsing.oracle import ABSENT, loads_strictly, same, shown
-from tests.parsing.outcome import outcome
+from tests.parsing.outcome import mended, outcome, prefix_outcome
 
 # The fuzzer cannot see inside a regular expression, so a byte past ASCII stands for a token.
 TOKENS = (
     "true", "false", "null", "NaN", "-0.5e+3", '{"a":', ',"b":', '"x"', "[]", "{}", "\\u00e9",
     "\\ud83d", "\\ude80", "\\n", "é", "🚀", "\ufeff", "<think>", "</think>", "```json\n",
-    " " * 250, "[" * 64, "9" * 2150, "x" * 600,
+    " " * 250, "[" * 64, "9" * 2150, "x" * 600, "True", "None", "//", "/*", "*/", "{a:",
+    "'x'", "\\xa0", "[1]", "](u)", '"{\\"a\\":',
 )  # fmt: skip
 
 
@@ -32,8 +38,12 @@ def check(data):
     step *= 1 + len(text) // 500
     deltas = [text[start : start + step] for start in range(0, len(text), step)]
 
-    found = outcome(Document(policy, forgiving=flag), [text])
-    assert outcome(Document(policy, forgiving=flag), deltas) == found
+    options = {"lenient": bool(data[1] & 16), "multiple": data[1] & 96 == 96}
+    for new in (partial(Document, forgiving=flag), arguments):
+        assert mended(new(policy, **options), deltas) == mended(new(policy, **options), [text])
+    check_quick_path(text, policy, options)
+    lenient = mended(Parser(policy=policy, strict=flag, lenient=True), [text])
+    assert mended(Parser(policy=policy, strict=flag, lenient=True), deltas) == lenient
     parsed = outcome(Parser(policy=policy, strict=flag), [text])
     assert outcome(Parser(policy=policy, strict=flag), deltas) == parsed
 
@@ -45,8 +55,17 @@ def check(data):
         assert not isinstance(parsed, str)
         return
     assert parsed == repr(expected)
+    assert lenient == (parsed, [])
+    if not isinstance(expected, str):  # which may be arguments encoded twice
+        assert mended(arguments(policy, lenient=True), deltas) == lenient
     if flag:
         check_prefix(text, data[1] * len(text) // 255, policy)
+
+
+def check_quick_path(text, policy, options):
+    quick, slow = Skimmer(policy, **options), Document(policy, **options)
+    expected = prefix_outcome(lambda: (slow.feed(text), slow.settle_prefix()), slow)
+    assert prefix_outcome(lambda: quick.skim(text), quick) == expected
 
 
 def check_prefix(text, cut, policy):

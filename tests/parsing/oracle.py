@@ -28,6 +28,12 @@ def shown(document, cut, policy):
     return _show(document, _span(next(tokens), tokens), cut, policy, in_array=False)
 
 
+def states_at(document, cut):
+    """Return the state of each value at a cut, and of a member that each one will never have."""
+    tokens = _TOKEN.finditer(document)
+    return dict(_states(document, _span(next(tokens), tokens), cut, ""))
+
+
 def loads_strictly(text, *, strict=True):
     """`json.loads` without its extension for `NaN` and the infinities."""
 
@@ -85,6 +91,19 @@ def _show(document, span, cut, policy, in_array):
         for key, member in zip(span.members[::2], span.members[1::2], strict=True)
         if (value := _show(document, member, cut, policy, in_array=False)) is not ABSENT
     }
+
+
+def _states(document, span, cut, path):
+    is_final = cut >= span.end + (document[span.start] in "-0123456789")
+    yield path, "final" if is_final else "arriving" if cut > span.start else "waiting"
+    yield f"{path}/none/deeper", "absent" if is_final else "waiting"
+    members = enumerate(span.members)
+    if document[span.start] == "{":
+        keys = (json.loads(document[key.start : key.end]) for key in span.members[::2])
+        members = zip(keys, span.members[1::2], strict=True)
+    for key, member in members:
+        step = str(key).replace("~", "~0").replace("/", "~1")
+        yield from _states(document, member, cut, f"{path}/{step}")
 
 
 def _open_string(body, arrived):

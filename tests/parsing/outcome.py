@@ -11,3 +11,19 @@ def outcome(machine, deltas):
         return repr(machine.close())
     except StreamStructError as error:
         return type(error), str(error), repr(vars(error) | {"text": None})
+
+
+def mended(machine, deltas):
+    """Return the outcome and the repairs."""
+    return outcome(machine, deltas), list(machine.repairs)
+
+
+def prefix_outcome(read, document):
+    """Return what a document shows once `read` has given it a prefix, or its error."""
+    try:
+        read()
+        if document.error is not None:
+            raise document.error
+    except StreamStructError as error:
+        return type(error), str(error), repr(vars(error))
+    return document.has_value, repr(document.frame()), document.repairs

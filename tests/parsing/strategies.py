@@ -69,3 +69,44 @@ def every_chunking(text):
     yield [text[n : n + 1] for n in range(len(text))]
     for cut in range(1, len(text)):
         yield [text[:cut], text[cut:]]
+
+
+_words = st.lists(
+    st.sampled_from(
+        [
+            "a",
+            "D",
+            "key_1",
+            " ",
+            '"',
+            "'",
+            "\\",
+            ",",
+            ":",
+            "}",
+            "]",
+            "{",
+            "#",
+            "//",
+            "\n",
+            "é",
+            "🚀",
+        ]
+    ),
+    max_size=5,
+).map("".join)
+
+
+def _values_with(texts):
+    numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
+    return st.recursive(
+        texts | numbers | st.booleans() | st.none(),
+        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(texts, inner, max_size=3),
+        max_leaves=8,
+    )
+
+
+values = _values_with(_words)
+"""Values whose text is full of what lenient reading looks out for."""
+unprintable_values = _values_with(st.text('a"\\\x00\x7f\xa0\u2028\U000e0001\n', max_size=4))
+objects = st.dictionaries(_words, values, min_size=1, max_size=3)

@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -64,3 +65,14 @@ def test_a_pointer_splits_into_the_keys_it_was_made_of(keys):
 def test_a_pointer_must_start_with_a_slash():
     with pytest.raises(ValueError, match="must start with '/'"):
         pointer_keys("rows/0")
+
+
+def test_a_long_key_is_not_copied_for_each_element_under_it():
+    key = "k" * 50_000
+    text = json.dumps({key: [0] * 2000})
+    tracemalloc.start()
+    log = changes([text])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 15 * len(text)
+    assert log[-3].path == f"/{key}/1999"

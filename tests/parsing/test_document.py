@@ -6,23 +6,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stream_struct import InvalidJSONError, LimitError, NoDocumentError, TruncatedError
+from stream_struct import InvalidJSONError, LimitError, NoDocumentError, Parser, TruncatedError
 from stream_struct.parsing.document import Document
 from stream_struct.parsing.machine import POLICIES
 from tests.parsing.oracle import same
-from tests.parsing.outcome import outcome
+from tests.parsing.outcome import mended
 from tests.parsing.strategies import chunkings, containers, every_chunking, policies
 
 PIECES = (
     "<think>", "</think>", "<", "```", "\n", " ", "so", "true", "1", "-", ",", '"', "[", "]", "{",
-    "}", '{"a": ', '{"a": 1}', "[2]", "\ufeff", " " * 250,
+    "}", '{"a": ', '{"a": 1}', "[2]", "\ufeff", " " * 250, "```json\n", "{a: 1}", "(", "'",
 )  # fmt: skip
+OPTIONS = st.fixed_dictionaries(dict.fromkeys(("forgiving", "lenient", "multiple"), st.booleans()))
 
 
-def read(deltas, *, policy="growing", forgiving=False, arguments=False):
-    document = Document(policy, forgiving=forgiving)
-    if arguments:
-        document.take_as_arguments()
+def read(deltas, *, policy="growing", **options):
+    document = Document(policy, **options)
     for delta in deltas:
         document.feed(delta)
     return document
@@ -59,6 +58,23 @@ def errors(text, kind, **options):
         ("", '{"a": "</think>"}', '<think>or {"a": 2}</think>'),
         (" ", "-1.5e3", "\n"),
         ("<think>hm</think>", "null", ""),
+        *[
+            (f'<{tag}>{{"a": 0}}</think2></{tag}>', '{"a": 1}', f'<{tag}>{{"a": 2}}</{tag}>')
+            for tag in ("thinking", "thought", "reasoning")
+        ],
+        ("[1] A source\n[2]: b\n[3]\n[4][5]\n\n", '{"a": 1}', ""),
+        ("[Price list](u) gives:\n[2024 report](u)\n[[1]](u)\n[true story](u)\n", '["a"]', ""),
+        ("[ ] to do\n[Smith, 2020] says, of [0, 1):\n", '{"a": 1}', ""),
+        ("", '{"a": 1}', '[1]\n\n[1] Source\n[2]\n[^3]: x\n[4, 5] More\n["Title"](u)'),
+        ("", '["a"]', "\n\n[1]"),
+        ("Not {x: 1} or {name: string}, but ", '{"a": 1}', " as in {y: 2}"),
+        ("", "[1]", ""),
+        ("The list:\n", "[1]", "\nAnything else?"),
+        ("", "[1, 2]", " are the numbers"),
+        ("", "[[1], [2]]", " are the numbers"),
+        ("Of course: ", '[7, {"lane": 2}]', "."),
+        ("In a ```json block:\n~~~JSON title=a.json\n", "42", "\n~~~"),
+        ("````json\n", '"a string"', "\n````"),
     ],
 )
 def test_the_document_is_found_however_the_text_is_cut(before, own, after):
@@ -75,12 +91,10 @@ def test_any_object_or_array_is_found_in_a_fence(own, policy, data):
 
 
 @settings(max_examples=500)
-@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), policies, st.booleans())
-def test_any_mix_of_prose_tags_and_json_ends_the_same_way_however_it_is_cut(
-    text, policy, forgiving
-):
-    whole = outcome(Document(policy, forgiving=forgiving), [text])
-    assert outcome(Document(policy, forgiving=forgiving), text) == whole
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), policies, OPTIONS)
+def test_any_mix_of_prose_tags_and_json_ends_the_same_way_however_it_is_cut(text, policy, options):
+    whole, cut = Document(policy, **options), Document(policy, **options)
+    assert (mended(cut, text), cut.notes) == (mended(whole, [text]), whole.notes)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +126,110 @@ def test_a_fault_raises_at_once_unless_prose_came_first():
     assert isinstance(read(['Maybe {"a": ?']).error, InvalidJSONError)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Of course: [7, {"lane": 2}',
+        'Of course: [oops, {"lane": 2} and so on',
+        f'Here are the rows [{"7, " * 200}{{"lane": 2}}',
+        'Here: {order: 58, items: [{"sku": "mug"}]\n total: 19}',
+        "So {'a': ':)', 'b': {\"c\": 1} // done\n}",
+        'Result:\n{\n // who\n "tenant": {"plot": 17} // since May\n}',
+        '```json\nSorry, {"a": 1}\n```',
+    ],
+    ids=lambda text: text[:20],
+)
+def test_nothing_inside_a_broken_or_cut_document_is_offered_as_the_whole(text):
+    assert len(list(errors(text, (InvalidJSONError, TruncatedError), forgiving=True))) > 1
+
+
+@pytest.mark.parametrize("own", ["{'a': 1}", "{a: 1}", '{\n// c\n"a": 1}', "['a']", "[True]", "{?"])
+@pytest.mark.parametrize("before", ["```json\n", "Here [1]:\n\n```json\n\n"])
+def test_a_json_fence_gets_the_error_of_the_unfenced_text(before, own):
+    unfenced = next(errors(own, InvalidJSONError))
+    for error in errors(f"{before}{own}\n```", InvalidJSONError):
+        assert (error.offset - len(before), error.expected) == (unfenced.offset, unfenced.expected)
+        assert (error.habit, error.text) == (unfenced.habit, f"{before}{own}\n```")
+
+
+@pytest.mark.parametrize("before", ["Here: ", "Here:\n", "```python\n"])
+def test_a_loose_object_after_prose_names_its_habit_and_lenient_reads_it(before):
+    text = f"{before}{{'a': 1}}\nBye"
+    assert {error.habit for error in errors(text, InvalidJSONError)} == {"single-quotes"}
+    for deltas in every_chunking(text):
+        document = read(deltas, lenient=True)
+        assert (document.close(), document.trailing) == ({"a": 1}, "\nBye")
+        assert [repair.offset for repair in document.repairs] == [len(before) + 1]
+
+
+def test_a_loose_object_that_is_passed_over_gets_a_note():
+    document = read(['Like {a: 0}\nbut {"a": 1}'])
+    assert document.notes == ["The braces at offset 5 were taken for prose."]
+
+
+def test_a_loose_object_inside_a_sentence_is_only_a_note_in_a_channel():
+    text = "I will pass {city: 'Oban'} to the tool."
+    assert {error.habit for error in errors(text, InvalidJSONError)} == {"bare-key"}
+    document = read([text], channel=True)
+    document.finish(True)
+    assert (document.started, document.error) == (False, None)
+    assert "lenient=True" in document.notes[0]
+
+
+@pytest.mark.parametrize("before", ["[1, 2] Smith says ", '["Title"](u) says ', "[1, 2](u)\n"])
+def test_an_array_that_turns_out_to_be_prose_is_taken_back_or_else_an_error(before):
+    text = before + '{"a": 1}'
+    assert all("so the JSON before it was" in str(e) for e in errors(text, InvalidJSONError))
+    for deltas in every_chunking(text):
+        document = read(deltas, forgiving=True)
+        assert (document.close(), len(document.notes)) == ({"a": 1}, 1)
+
+
+@pytest.mark.parametrize("policy", ["growing", "stable"])
+@pytest.mark.parametrize("text", ["[1] A source", "[Price list](u)", "[12]\n"])
+def test_no_more_of_a_citation_or_link_is_shown_than_a_leading_bracket(text, policy):
+    first, later = Document(policy), Document(policy)
+    assert not any(first.frame() for char in text if first.feed(char))
+    assert not any(map(later.feed, f"Sources:\n{text}"))
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("text", ["[1, 2]", "[12]", "[true]", '["a"]', "[[1], [2]]", "[\n 1\n]"])
+def test_an_array_that_could_have_been_a_citation_gives_the_parsers_frames(text, policy):
+    document, parser = Document(policy), Parser(policy=policy)
+    frames = [document.frame() for char in text if document.feed(char)]
+    frames += [document.frame()] if document.close() and document.changed else []
+    assert frames == [parser.value for char in text if parser.feed(char)]
+
+
+def test_eager_shows_what_may_be_a_citation_and_does_not_repeat_the_frame():
+    document = Document("eager")
+    assert [document.frame() for char in "[1, 2]" if document.feed(char)] == [[], [1], [1, 2]]
+
+
+@pytest.mark.parametrize("second", ['{"a": 2}', '["x"]', "```json\n2\n```", "{'a': 2}"])
+def test_a_forgiving_document_notes_a_further_one_and_keeps_it_as_trailing_text(second):
+    for deltas in every_chunking(f'{{"a": 1}}\n{second}\n{second}'):
+        document = read(deltas, forgiving=True)
+        assert (document.close(), document.trailing) == ({"a": 1}, f"\n{second}\n{second}")
+        (note,) = document.notes
+        assert "multiple=True" in note
+
+
+@pytest.mark.parametrize("text", ["[1]", "12", "true"])
+def test_what_only_the_end_confirms_is_no_document_if_the_input_was_cut(text):
+    whole, cut = read([text]), read([text])
+    whole.finish(True)
+    cut.finish(False)
+    assert (whole.done, cut.done, cut.error) == (True, False, None)
+
+
+def test_only_so_many_faults_are_disowned():
+    assert read(["{?</think>" * 100, "[]"], forgiving=True).close() == []
+    with pytest.raises(InvalidJSONError, match="no opening tag"):
+        read(["{?</think>" * 101], forgiving=True)
+
+
 UNOPENED = ['Try {"a": 0} first.</think>', 'Try {"a": ...}</think>', '{"a": 0}</think>']
 
 
@@ -136,18 +254,6 @@ def test_lines_are_counted_across_faults_that_were_only_reasoning():
 def test_a_forgiving_document_takes_a_quotation_and_a_second_document_for_prose():
     for deltas in every_chunking('"Hi", she said. {"a": 1}{"a": 2}'):
         assert read(deltas, forgiving=True).close() == {"a": 1}
-
-
-@pytest.mark.parametrize("text", ['Sure: {"a": 1}', '{"a": 1} thanks', '<think></think>{"a": 1}'])
-def test_tool_arguments_are_json_and_nothing_else(text):
-    assert (
-        len({str(e) for e in errors(text, InvalidJSONError, forgiving=True, arguments=True)}) == 1
-    )
-
-
-@pytest.mark.parametrize(("text", "needed"), [("12", True), ('"\\u00', False), ("[12", False)])
-def test_only_a_bare_number_in_arguments_needs_the_end(text, needed):
-    assert read([text], arguments=True).needs_the_end is needed
 
 
 @pytest.mark.parametrize("policy", POLICIES)

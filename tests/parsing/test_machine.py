@@ -139,3 +139,10 @@ def test_a_number_works_at_the_limit_and_is_refused_past_it(longest, policy):
     whole = outcome(Parser(policy=policy), [f"[{longest}1]"])
     assert whole[0] is LimitError
     assert outcome(Parser(policy=policy), ["[", longest, "1"]) == whole
+
+
+def test_an_error_holds_the_text_so_far():
+    deltas = ["[", *['"abc", '] * 500, "?]"]
+    with pytest.raises(InvalidJSONError) as raised:
+        parse(deltas)
+    assert raised.value.text == "".join(deltas)

@@ -86,3 +86,9 @@ def test_one_shot_parsing_raises_a_fault_that_follows_prose():
     with pytest.raises(InvalidJSONError) as raised:
         parse_partial_json('Sure: {"a": 1, "b": oops')
     assert raised.value.partial == {"a": 1}
+
+
+def test_no_prefix_of_prose_around_a_document_is_an_error():
+    text = 'See [a](u), as in: {x: 1} or\n[Smith, 2020] says {y: 2}\n{"a": 1}\n[1] Source'
+    values = [parse_partial_json(text[:cut]) for cut in range(len(text) + 1)]
+    assert values[-1] == {"a": 1}
