@@ -12,7 +12,11 @@ import { follow } from "./talk.js";
 const CARRIED = ["present", "embed", "loop"];
 
 /** @param {string} search */
-const parameters = (search) => Object.fromEntries(new URLSearchParams(search));
+function parameters(search) {
+  const query = new URLSearchParams(search);
+  if (query.has("compare")) query.set("compare", query.getAll("compare").join());
+  return Object.fromEntries(query);
+}
 
 /**
  * @param {Talk} talk
