@@ -19,7 +19,7 @@ title = "The total <i>lies</i>"
 text = "It reads <img src=x> `42`, and one ` stays."
 recording = "invoice"
 at = "flicker:/total"
-code = "print('<u>')"
+code = "print('<u>')LINES"
 
 [[lesson]]
 title = "Ours"
@@ -27,7 +27,7 @@ text = "No code here."
 recording = "answer.txt"
 at = "final:/n"
 policy = "stable"
-"""
+""".replace("LINES", r"\n" * 60 + "pass")
 LET_TEN_FRAMES_PASS = (
     "async () => { for (let n = 10; n--; ) await new Promise(requestAnimationFrame); }"
 )
@@ -68,9 +68,10 @@ def test_a_talk_keeps_its_text_as_text_and_turns_with_a_clicker(page, talk):
     expect(lesson.get_by_role("heading")).to_have_text("The total <i>lies</i>")
     expect(lesson.locator("p")).to_have_text("It reads <img src=x> 42, and one ` stays.")
     expect(lesson.locator("p code")).to_have_text("42")
-    expect(lesson.locator("pre")).to_have_text("print('<u>')")
+    expect(lesson.locator("pre")).to_have_text("print('<u>') pass")
     assert lesson.locator("pre span").count() > 0
     expect(value(page, "/total")).to_have_text("42")
+    expect(value(page, "/total")).to_be_in_viewport()
     expect(page.get_by_role("navigation")).to_be_hidden()
 
     page.keyboard.press("PageDown")
