@@ -35,7 +35,7 @@ class AISDKUI:
     @staticmethod
     def recognises(event: Event) -> bool:
         """Whether only this provider would send the event."""
-        keys = _MARKS.get(str(event.get("type")))
+        keys = _MARKS.get(kind) if isinstance(kind := event.get("type"), str) else None
         return all(key in event for key in keys) if keys else event == {"type": "start-step"}
 
     def read(self, event: Event) -> Iterator[Signal]:

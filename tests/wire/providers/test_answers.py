@@ -1,5 +1,7 @@
 """What must hold alike in each dialect that has a writer."""
 
+import json
+
 import pytest
 
 from stream_struct import read_stream, stream_deltas
@@ -99,3 +101,8 @@ def test_each_stop_reason_has_its_ending(dialect):
         for reason in reasons.split():
             update = last(WRITERS[dialect](ANSWER, stop=reason))
             assert (reason, update.ending, update.notes) == (reason, ending, ())
+
+
+@each_dialect
+def test_arguments_encoded_twice_are_an_error(write):
+    assert last(write([], [("f", "c1", [json.dumps(DRAFT)])])).ending == "error"
