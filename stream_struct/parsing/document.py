@@ -16,9 +16,10 @@ from stream_struct.parsing.openings import Verdict, judge_bracket, opens_scalars
 from stream_struct.parsing.policies import NOTHING, Policy
 
 _REASONING: Final = "(?:think|thinking|thought|reasoning)"
-_TAG: Final = re.compile(f"<(/?){_REASONING}>")
-_CLOSING_TAG: Final = re.compile(f"</{_REASONING}>")
-_CUT_TAG: Final = re.compile(r"</?[a-z]{0,9}\Z")
+_ATTRIBUTES: Final = r"[ \t][^<>\n]{0,100}"
+_TAG: Final = re.compile(f"<(/?)({_REASONING})(?:{_ATTRIBUTES})?>", re.IGNORECASE)
+_CLOSING_TAG: Final = re.compile(f"</({_REASONING})>", re.IGNORECASE)
+_CUT_TAG: Final = re.compile(rf"</?(?:[a-z]{{0,9}}|{_REASONING}{_ATTRIBUTES})\Z", re.IGNORECASE)
 _FENCE: Final = re.compile(
     r"(?:```|~~~) ?json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
 )
@@ -42,8 +43,8 @@ class Document(Mender):
     """
 
     __slots__ = (
-        "_after_prose", "_before", "_channel", "_closing_tag", "_disowned", "_fallback",
-        "_forgiving", "_further", "_may_be_citation", "_passed_over",
+        "_after_prose", "_before", "_channel", "_disowned", "_fallback", "_forgiving", "_further",
+        "_may_be_citation", "_open_tag", "_passed_over",
     )  # fmt: skip
 
     def __init__(
@@ -66,7 +67,7 @@ class Document(Mender):
         self._step = Document._lead
         self._before = ""  # the last character of prose that is no space
         self._after_prose = False
-        self._closing_tag = ""
+        self._open_tag = ""
         self._may_be_citation = False
         self._fallback: int | None = None  # these three are offsets
         self._passed_over: int | None = None
@@ -123,7 +124,8 @@ class Document(Mender):
 
     @property
     def _is_cut(self) -> bool:
-        return self._step is Document._fenced and not self.done
+        in_comment = self._step is Document._block_comment
+        return in_comment or (self._step is Document._fenced and not self.done)
 
     # Before the document
 
@@ -132,6 +134,8 @@ class Document(Mender):
         char = text[pos]
         if char in BLANKS or char == "\ufeff":
             return _scan_lead(text, pos).end()
+        if self._meets_comment(text, pos):
+            return self._fail(text, pos, "a value", "comment")
         if char == "{" or (char == '"' and not (self._channel or self.started)):
             return self._found(text, pos)
         verdict: Verdict = "prose"
@@ -141,6 +145,10 @@ class Document(Mender):
             self._step = Document._prose
             return pos
         return self._obey(verdict, text, pos, pos)
+
+    def _meets_comment(self, text: str, pos: int) -> bool:
+        """Whether a comment may begin next to the document. A `#` there is a Markdown heading."""
+        return self.lenient and text[pos : pos + 2] in ("//", "/*", "/")
 
     def _judge_scalar(self, window: str) -> Verdict:
         """Take a scalar for a document if it is all the text or, in a run of them, its line."""
@@ -160,11 +168,12 @@ class Document(Mender):
         return scan_blanks(text, pos).end() if text[pos] in BLANKS else self._found(text, pos)
 
     def _thinking(self, text: str, pos: int) -> int:
-        tag = text.find(self._closing_tag, pos)
-        if tag < 0:
+        tag = _CLOSING_TAG.search(text, pos)
+        if tag is None:
             return self._hold_cut_tag(text, pos)
-        self._step = Document._prose if self.started else Document._lead
-        return tag + len(self._closing_tag)
+        if tag[1].lower() == self._open_tag:
+            self._step = Document._prose if self._before else Document._lead
+        return tag.end()
 
     # Prose, on either side
 
@@ -265,9 +274,11 @@ class Document(Mender):
             self._after_prose = bool(self._before)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
-            while pos < len(text):
-                pos = self._step(self, text, pos)
-            self.changed = not self.has_value or repr(self.frame()) != repr(guess)
+            try:
+                while pos < len(text):
+                    pos = self._step(self, text, pos)
+            finally:
+                self.changed = not self.has_value or repr(self.frame()) != repr(guess)
         return pos
 
     # Reasoning
@@ -276,8 +287,8 @@ class Document(Mender):
         tag = _TAG.match(text, pos)
         if tag and tag[1]:
             return self._unopened(tag)
-        if tag and (self.started or not self._before):
-            self._step, self._closing_tag = Document._thinking, f"</{tag[0][1:]}"
+        if tag and (self.started or self._before in "\r\n"):
+            self._step, self._open_tag = Document._thinking, tag[2].lower()
             return tag.end()
         if _CUT_TAG.match(text, pos):
             return self._hold(text, pos)
@@ -315,6 +326,8 @@ class Document(Mender):
         char = text[pos]
         if char in BLANKS:
             return self._skip(text, pos, scan_blanks(text, pos).end())
+        if self._meets_comment(text, pos):
+            return self._fail(text, pos, "nothing more of the document", "comment")
         if char in ",}]":
             return self._fail(text, pos, "nothing more of the document")
         if self._offset + pos == self.end:

@@ -59,7 +59,8 @@ class Machine(Tree):
 
     __slots__ = (
         "_block_end", "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote",
-        "_recent", "_scan_string", "_step", "_strict", "end", "error", "guesser", "lenient", "start",
+        "_recent", "_scan_string", "_step", "_strict", "end", "error", "guesser", "lenient",
+        "start",
     )  # fmt: skip
 
     def __init__(

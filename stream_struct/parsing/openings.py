@@ -105,7 +105,7 @@ def judge_bracket(
     if is_object and begins_line:
         return "document", 0
     if not (is_object or _LOOSE_ARRAY.match(window)):
-        return "prose", 1
+        return _judge_odd_line(window, last=last) if begins_line else "prose", 1
 
     end = _group_end(window)
     if end is None:  # what is inside must not be offered as the whole
@@ -131,6 +131,15 @@ def judge_bracket(
     if is_object:
         return "fallback" if ends_line else "aside", end
     return "fallback" if _CITATION.fullmatch(group) else "document", end
+
+
+def _judge_odd_line(window: str, *, last: bool) -> Verdict:
+    """Take a bracket that does not look like data for prose, unless an object is in it at once."""
+    line = window.partition("\n")[0]
+    end = _group_end(line)
+    if end == 0 and line == window and not last:
+        return "undecided"
+    return "document" if end is None else "prose"
 
 
 def _group_end(window: str) -> int | None:

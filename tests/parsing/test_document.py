@@ -68,6 +68,8 @@ def errors(text, kind, **options):
         ("", '{"a": 1}', '[1]\n\n[1] Source\n[2]\n[^3]: x\n[4, 5] More\n["Title"](u)'),
         ("", '["a"]', "\n\n[1]"),
         ("Not {x: 1} or {name: string}, but ", '{"a": 1}', " as in {y: 2}"),
+        ('Let me see.\n<thinking>{"a": 0}</think></thinking>\n', '{"a": 1}', ""),
+        ('<THINKING type="x">{"a": 0}</Thinking>', '{"a": 1}', ""),
         ("", "[1]", ""),
         ("The list:\n", "[1]", "\nAnything else?"),
         ("", "[1, 2]", " are the numbers"),
@@ -130,6 +132,8 @@ def test_a_fault_raises_at_once_unless_prose_came_first():
     "text",
     [
         'Of course: [7, {"lane": 2}',
+        '[... {"lane": 2}',
+        'Pairs:\n[(1, 2), {"lane": 2}',
         'Of course: [oops, {"lane": 2} and so on',
         f'Here are the rows [{"7, " * 200}{{"lane": 2}}',
         'Here: {order: 58, items: [{"sku": "mug"}]\n total: 19}',
@@ -160,6 +164,15 @@ def test_a_loose_object_after_prose_names_its_habit_and_lenient_reads_it(before)
         document = read(deltas, lenient=True)
         assert (document.close(), document.trailing) == ({"a": 1}, "\nBye")
         assert [repair.offset for repair in document.repairs] == [len(before) + 1]
+
+
+@pytest.mark.parametrize("comment", ['// e.g. {"a": 0}\n', '/* {"a": 0} */'])
+@pytest.mark.parametrize("multiple", [False, True])
+def test_lenient_reading_takes_no_document_from_a_comment_beside_one(comment, multiple):
+    for deltas in every_chunking(f'{comment}{{"a": 1}} {comment}'):
+        document = read(deltas, lenient=True, multiple=multiple)
+        assert document.close() == ([{"a": 1}] if multiple else {"a": 1})
+        assert [repair.kind for repair in document.repairs] == ["comment"] * 2
 
 
 def test_a_loose_object_that_is_passed_over_gets_a_note():
@@ -279,5 +292,5 @@ def test_little_of_a_long_stretch_of_prose_is_kept_to_be_read_again(filler):
     for _ in range(1000):
         document.feed(filler)
         assert len(document.unfinished_token) < 256
-    document.feed('x {"a": 1}')
+    document.feed('x\n{"a": 1}')
     assert document.close() == {"a": 1}
