@@ -35,7 +35,7 @@ def test_imports_point_one_way(layer):
     assert {name.partition(".")[0] for name in own} <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
-@pytest.mark.parametrize("layer", ["parsing", "wire"])
+@pytest.mark.parametrize("layer", ["parsing", "wire", "streaming"])
 def test_the_state_machines_use_only_the_standard_library_and_no_io(layer):
     packages = {name.partition(".")[0] for name in imports_of(layer)} - {"stream_struct"}
     assert packages <= sys.stdlib_module_names - {
@@ -44,7 +44,7 @@ def test_the_state_machines_use_only_the_standard_library_and_no_io(layer):
         "os",
         "pathlib",
         "socket",
-        "time",
+        "threading",
     }
 
 
@@ -58,3 +58,7 @@ def test_importing_the_library_loads_only_the_standard_library():
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {
         "stream_struct"
     }
+
+
+def test_the_player_needs_no_streamlit():
+    assert not [name for name in imports_of("player") if name.partition(".")[0] == "streamlit"]
