@@ -13,7 +13,7 @@ from stream_struct.parsing.grammar import (
     LOW_SURROGATE,
     scan_unfinished_escape,
     scanner,
-    string_scanner,
+    string_scanners,
     unescape,
 )
 from stream_struct.parsing.habits import Remedy
@@ -231,7 +231,7 @@ class LenientArguments(Arguments):
             self._read(piece.offset, piece.text)
 
     def _encoded(self, text: str, pos: int, offset: int) -> int:
-        end = string_scanner('"', strict=False)(text, pos).end()
+        end = string_scanners(False)['"'](text, pos).end()
         for unit in _UNIT.finditer(text, pos, end):
             decoded = unescape(unit[0]) if unit[0][0] == "\\" else unit[0]
             self._read(offset + unit.end() - len(decoded), decoded)

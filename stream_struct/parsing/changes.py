@@ -77,6 +77,20 @@ def change_at(kind: str, place: Place, offset: int, value: Any) -> Change:
     return change
 
 
+_set_habit, _set_repair_offset, _set_repair_place = (
+    vars(Repair)[name].__set__ for name in ("kind", "offset", "place")
+)
+
+
+def repair_at(kind: Habit, offset: int, place: Place) -> Repair:
+    """Make a repair in the same way."""
+    repair = object.__new__(Repair)
+    _set_habit(repair, kind)
+    _set_repair_offset(repair, offset)
+    _set_repair_place(repair, place)
+    return repair
+
+
 def keys_of(report: Change | Repair) -> list[str | int]:
     """Return the keys and indexes in the path of what the parser reported, copying none."""
     return keys_to(report.place)  # type: ignore[union-attr]

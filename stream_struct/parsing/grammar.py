@@ -40,7 +40,12 @@ LOW_SURROGATE: Final = rf"\\u[dD][c-fC-F]{_HEX}{{2}}"
 
 
 @cache
-def string_scanner(quote: str, *, strict: bool) -> Scan:
+def string_scanners(strict: bool) -> dict[str, Scan]:
+    """Return the scanner of a string's text for each kind of quote."""
+    return {quote: _string_run(quote, strict) for quote in "\"'"}
+
+
+def _string_run(quote: str, strict: bool) -> Scan:
     """Match the characters and whole escapes whose meaning no later text can change."""
     controls = r"\x00-\x1f" if strict else ""
     plain = rf'[^"{quote}\\{controls}]'

@@ -27,7 +27,7 @@ from stream_struct.parsing.grammar import (
     scan_literal,
     scan_number,
     scan_unfinished_escape,
-    string_scanner,
+    string_scanners,
     to_number,
     unescape,
 )
@@ -59,7 +59,7 @@ class Machine(Tree):
 
     __slots__ = (
         "_block_end", "_carry", "_comma", "_earlier", "_ending", "_keys", "_offset", "_quote",
-        "_recent", "_scan_string", "_step", "_strict", "end", "error", "guesser", "lenient",
+        "_recent", "_scanners", "_step", "end", "error", "guesser", "lenient",
         "start",
     )  # fmt: skip
 
@@ -67,7 +67,7 @@ class Machine(Tree):
         self, policy: Policy, *, strict: bool, multiple: bool = False, log_changes: bool = False
     ) -> None:
         self.lenient = False
-        self._strict = strict
+        self._scanners = string_scanners(strict)
         self._keys: dict[str, str] = {}  # so that records share their key strings
         self._carry = ""
         self._offset = 0  # of the first character of the carry
@@ -86,7 +86,7 @@ class Machine(Tree):
         # While text that may yet be prose is shown, the leaf is the frame of this other machine.
         self.guesser: Machine | None = None
         self._step: Step = Machine._before_document
-        self._use_quote('"')
+        self._quote = '"'
 
     # Input
 
@@ -367,12 +367,8 @@ class Machine(Tree):
 
     # Tokens
 
-    def _use_quote(self, quote: str) -> None:
-        self._quote = quote
-        self._scan_string = string_scanner(quote, strict=self._strict)
-
     def _long_run(self, text: str, pos: int) -> int:
-        end = self._scan_string(text, pos).end()
+        end = self._scanners[self._quote](text, pos).end()
         if end > pos:
             run = text[pos:end]
             self._append(unescape(run) if "\\" in run else run, self._offset + end)

@@ -8,7 +8,7 @@ import re
 from typing import Any, Final
 
 from stream_struct.errors import Habit
-from stream_struct.parsing.changes import Place, Repair
+from stream_struct.parsing.changes import Place, Repair, repair_at
 from stream_struct.parsing.grammar import HIGH_SURROGATE, scanner, unescape
 from stream_struct.parsing.habits import Remedy
 from stream_struct.parsing.machine import Machine, Step
@@ -83,6 +83,8 @@ class Mender(Machine):
         if not self.lenient:
             return super()._fail(text, pos, expected, habit)
         match habit:
+            case "single-quotes":
+                return self._open_single_quotes(pos)
             case "trailing-comma":
                 if self._container:  # or else only a comment lies between the brackets
                     self._report(habit, self._comma, self._place)
@@ -95,8 +97,6 @@ class Mender(Machine):
                 return self._hold(text, pos)
             case "comment" if text.startswith(("#", "//", "/*"), pos):
                 return self._open_comment(text, pos)
-            case "single-quotes":
-                return self._open_single_quotes(pos)
             case "bare-key":
                 self._step = Mender._bare_key
                 self._mend(habit, self._offset + pos)
@@ -106,7 +106,7 @@ class Mender(Machine):
         return super()._fail(text, pos, expected, habit if habit == "multiple" else None)
 
     def _report(self, habit: Habit, offset: int, place: Place) -> None:
-        self.repairs.append(Repair(habit, offset, place))
+        self.repairs.append(repair_at(habit, offset, place))
 
     def _mend(self, habit: Habit, offset: int) -> None:
         """Report a repair of the member being read, once its key is known."""
@@ -157,7 +157,7 @@ class Mender(Machine):
     def _open_single_quotes(self, pos: int) -> int:
         self._mend("single-quotes", self._offset + pos)
         self._is_python = True
-        self._use_quote("'")
+        self._quote = "'"
         is_value, self._step = self._step is Mender._value, Mender._string
         if is_value:
             self._open_string(self._offset + pos + 1)
@@ -206,8 +206,7 @@ class Mender(Machine):
         return self._read_as(self._quote + "".join(self._spaces), pos)
 
     def _end_quoted(self, text: str, pos: int) -> int:
-        if self._quote != '"':
-            self._use_quote('"')
+        self._quote = '"'
         pos = self._end_string(text, pos, self._quote_at + 1)
         if self._in_key:
             for habit, offset in self._in_key:

@@ -93,7 +93,9 @@ class Tree:
 
     def frame(self) -> Any:
         """Build the value that the policy shows now, or `None` if there is none."""
-        value = self._text() if self._grows else self._draft
+        value = self._draft
+        if self._grows:
+            value = self._tail if self._long is None else self._text()
         depth = self.depth
         if depth == 0:
             return None if value is NOTHING else value
