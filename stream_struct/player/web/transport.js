@@ -1,6 +1,16 @@
 /** @file Play, step, scrub, speed and policy. */
 
-import { button, changeDetector, el, formatCount, icon, segments, select, setText } from "./dom.js";
+import {
+  button,
+  changeDetector,
+  el,
+  formatCount,
+  icon,
+  segments,
+  select,
+  setAttribute,
+  setText,
+} from "./dom.js";
 
 /** @import { Controls, Policy, View } from "./types.js" */
 
@@ -24,6 +34,7 @@ export function createTransport(controls) {
   Object.assign(range, { type: "range", min: "0", step: "1", ariaLabel: "Position" });
   range.addEventListener("input", () => controls.seek(range.valueAsNumber));
   const [total, part] = [el("span", "counter"), el("span", "counter part")];
+  const counters = el("span", "counters", total, part);
   const unit = select(
     "Step by",
     [
@@ -68,7 +79,7 @@ export function createTransport(controls) {
       unit,
       button("Step forward", () => controls.step(1), "forward"),
     ),
-    el("div", "cluster scrubber", range, el("span", "counters", total, part)),
+    el("div", "cluster scrubber", range, counters),
     el("div", "cluster pacing", speed, pace),
     el("div", "cluster modes", policy.element, present),
   );
@@ -104,6 +115,7 @@ export function createTransport(controls) {
       // The chart and the scores count the document alone, and links the whole stream.
       const differ =
         channel.length > 0 && channel.length !== timeline.size && timeline.status.ending;
+      setAttribute(counters, "data-both", Boolean(differ));
       total.style.minWidth = `${2 * size.length + (differ ? 11 : 2)}ch`;
       setText(total, `${differ ? "stream " : ""}${formatCount(position)} / ${size}`);
       setText(
