@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from json.scanner import make_scanner
 from typing import Any, Final, Literal
 
 from stream_struct.errors import InvalidJSONError, TruncatedError
@@ -17,7 +18,7 @@ Framing = Literal["sse", "json-lines", "json-array"]
 # Proxies fill these with a time or a word, which need not be JSON.
 _KEEP_ALIVES: Final = ("ping", "heartbeat", "keepalive", "keep-alive")
 _SOLE_OBJECT: Final = re.compile(r"(?:event: (?!error\n).*+\n)?data: (\{.*+)\n\n").fullmatch
-_decode_at: Final = json.JSONDecoder(strict=False).raw_decode
+_decode_at: Final = make_scanner(json.JSONDecoder(strict=False))  # type: ignore[arg-type]
 
 
 class EventDecoder:
@@ -56,7 +57,7 @@ class EventDecoder:
             if "\r" in text or not (whole := _SOLE_OBJECT(text)):
                 return None
             event, end = _decode_at(text, whole.start(1))
-        except (ValueError, RecursionError):
+        except (ValueError, StopIteration, RecursionError):
             return None
         return event if end == len(text) - 2 else None
 

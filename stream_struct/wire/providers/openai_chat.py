@@ -42,7 +42,8 @@ class OpenAIChat:
         if not usual or choice.get("finish_reason") or "error" in choice or "x_groq" in event:
             return self._read(_unwrapped(event))
         self._streamed = True
-        return (Delta("text", text, number),)
+        # Made as `_make` would make it, in half the time that filling in the defaults takes.
+        return (tuple.__new__(Delta, ("text", text, number, 0, 0, None, None, False, False)),)
 
     def _read(self, event: Event) -> Iterator[Signal]:
         if "x_groq" in event and (error := fields.child(event, "x_groq").get("error")):
