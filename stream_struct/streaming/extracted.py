@@ -56,7 +56,7 @@ class Extracted(Answer):
 
     def close(self) -> Iterator[Any]:
         """Yield the last frames, or raise what the ending calls for."""
-        if self._reader.dialect is None:  # events of no known shape have no stop reason to give
+        if self.reader.dialect is None:  # events of no known shape have no stop reason to give
             self._transcript.follow(Stop("complete"))
         if self._channel and not self._channel.document.started:
             self._accept_lone_string(self._channel.text)
@@ -83,21 +83,24 @@ class Extracted(Answer):
         source = next((d for d in deltas if d.text and text.startswith(d.text)), _OWN)
         if self._is_skipped(source):
             return None
-        known = self._reader.channels.get(source.key)
+        known = self.reader.channels.get(source.key)
         if source is _OWN or source.kind == "reasoning" or (known and known.text):
             source = _OWN
-            self._reader.channels[_OWN.key] = ChannelReader(_OWN, self._view.rules, alone=True)
+            self.reader.channels[_OWN.key] = ChannelReader(_OWN, self._view.rules, alone=True)
         self._picked = source.key
         return text
 
     def _is_skipped(self, delta: Delta) -> bool:
         """Whether this is a provider's own tool, which an extractor with no state cannot tell."""
-        known = self._reader.channels.get(delta.key)
+        known = self.reader.channels.get(delta.key)
         return self._extractor is anthropic_delta and (known or delta).hosted
 
     def _choose(self) -> ChannelReader | None:
-        channel = self._reader.channels.get(self._picked) if self._picked else None
+        channel = self.reader.channels.get(self._picked) if self._picked else None
         return None if channel is None or channel.withdrawn else channel
+
+    def _is_under_way(self, channel: ChannelReader) -> bool:
+        return channel.key in self._held  # the extractor has made the choice
 
     def _accept_lone_string(self, text: str) -> None:
         """Take a text that is one string for the document, though a leading quote is prose."""
@@ -105,7 +108,7 @@ class Extracted(Answer):
             if isinstance(json.loads(text, strict=False), str):
                 self._channel = ChannelReader(_OWN, self._view.rules, alone=True)
                 self._channel.add(text)
-                self._reader.channels[_OWN.key] = self._channel
+                self.reader.channels[_OWN.key] = self._channel
 
     def _document_has_begun(self) -> bool:
         if self._channel is None:
@@ -118,7 +121,7 @@ class Extracted(Answer):
         return f"The stream ended with no JSON in it. {self._advice()}".rstrip()
 
     def _advice(self) -> str:
-        dialect = self._reader.dialect
+        dialect = self.reader.dialect
         if dialect is None and self._channel is None:
             if not self._fed:
                 return "It held no event: check the response's status, and that it is a stream."

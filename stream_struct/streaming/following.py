@@ -16,7 +16,7 @@ from stream_struct.errors import (
     TruncatedError,
 )
 from stream_struct.parsing.parser import require_text
-from stream_struct.streaming.channel import ChannelReader, Rules
+from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Stage
 from stream_struct.streaming.views import View
@@ -29,7 +29,6 @@ class Follower(Stage[Any]):
     """A stage over one channel, which supplies `.partial` for faults from any quarter."""
 
     _view: View
-    _reports: bool  # whether there is an `on_repair`
     _channel: ChannelReader | None = None
 
     def abort(self, error: Exception) -> Iterator[Any]:
@@ -59,7 +58,6 @@ class Text(Follower):
     def __init__(self, view: View) -> None:
         self._view = view
         self._channel = ChannelReader(Delta("text", ""), view.rules, alone=True)
-        self._reports = view.rules.on_repair is not None
 
     def feed(self, item: str | None) -> Iterable[Any]:
         """Consume a delta. `None`, which SDKs give for an event without text, is skipped."""
@@ -67,7 +65,7 @@ class Text(Follower):
             item = "" if item is None else require_text(item)
         channel = self._channel
         channel.document.feed(item)
-        if self._reports:
+        if channel.document.repairs:
             channel.report_repairs()
         return self._view.show(channel, item)
 
@@ -93,8 +91,8 @@ class Answer(Follower):
         self.begun = self.ended = False
         self._wanted = wanted
         self._kind = kind
-        self._reader = Reader()
-        self._decoder = self._reader.decoder
+        self.reader = Reader()
+        self._decoder = self.reader.decoder
         self._transcript = self._decoder.transcript
         self._held: dict[ChannelKey, list[str]] = {}  # until some text of one channel is shown
         self.show_through(view)
@@ -102,18 +100,7 @@ class Answer(Follower):
     def show_through(self, view: View) -> None:
         """Set the view, before anything is read."""
         self._view = view
-        self._reader.rules = view.rules
-        self._reports = view.rules.on_repair is not None
-
-    @property
-    def reader(self) -> Reader:
-        """The reader of the whole stream, which has the notes."""
-        return self._reader
-
-    @property
-    def rules(self) -> Rules:
-        """How documents are read."""
-        return self._reader.rules
+        self.reader.rules = view.rules
 
     def feed(self, item: object) -> Iterable[Any]:
         """Consume a chunk or an event."""
@@ -131,7 +118,7 @@ class Answer(Follower):
         yield from self._follow(step.deltas for step in self._decoder.close())
         if self._channel is not None:
             yield from self._view.owed(self._channel.document)
-        self._reader.close_channels()
+        self.reader.close_channels()
         yield from self._settle(last=True)
         channel = self._channel
         self._raise_failure()
@@ -139,7 +126,7 @@ class Answer(Follower):
             channel.report_repairs()
             yield from self._view.finish(channel.document)
             return
-        reason = self._reader.outcome_of([channel] if channel else [])
+        reason = self.reader.outcome_of([channel] if channel else [])
         if reason.cause == "cut short" or self._document_has_begun():
             raise TruncatedError(f"The document did not arrive whole. {reason.message}")
         raise NoDocumentError(self._describe_absence())
@@ -155,10 +142,12 @@ class Answer(Follower):
         self.finished = self._decoder.finished
 
     def _show(self, delta: Delta) -> Iterable[Any]:
-        channel = self._reader.add(delta)
+        channel = self.reader.add(delta)
         if channel is self._channel:
-            if channel.stopped or self._reports:
+            if channel.stopped:
                 return self._show_each(channel, [delta.text])
+            if channel.document.repairs:
+                channel.report_repairs()
             return self._view.show(channel, delta.text)
         if self._channel is None and delta.text and delta.kind != "reasoning":
             self._held.setdefault(channel.key, []).append(delta.text)
@@ -173,7 +162,7 @@ class Answer(Follower):
             self._raise_failure()
 
     def _settle(self, *, last: bool = False) -> Iterator[Any]:
-        """Fix the channel once it has text. Until then a call may be withdrawn at no cost."""
+        """Fix the channel once it has something to show. Until then it may be withdrawn freely."""
         if self._channel is not None:
             if reason := self._transcript.withdrawn.get(self._channel.key):
                 raise TruncatedError(
@@ -182,11 +171,16 @@ class Answer(Follower):
                 )
             return
         channel = self._choose()
-        if channel is None or not (last or channel.key in self._held):
+        if channel is None or not (last or self._is_under_way(channel)):
             return
         self._channel, channel.document.changed = channel, True
         texts, self._held = self._held.get(channel.key, []), {}
         yield from self._show_each(channel, texts)
+
+    def _is_under_way(self, channel: ChannelReader) -> bool:
+        """Whether there is text, other than a `{}` that lenient reading may yet find resent."""
+        has_begun = channel.document.started or channel.stopped or channel.free_text
+        return has_begun and channel.key in self._held
 
     def _choose(self) -> ChannelReader | None:
         if self._wanted is None:
@@ -196,16 +190,16 @@ class Answer(Follower):
         return next(found, None)
 
     def _candidates(self) -> Iterator[ChannelReader]:
-        channels = self._reader.channels.values()
+        channels = self.reader.channels.values()
         return (c for c in channels if not c.hosted and self._kind in (None, c.kind))
 
     def _calls(self) -> list[ChannelReader]:
-        return [c for c in self._reader.channels.values() if c.kind == "tool" and not c.withdrawn]
+        return [c for c in self.reader.channels.values() if c.kind == "tool" and not c.withdrawn]
 
     def _raise_failure(self) -> None:
         if self._channel is not None and self._channel.fault:
             raise self._channel.fault
-        reason = self._reader.outcome_of(())
+        reason = self.reader.outcome_of(())
         if reason.cause == "error":
             raise ProviderError(f"The stream failed: {reason.message}")
         if reason.cause == "refused":
@@ -221,10 +215,12 @@ class Answer(Follower):
         if self._wanted is not None and self._channel is None:
             return f"The stream has no tool call {self._wanted!r}. It has: {calls or 'none'}."
         place = {None: "it", "text": "its text", "tool": "a client's tool call"}[self._kind]
+        if self._channel is not None:  # its document was disowned, and another may be the answer
+            place = self._channel.label
         sentences = [
             f"The stream ended with no JSON in {place}.",
             self._transcript.message,
-            *self._reader.notes,
+            *self.reader.notes,
             f"channel= picks one of its calls: {calls}." if calls else None,
         ]
         return " ".join(filter(None, sentences))

@@ -58,7 +58,7 @@ def _claim(view: View, deltas: object) -> Answer | None:
     answer = _ANSWERS.pop(deltas, None)
     if answer is None or answer.begun:
         return None
-    inner, outer = answer.rules, view.rules
+    inner, outer = answer.reader.rules, view.rules
     listeners = [each for each in (inner.on_repair, outer.on_repair) if each is not None]
     listeners = listeners[:1] if inner.on_repair == outer.on_repair else listeners
     view.rules = replace(

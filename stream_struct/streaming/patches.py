@@ -76,7 +76,7 @@ class Patches(Frames):
                 path, value = place.path_of(slots[0]), place.container[slots[0]]
                 if isinstance(self._leaf, str):
                     yield from self._grow(path, text, value)
-                elif type(value) is not type(self._leaf) or value != self._leaf:
+                elif repr(value) != repr(self._leaf):  # `==` takes 1, 1.0 and true for the same
                     yield {"op": "replace", "path": path, "value": value}
             was_shown = not is_innermost or self._leaf is not NOTHING
             # `add` also overwrites the value of a repeated key.

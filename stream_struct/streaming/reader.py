@@ -29,6 +29,7 @@ class Reader:
         self._transcript = self.decoder.transcript
         self._failure: Failure | None = None
         self._finished_calls: dict[tuple[object, ...], dict[str, ChannelReader]] = {}
+        self._names: dict[str, str | None] = {}  # of the first call with each id
 
     @property
     def dialect(self) -> Dialect | None:
@@ -59,28 +60,21 @@ class Reader:
 
     def feed(self, item: object) -> Iterator[Step]:
         """Yield each event in the item, after its deltas have reached their channels."""
-        for step in self.decoder.feed(item):
-            for delta in step.deltas:
-                self.add(delta)
-            yield step
+        return map(self._take, self.decoder.feed(item))
 
     def close(self, failure: Failure | None = None) -> Iterator[Step]:
         """Yield the last events and end every channel. A `failure` is never `complete`."""
         self._failure = failure
-        for step in self.decoder.close():
-            for delta in step.deltas:
-                self.add(delta)
-            yield step
+        yield from map(self._take, self.decoder.close())
         self.close_channels()
 
     def add(self, delta: Delta) -> ChannelReader:
         """Give a delta to its channel, and return that."""
-        key = (delta.kind, delta.choice, delta.call)
-        channel = self.channels.get(key)
+        channel = self.channels.get((delta.kind, delta.choice, delta.call))
         if channel is None:
             channel = ChannelReader(delta, self.rules, self._transcript.withdrawn)
-            self.channels[key] = channel
-        if delta.kind != "tool":
+            self.channels[channel.key] = channel
+        if channel.kind != "tool":
             channel.add(delta.text)
             return channel
         channel.name, channel.id = channel.name or delta.name, channel.id or delta.id
@@ -99,20 +93,33 @@ class Reader:
             if channel.document.done and not was_done:
                 self._check_for_repeat(channel)
 
+    def _take(self, step: Step) -> Step:
+        for delta in step.deltas:
+            self.add(delta)
+        return step
+
     def _check_for_repeat(self, call: ChannelReader) -> None:
-        """Compare the arguments too, since some vendors give every call the same id."""
+        """Compare the arguments too, since some vendors give every call the same id.
+
+        A copy may leave out the name, and either copy may leave out the arguments.
+        """
         if call.id is None:
             return
-        alike = self._finished_calls.setdefault((call.choice, call.id, call.name), {})
+        first_name = self._names.setdefault(call.id, call.name)
+        alike = self._finished_calls.setdefault((call.choice, call.id, call.name or first_name), {})
         arguments = json.dumps(call.document.frame(), sort_keys=True)
-        # A repeat may also bring no arguments at all.
-        first = next(iter(alike.values()), None) if arguments == "{}" else alike.get(arguments)
-        if first is None or first.withdrawn:
-            alike[arguments] = call
+        earlier = next(iter(alike.values()), None) if arguments == "{}" else alike.get(arguments)
+        if earlier is not None and not earlier.withdrawn:
+            self._drop_copy(call, earlier)
             return
-        first.mark_repeated()
+        alike[arguments] = call
+        if arguments != "{}" and (empty := alike.pop("{}", None)) and not empty.withdrawn:
+            self._drop_copy(empty, call)
+
+    def _drop_copy(self, copy: ChannelReader, call: ChannelReader) -> None:
+        call.mark_repeated()
         if self.rules.lenient:
             reason = f"The call of {call.name} was sent twice with one id, and is given once."
-            self._transcript.follow(Withdrawal(call.key, reason))
+            self._transcript.follow(Withdrawal(copy.key, reason))
         else:
-            call.mark_repeated()
+            copy.mark_repeated()

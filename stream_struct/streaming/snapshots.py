@@ -1,13 +1,13 @@
 """Frames together with the state of every field."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import InitVar, dataclass
+from collections.abc import Callable
+from dataclasses import KW_ONLY, InitVar, dataclass
 from typing import Any, Generic, TypeVar
 
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.states import State, States
-from stream_struct.streaming.channel import ChannelReader, Rules
-from stream_struct.streaming.views import Frames
+from stream_struct.streaming.channel import Rules
+from stream_struct.streaming.views import PacedView
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -21,6 +21,7 @@ class Snapshot(Generic[T_co]):
 
     value: T_co
     done: bool
+    _: KW_ONLY
     _states: InitVar[States | None] = None  # no field, so that `asdict` gives plain data
 
     def __post_init__(self, states: States | None) -> None:
@@ -31,7 +32,7 @@ class Snapshot(Generic[T_co]):
         return (vars(self)["_states"] or States()).state(pointer)
 
 
-class Snapshots(Frames):
+class Snapshots(PacedView):
     """Hands out a snapshot after each delta that changed the value or a state."""
 
     def __init__(
@@ -39,22 +40,14 @@ class Snapshots(Frames):
     ) -> None:
         super().__init__(rules, min_interval)
         self._builder = builder
-        self._is_stale = False  # whether the value changed in a delta that pacing skipped
         self._frame: Any = None
         self._value: Any = None
         self._states: States | None = None
 
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
-        """Look after any delta, since a state can change while the value does not."""
-        if self._pacer is None:
-            return self.owed(channel.document)
-        self._is_stale |= channel.document.changed
-        return self._paced(channel.document)
-
     def owed(self, document: Machine) -> tuple[Any, ...]:
         """Return a snapshot if it would differ from the last."""
-        if (document.changed or self._is_stale) and document.has_value:
-            document.changed = self._is_stale = False
+        if (document.changed or self._skipped) and document.has_value:
+            document.changed = self._skipped = False
             self._value = self._frame = document.frame()
             if self._builder is not None:
                 self._value = self._builder(self._frame)

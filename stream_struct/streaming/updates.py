@@ -1,7 +1,7 @@
 """Chunks or events to updates: the state of every channel, and at last the ending."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import InitVar, dataclass, field
+from dataclasses import KW_ONLY, InitVar, dataclass, field
 from typing import Any
 
 from stream_struct.errors import StreamStructError
@@ -12,6 +12,14 @@ from stream_struct.streaming.reader import Reader
 from stream_struct.streaming.stage import Pacer, Stage
 from stream_struct.wire.decoder import Step
 from stream_struct.wire.signals import Delta, Dialect, Ending, Kind
+
+
+class _RepairsSoFar:
+    """The default of `Channel.repairs`. To copy them for every update would take quadratic time."""
+
+    def __get__(self, channel: object, owner: type) -> tuple[Repair, ...]:
+        repairs, count = getattr(channel, "_repairs", ((), 0))
+        return tuple(repairs[:count])
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,8 @@ class Channel:
     done: bool
     error: StreamStructError | None = field(compare=False)  # exceptions compare by identity
     trailing: str = ""
-    repairs: tuple[Repair, ...] = ()
+    repairs: tuple[Repair, ...] = _RepairsSoFar()  # type: ignore[assignment]
+    _: KW_ONLY
     _states: InitVar[States | None] = None  # no field, so that `asdict` gives plain data
 
     def __post_init__(self, states: States | None) -> None:
@@ -110,7 +119,6 @@ class Updates(Stage[Update]):
         fields = update.__dict__
         fields["dialect"], fields["channels"] = self._transcript.dialect, self._channels()
         fields["ending"] = fields["message"] = None
-        fields["notes"] = ()
         return (update,)
 
     def _channels(self) -> tuple[Channel, ...]:
@@ -118,16 +126,16 @@ class Updates(Stage[Update]):
         shown, new_text = self._shown, self._new_text
         for channel in self._had_text:
             if channel not in new_text:
-                shown[channel] = _channel(channel, "", shown[channel])
+                shown[channel] = _channel(channel, "")
         for channel in new_text:
-            shown[channel] = _channel(channel, new_text[channel], shown.get(channel))
+            shown[channel] = _channel(channel, new_text[channel])
         self._had_text, self._new_text = new_text, {}
         if self._transcript.withdrawn:
             return tuple(shown[channel] for channel in shown if not channel.withdrawn)
         return tuple(shown.values())
 
 
-def _channel(reader: ChannelReader, delta: str, earlier: Channel | None) -> Channel:
+def _channel(reader: ChannelReader, delta: str) -> Channel:
     document = reader.document
     # Made as `copy` would make it: a frozen class's `__init__` costs as much as parsing the delta.
     channel = object.__new__(Channel)
@@ -137,14 +145,9 @@ def _channel(reader: ChannelReader, delta: str, earlier: Channel | None) -> Chan
     fields["has_value"], fields["error"] = document.has_value, reader.fault
     fields["value"] = frame = document.frame()
     fields["_states"] = None if document.start is None else document.states(frame)
-    fields["trailing"] = document.trailing if document.done else ""
-    fields["repairs"] = _repairs(reader, earlier) if document.repairs else ()
+    if document.done:
+        fields["trailing"] = document.trailing
+    if repairs := document.repairs:
+        reader.report_repairs()
+        fields["_repairs"] = repairs, len(repairs)  # the list only grows
     return channel
-
-
-def _repairs(reader: ChannelReader, earlier: Channel | None) -> tuple[Repair, ...]:
-    """Report any new repairs, and return them all, copied only if there are new ones."""
-    if earlier and earlier.repairs and earlier.repairs[-1] is reader.repairs[-1]:
-        return earlier.repairs
-    reader.report_repairs()
-    return tuple(reader.repairs)

@@ -1,6 +1,5 @@
 """What a function hands out of one document: its deltas, frames, changes or finished values."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +14,7 @@ from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.stage import Pacer
 
 
-class View(ABC):
+class View:
     """Looks at a channel after each delta. It parses nothing, and decides no ending."""
 
     forgiving: ClassVar = False
@@ -24,9 +23,9 @@ class View(ABC):
     def __init__(self, rules: Rules) -> None:
         self.rules = replace(rules, forgiving=self.forgiving, log_changes=self.log_changes)
 
-    @abstractmethod
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:
+    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
         """Return what is ready, now that the channel has read this delta."""
+        return self.owed(channel.document)
 
     def owed(self, document: Machine) -> Iterable[Any]:  # noqa: ARG002
         """Return what has been read but not handed out, before an error or the end."""
@@ -85,7 +84,28 @@ def _after_opening_quotation(channel: ChannelReader) -> int:
     return start if prose.start is not None and channel.text[prose.start] == '"' else 0
 
 
-class Frames(View):
+class PacedView(View):
+    """Hands out what is owed after any delta, but at most once in `min_interval` seconds."""
+
+    def __init__(self, rules: Rules, min_interval: float) -> None:
+        super().__init__(rules)
+        self._pacer = Pacer(min_interval) if min_interval else None
+        self._skipped = False  # whether the value changed in a delta that came too soon
+
+    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
+        """Return what is owed, unless it comes too soon after the last."""
+        document = channel.document
+        if self._pacer is None:
+            return self.owed(document)
+        if not (self._pacer.is_due() or document.done):
+            self._skipped |= document.changed
+            return ()
+        if ready := self.owed(document):
+            self._pacer.restart()
+        return ready
+
+
+class Frames(PacedView):
     """Hands out what `build` makes of the document, after each delta that changed the value."""
 
     def __init__(
@@ -94,21 +114,18 @@ class Frames(View):
         min_interval: float,
         build: Callable[[Machine], Any] = Machine.frame,
     ) -> None:
-        super().__init__(rules)
+        super().__init__(rules, min_interval)
         self._build = build
-        self._pacer = Pacer(min_interval) if min_interval else None
-        self._skipped = False
 
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
-        """Return the new frame, unless it comes too soon after the last."""
-        document = channel.document
-        if not (document.changed or self._skipped):
-            return ()
+    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:
+        """Return the new frame. This is `owed` written out, because it runs for every delta."""
         if self._pacer is not None:
-            return self._paced(document)
-        # This is `owed`, written out because it runs for every frame.
+            return super().show(channel, delta)
+        document = channel.document
+        if not document.changed:
+            return ()
         document.changed = False
-        return (self._build(document),) if document.has_value else ()
+        return (self._build(document),) if document.depth or document.has_value else ()
 
     def owed(self, document: Machine) -> tuple[Any, ...]:
         """Return the frame, if it has changed since the last."""
@@ -116,25 +133,11 @@ class Frames(View):
         document.changed = self._skipped = False
         return (self._build(document),) if owed and document.has_value else ()
 
-    def _paced(self, document: Machine) -> tuple[Any, ...]:
-        if self._pacer is None:
-            return self.owed(document)
-        self._skipped = True
-        if not (self._pacer.is_due() or document.done):
-            return ()
-        if frames := self.owed(document):
-            self._pacer.restart()
-        return frames
-
 
 class Changes(View):
     """Hands out every change. No frame is built."""
 
     log_changes = True
-
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
-        """Return the changes that the delta made."""
-        return self.owed(channel.document)
 
     def owed(self, document: Machine) -> list[Any]:
         """Return the changes logged since the last call."""

@@ -1,17 +1,17 @@
 """The views that take a builder. Pydantic is loaded only once a schema is given."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass
 from typing import Any, NewType, get_origin
 
 from stream_struct.parsing.machine import NOTHING, Machine
 from stream_struct.parsing.states import States
-from stream_struct.streaming.channel import ChannelReader, Rules
+from stream_struct.streaming.channel import Rules
 from stream_struct.streaming.snapshots import Snapshot, Snapshots
-from stream_struct.streaming.views import Frames
+from stream_struct.streaming.views import Frames, PacedView, View
 
 
-class TypedFrames(Frames):
+class TypedFrames(PacedView):
     """Hands out instances of a schema, and a validated one once the input has ended well."""
 
     def __init__(self, schema: Any, rules: Rules, min_interval: float) -> None:
@@ -20,12 +20,8 @@ class TypedFrames(Frames):
         super().__init__(rules, min_interval)
         self._builder = TypedBuilder(schema)
 
-    def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:  # noqa: ARG002
-        """Look after any delta, since a closing quote alone can reveal a date."""
-        return self._paced(channel.document)
-
     def owed(self, document: Machine) -> tuple[Any, ...]:
-        """Return a frame if it would differ from the last."""
+        """Return a frame if it would differ, as it may when a closing quote reveals a date."""
         frame = self._builder.partial(document)
         return () if frame is NOTHING else (frame,)
 
@@ -49,15 +45,15 @@ class TypedSnapshots(TypedFrames):
         elif states is self._states:
             return ()
         self._states = states
-        return (Snapshot(self._value, False, states),)
+        return (Snapshot(self._value, False, _states=states),)
 
     def finish(self, document: Machine) -> Iterator[Any]:
         """Yield the last partial snapshot, then the validated one."""
         yield from self.owed(document)
-        yield Snapshot(self._builder.final(document.frame()), True, document.states())
+        yield Snapshot(self._builder.final(document.frame()), True, _states=document.states())
 
 
-def built_frames(builder: Callable[..., Any], rules: Rules, min_interval: float) -> Frames:
+def built_frames(builder: Callable[..., Any], rules: Rules, min_interval: float) -> View:
     """Make the view of frames for a schema, or for any other callable."""
     if is_schema(builder):
         return TypedFrames(builder, rules, min_interval)
@@ -65,9 +61,7 @@ def built_frames(builder: Callable[..., Any], rules: Rules, min_interval: float)
     return Frames(rules, min_interval, lambda document: builder(document.frame()))
 
 
-def built_snapshots(
-    builder: Callable[..., Any] | None, rules: Rules, min_interval: float
-) -> Frames:
+def built_snapshots(builder: Callable[..., Any] | None, rules: Rules, min_interval: float) -> View:
     """Make the view of snapshots for a schema, for any other callable, or for plain values."""
     if is_schema(builder):
         return TypedSnapshots(builder, rules, min_interval)

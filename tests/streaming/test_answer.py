@@ -252,6 +252,40 @@ def test_leniently_a_repeated_call_is_given_once_and_reported(dialect, again):
     assert [repair.kind for repair in (*call.repairs, *repairs)] == ["resent"] * 3
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_an_empty_call_before_its_full_copy_is_not_the_answer(dialect):
+    events = two_calls(dialect, "{}", ANSWER)
+    assert outcome(events)[0] == "error"
+    with pytest.raises(InvalidJSONError, match="sent twice"):
+        answer(events)
+    *_, last = read_stream(events, lenient=True)
+    assert [call.value for call in last.channels] == [answer(events, lenient=True)] == [{"n": 1}]
+
+
+@pytest.mark.parametrize(("first", "name"), [("", "f"), (ANSWER, None)])
+def test_a_copy_of_a_call_may_lack_its_arguments_or_its_name(first, name):
+    copies = fragment(first, "f", index=0, id="c"), fragment(ANSWER, name, index=1, id="c")
+    events = [*map(chat_calls, copies), chat("tool_calls")]
+    assert outcome(events)[0] == "error"
+    *_, last = read_stream(events, lenient=True)
+    assert [(call.name, call.value) for call in last.channels] == [("f", {"n": 1})]
+    assert answer(events, lenient=True) == {"n": 1}
+
+
+def test_a_call_after_reasoning_that_quotes_json_is_reached_by_its_kind():
+    call = fragment(ANSWER, "f")
+    events = [
+        ollama(content=f"Try {DRAFT}."),
+        ollama("stop", content="</think>", tool_calls=[call]),
+    ]
+    assert outcome(events) == ("complete", [{"n": 1}])
+    assert answer(events, kind="tool") == {"n": 1}
+    with pytest.raises(InvalidJSONError, match="no opening tag"):
+        answer(events)
+    with pytest.raises(NoDocumentError, match=r"no JSON in the text.*reasoning.*0 'f'"):
+        list(stream_deltas(events))
+
+
 @pytest.mark.parametrize("line", ['{"code": 500, "message": "Lost"}', "Lost"])
 @pytest.mark.parametrize("end", ["\n\ndata: [DONE]\n\n", "\ndata: [DONE]\n\n", ""])
 def test_an_error_line_is_an_error(line, end):

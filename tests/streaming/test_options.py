@@ -1,7 +1,9 @@
 """`lenient`, `multiple` and `on_repair`, on every function that takes them."""
 
 import asyncio
+import dataclasses
 import json
+import pickle
 from typing import Any
 
 import pytest
@@ -156,6 +158,16 @@ def test_further_documents_are_trailing_text_with_a_note_that_names_the_option()
 def test_the_error_of_a_channel_holds_all_its_text_at_the_end():
     *_, update = read_stream(chat(calls=[("f", ['{"a": ?', "}"])]))
     assert update.channels[0].error.text == '{"a": ?}'
+
+
+def test_a_channel_keeps_the_repairs_of_its_own_moment():
+    updates = list(read_stream(chat("[True, ", "1, ", "None]"), lenient=True))
+    channels = [update.channels[0] for update in updates]
+    assert [len(channel.repairs) for channel in channels] == [1, 1, 2, 2]
+    first = channels[0]
+    for twin in (dataclasses.replace(first), pickle.loads(pickle.dumps(first))):
+        assert (twin, twin.repairs) == (first, (Repair("python-literal", 1, "/0"),))
+    assert dataclasses.replace(first, repairs=()).repairs == ()
 
 
 def test_an_on_repair_that_cannot_be_called_is_refused_at_the_call():

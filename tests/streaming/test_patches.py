@@ -80,6 +80,10 @@ def test_patches_follow_the_frames_of_any_kind_of_text(text, options, policy):
         check(deltas, policy=policy, **options)
 
 
+def test_a_guess_that_gives_way_to_an_equal_value_of_another_type_is_replaced():
+    check(["[1", "] ", "A source\n[true]\n."], policy="eager")
+
+
 def test_a_patch_is_never_changed_afterwards():
     for deltas in streams(30):
         kept, _ = run((patch, deepcopy(patch)) for patch in stream_patches(deltas))

@@ -108,6 +108,15 @@ def test_a_text_channel_is_read_forgivingly(text, value):
         assert (last.ending, last.channels[0].value) == ("complete", value)
 
 
+def test_a_channel_and_an_update_can_be_made_from_their_first_fields():
+    made = Update(
+        "openai-chat", (Channel("text", None, None, "", True, 4, True, None),), "complete", None
+    )
+    read = last_update(chat("4"))
+    assert (made, hash(made), repr(made)) == (read, hash(read), repr(read))
+    assert Channel.__match_args__[-3:] == ("error", "trailing", "repairs")
+
+
 def test_reasoning_is_never_parsed():
     reasoning, text = last_update([chat_event(reasoning="[?"), *chat("[]")]).channels
     assert (reasoning.kind, reasoning.has_value, reasoning.error) == ("reasoning", False, None)
