@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import SHARED
+from tests.support import ROOT, SHARED
 
 settings.register_profile(
     "seeded",
@@ -12,6 +12,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_ignore_collect(collection_path):
+    """Leave out scripts, benchmarks and the like, which the search for doctests would run."""
+    is_script = collection_path.suffix == ".py" and not collection_path.name.startswith("test_")
+    return True if is_script and collection_path.is_relative_to(ROOT / "tests") else None
 
 
 @pytest.fixture(scope="session")

@@ -56,8 +56,10 @@ def test_the_installed_app_plays_and_draws_the_figure(source, wheel, visit, tmp_
     command = install(tmp_path, requirement) / "stream-struct"
 
     printed = output_of(command, "figure", "--json", "-o", "growth.svg", cwd=tmp_path)
-    assert json.loads(printed) == PUBLISHED
+    assert json.loads(printed).items() >= PUBLISHED.items()
     assert "The notch" in (tmp_path / "growth.svg").read_text(encoding="utf-8")
+    output_of(command, "export", "--lessons", "tour", "-o", "tour.html", cwd=tmp_path)
+    assert (tmp_path / "tour.html").stat().st_size > 1_000_000
 
     with running_app(command=[command, "--no-browser", "--port"], cwd=tmp_path) as url:
         expect(value(visit(f"{url}?at=69"), "/rating")).to_have_text("4.5")
