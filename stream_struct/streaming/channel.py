@@ -66,8 +66,8 @@ class ChannelReader:
         self._withdrawn = withdrawn
         self._searched = self.kind != "reasoning" and not self.free_text
         self._head: str | None = "" if self.free_text else None  # while it may yet be JSON
-        self._reported: Repair | None = None  # the last one
-        self._reported_count = 0
+        self._reported = 0  # how many repairs
+        self._reported_of: list[Repair] = []
         self._repeated: InvalidJSONError | None = None
         options = {
             "lenient": rules.lenient,
@@ -147,12 +147,12 @@ class ChannelReader:
 
     def report_repairs(self) -> None:
         """Call `on_repair` with each repair that it has not been given."""
-        repairs, count = self.repairs, self._reported_count
-        if self._rules.on_repair is None or not repairs or repairs[-1] is self._reported:
+        if self._rules.on_repair is None:
             return
-        is_same_document = count <= len(repairs) and repairs[count - 1] is self._reported
-        self._reported, self._reported_count = repairs[-1], len(repairs)
-        for repair in repairs[count if is_same_document else 0 :]:
+        if self._reported_of is not self.repairs:  # a disowned document takes its list with it
+            self._reported_of, self._reported = self.repairs, 0
+        for repair in self.repairs[self._reported :]:
+            self._reported += 1
             self._rules.on_repair(repair)
 
     def reasons(self) -> Iterator[Reason]:

@@ -46,7 +46,7 @@ class Snapshots(PacedView):
 
     def owed(self, document: Machine) -> tuple[Any, ...]:
         """Return a snapshot if it would differ from the last."""
-        if (document.changed or self._skipped) and document.has_value:
+        if (document.changed or self._skipped) and (document.depth or document.has_value):
             document.changed = self._skipped = False
             self._value = self._frame = document.frame()
             if self._builder is not None:

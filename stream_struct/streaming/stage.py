@@ -80,12 +80,6 @@ class Pacer:
         """Return whether the interval has passed."""
         return time.monotonic() >= self._next
 
-    def admits(self) -> bool:
-        """Return whether the interval has passed, and if so start the next."""
-        if due := self.is_due():
-            self.restart()
-        return due
-
     def restart(self) -> None:
         """Start the next interval, because something went through."""
         self._next = time.monotonic() + self._interval

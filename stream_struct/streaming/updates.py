@@ -83,9 +83,9 @@ class Updates(Stage[Update]):
     def feed(self, item: object) -> Iterable[Update]:
         """Consume a chunk or an event."""
         deltas = self._reader.decoder.feed_sole(item)
-        if deltas:
-            return self._show(deltas)
-        return self._follow(self._reader.decoder.feed(item) if deltas is None else ())
+        if deltas is None:
+            return self._follow(self._reader.decoder.feed(item))
+        return self._show(deltas)
 
     def close(self) -> Iterator[Update]:
         """Yield the last update."""
@@ -110,11 +110,11 @@ class Updates(Stage[Update]):
         new_text = self._new_text
         for delta in deltas:
             channel = self._reader.add(delta)
-            new_text[channel] = (
-                new_text[channel] + delta.text if channel in new_text else delta.text
-            )
-        if not new_text or not (self._pacer is None or self._pacer.admits()):
+            new_text[channel] = new_text.get(channel, "") + delta.text
+        if not new_text or (self._pacer and not self._pacer.is_due()):
             return ()
+        if self._pacer:
+            self._pacer.restart()
         update = object.__new__(Update)  # see `_channel`
         fields = update.__dict__
         fields["dialect"], fields["channels"] = self._transcript.dialect, self._channels()
