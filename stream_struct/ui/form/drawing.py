@@ -60,6 +60,7 @@ class Drawing:
         self._timeline = timeline
         self._writer = PatchWriter(timeline)
         self._patches: list[str] = []
+        self._sent = 0
         self._due = 0.0
         self._timer: threading.Timer | None = None
         self._box = st.container(gap=None)
@@ -98,18 +99,18 @@ class Drawing:
 
     def _send(self) -> None:
         with self.lock:
-            is_over = self._timeline.ending is not None
-            if not is_over:
+            if self._timeline.ending is None:
                 self._timeline.measure()
             self._patches.append(_next_patch(self._writer))
             total = len(self._patches)
-            # The last run holds them all, since Stop may have cut one short.
-            size = total if is_over else total & -total
+            # If Stop cut the last run short, this one holds them all.
+            size = total & -total if self._sent == total - 1 else total
             if size.bit_length() > len(self._slots):
                 self._slots.append(self._box.empty())
             run = {"id": self._id, "first": total - size, "patches": self._patches[-size:]}
             with self._slots[size.bit_length() - 1]:
                 _feed(data=[run], height=0)
+            self._sent = total
 
 
 def _next_patch(writer: PatchWriter) -> str:
