@@ -12,7 +12,7 @@ from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scanne
 from stream_struct.parsing.habits import VALUE_START, advice
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
-from stream_struct.parsing.openings import Verdict, judge_bracket, opens_scalars, trial
+from stream_struct.parsing.openings import Verdict, is_markdown, judge_bracket, opens_scalars, trial
 from stream_struct.parsing.policies import NOTHING, Policy
 
 _REASONING: Final = "(?:think|thinking|thought|reasoning)"
@@ -44,7 +44,7 @@ class Document(Mender):
 
     __slots__ = (
         "_after_prose", "_before", "_channel", "_disowned", "_fallback", "_forgiving", "_further",
-        "_may_be_citation", "_open_tag", "_passed_over",
+        "_lead_bracket", "_may_be_citation", "_open_tag", "_passed_over",
     )  # fmt: skip
 
     def __init__(
@@ -69,7 +69,8 @@ class Document(Mender):
         self._after_prose = False
         self._open_tag = ""
         self._may_be_citation = False
-        self._fallback: int | None = None  # these three are offsets
+        self._fallback: int | None = None  # these four are offsets
+        self._lead_bracket: int | None = None
         self._passed_over: int | None = None
         self._further: int | None = None
 
@@ -82,8 +83,8 @@ class Document(Mender):
     def settle(self) -> None:
         """Decide what was waiting for more text. A document that is cut stays open."""
         super().settle()
-        if self._fallback is not None and not self.started and self.error is None:
-            self._offset, self._carry = self._fallback, self.text[self._fallback :]
+        if not self.started and self.error is None and (start := self._last_resort) is not None:
+            self._offset, self._carry = start, self.text[start:]
             self._step, self._after_prose, self._passed_over = Document._before_document, True, None
             super().settle()
 
@@ -121,6 +122,14 @@ class Document(Mender):
                 + advice("multiple")
             )
         return notes
+
+    @property
+    def _last_resort(self) -> int | None:
+        """Where the document starts if no other comes. Like `[oops]`, it may be a broken one."""
+        lead = self._lead_bracket
+        if self._fallback is None and lead is not None and not is_markdown(self.text, lead):
+            return lead
+        return self._fallback
 
     @property
     def _is_cut(self) -> bool:
@@ -209,6 +218,8 @@ class Document(Mender):
             verdict = "document" if self._floor else "prose"
         elif verdict in ("fallback", "aside"):
             verdict = self._weigh(verdict, "{" in window[:length], self._offset + pos)
+        if verdict == "prose" and not self._before:
+            self._lead_bracket = self._offset + pos
         return self._obey(verdict, text, pos, pos + max(length, 1))
 
     def _weigh(self, verdict: Verdict, is_object: bool, offset: int) -> Verdict:

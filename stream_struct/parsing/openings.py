@@ -60,6 +60,17 @@ _TOKEN: Final = re.compile(
 )
 _SCALARS: Final = re.compile(f"{_ARRAYS}(?:[0-9]|{_LITERAL})")
 _CITATION: Final = re.compile(r"\[[0-9]+\]")
+_MARKDOWN: Final = re.compile(
+    r"\[++(?:\^|[0-9][-\u2013, 0-9]*+\])"  # a footnote or a citation
+    r"|\[.*?\][(\[:]"  # a link
+    r"|\[[^\]\n]*+\Z"  # or one that is cut
+    r"|\[[ xX]\] "  # a box to tick
+)
+
+
+def is_markdown(text: str, pos: int) -> bool:
+    """Whether the bracket at `pos` is one that prose has a use for."""
+    return _MARKDOWN.match(text, pos) is not None
 
 
 def trial(

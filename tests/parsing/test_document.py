@@ -294,3 +294,18 @@ def test_little_of_a_long_stretch_of_prose_is_kept_to_be_read_again(filler):
         assert len(document.unfinished_token) < 256
     document.feed('x\n{"a": 1}')
     assert document.close() == {"a": 1}
+
+
+@pytest.mark.parametrize("text", ["[oops]", "[oops] and so", "[1:2].", "<think></think>[a]"])
+def test_a_leading_bracket_that_prose_has_no_use_for_is_invalid_unless_a_document_follows(text):
+    for deltas in every_chunking(text):
+        with pytest.raises(InvalidJSONError):
+            read(deltas).close()
+        assert read([*deltas, '\n{"a": 1}']).close() == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    "text", ["[1] So.", "[1-3] So.", "[^a]: So.", "[[1]](u)", "[a](u)", "[a][b]", "[a", "[x] Done"]
+)
+def test_a_leading_citation_link_or_tick_box_is_no_document(text):
+    assert all(error.partial is None for error in errors(text, NoDocumentError))
