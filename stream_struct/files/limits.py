@@ -23,6 +23,11 @@ def check_size(size: int, subject: str) -> None:
 def collect_events(events: Iterable[_T]) -> list[_T]:
     """Return the events as a list, unless there are too many."""
     collected = list(islice(events, MAX_EVENTS + 1))
-    if len(collected) > MAX_EVENTS:
-        raise LimitError(f"The stream has more events than the limit of {MAX_EVENTS:,}.")
+    check_count(collected)
     return collected
+
+
+def check_count(events: Iterable[object]) -> None:
+    """Refuse too many events, without keeping them."""
+    for _ in islice(events, MAX_EVENTS, None):
+        raise LimitError(f"The stream has more events than the limit of {MAX_EVENTS:,}.")

@@ -116,7 +116,7 @@ def parse_recording(text: str) -> Recording:
             raise SourceError(f"The recording's header has the wrong type of value for {key!r}.")
     values["failure"] = _failure(values.get("failure"), values.pop("cut", None))
     defaults: dict[str, Any] = {"title": "Untitled", "provider": None, "origin": "imported"}
-    cut = lines.pop() if _is_cut(lines[-1][1]) else None
+    cut = lines.pop() if is_cut(lines[-1][1]) else None
     recording = Recording(chunks=_parse_chunks(lines[1:]), **defaults | values)
     return (
         recording.with_note(f"Line {cut[0]} was cut short and is left out.") if cut else recording
@@ -130,7 +130,8 @@ def _failure(message: str | None, cut: bool | None) -> Failure | None:
     return Failure(message, message.startswith("The stream broke off: ") if cut is None else cut)
 
 
-def _is_cut(line: str) -> bool:
+def is_cut(line: str) -> bool:
+    """Whether the line is the start of a JSON text, and not just wrong."""
     try:
         Payload(line, delimited=False).decode()
     except StreamStructError as error:

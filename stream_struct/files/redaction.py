@@ -2,18 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Final
-from urllib.parse import parse_qsl, quote, unquote
+from urllib.parse import SplitResult, parse_qsl, quote, unquote
 
 MASK: Final = "[redacted]"
 
 # Local servers take placeholders such as "x" or "EMPTY". Masking those would mangle the stream.
 _SHORTEST_SECRET: Final = 8
 _PUBLIC_PARAMETERS: Final = ("alt", "api-version")
+# `sort_key` and `page_token` are none, and the answer may well repeat them.
 _CREDENTIAL_NAME: Final = re.compile(
-    r"(?:^(?:x-\w+-)?|api|access|auth|subscription|client|id|security|session|secret|bearer|refresh)[-_]?"
-    r"(?:key|token|secret|password|pwd|sig|signature|credential|auth|authorization|jwt)$",
+    r"(?:(?:^(?:x-\w+-)?|api|app|access|auth|subscription|client|secret|session)[-_]?key"
+    r"|^(?!page|next|continuation|stop).*token|(?:^|[-_])(?:sig|auth|jwt|pwd|pass)"
+    r"|secret|password|signature|credential|authorization)$",
     re.IGNORECASE,
 )
 _CREDENTIAL_VALUE: Final = re.compile(r"(?:sk-|AIza|eyJ)[\w.-]{16}")
@@ -64,18 +66,23 @@ def query_secrets(query: str) -> list[str]:
     return [*values, *map(unquote, values)]
 
 
-def query_credentials(query: str) -> list[str]:
-    """Return only the values that their name or their form shows to be credentials.
+def request_credentials(url: SplitResult, headers: Mapping[str, str]) -> list[str]:
+    """Return only the values that their place, name or form shows to be credentials.
 
     The query of a saved page also holds ordinary words, which the answer may well repeat.
 
-    >>> query_credentials("dish=linguine&sort_key=created_at&api_key=0123456789")
-    ['0123456789']
+    >>> from urllib.parse import urlsplit
+    >>> request_credentials(urlsplit("/?dish=linguine&sort_key=created_at&api_key=012345"), {})
+    ['012345']
     """
+    cookies = headers.get("cookie", "").replace("; ", "&")
+    named = parse_qsl(f"{url.query}&{url.fragment}&{cookies}".replace("+", "%2B"))
+    named += ((name, value.rpartition(" ")[2]) for name, value in headers.items())  # no "Bearer"
+    named += [("password", unquote(url.password or url.username or ""))]
     return [
         value
-        for name, value in parse_qsl(query.replace("+", "%2B"))
-        if _CREDENTIAL_NAME.search(name) or _CREDENTIAL_VALUE.match(value)
+        for name, value in named
+        if value and (_CREDENTIAL_NAME.search(name) or _CREDENTIAL_VALUE.match(value))
     ]
 
 

@@ -55,6 +55,7 @@ HOSTILE = {
     "merge keys": lambda: aliases("{<<: [%s]}"),
     "deep YAML": lambda: b"interactions: " + b"[" * 129 + b"]" * 129,
     "base-60 number": lambda: b"interactions: 1" + b":1" * 500_000,
+    "too many lines": lambda: b"{}\n" * (MAX_BYTES // 3),
     "endless line": lambda: SSE.encode()[:400] + b"x" * (17 * MIB),
 }
 

@@ -12,15 +12,15 @@ as OpenAI chat events, so one path reads every recording.
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers import cassette, curl, har
 from stream_struct.files.importers.body import import_body
 from stream_struct.files.importers.exchange import import_exchanges
-from stream_struct.files.importers.model_text import import_plain
 from stream_struct.files.importers.pointer import check_pointer, decode, resolve
-from stream_struct.files.importers.text import unwrap
+from stream_struct.files.importers.text import HEAD, unwrap, without_terminal
 from stream_struct.files.recording import FORMAT, Recording, parse_recording
 
 _RECORDING: Final = re.compile(rf'^[ \t]*+\{{[^{{}}]*?"format"\s*:\s*"{FORMAT}"', re.MULTILINE)
@@ -35,27 +35,29 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
         raise SourceError("The input is empty.")
     if plain and pointer:
         raise SourceError("Plain output has no events for a JSON Pointer. Give one or the other.")
-    if plain:
-        return [replace(import_plain(text), title=name, reading="plain")]
     if pointer:
         check_pointer(pointer)
+    read = partial(import_body, pointer=pointer, plain=plain)
+    text = without_terminal(text)
     content = unwrap(text)
-    if _is_recording(content):
-        return [parse_recording(content)]
-    for container in (har, cassette, curl):
-        if (exchanges := container.read_exchanges(content)) is not None:
-            return import_exchanges(exchanges, name, pointer)
-    streams = import_body(content, pointer)
-    if not streams:  # around a model's output, a fence is part of what the model wrote
-        return [replace(import_plain(text), title=name, reading="plain")]
+    try:
+        if _is_recording(content):
+            return [parse_recording(content)]
+        for container in (har, cassette, curl):
+            if (exchanges := container.read_exchanges(content)) is not None:
+                return import_exchanges(exchanges, name, read)
+    except SourceError:
+        if not plain:  # or else the model wrote something that only looks like one
+            raise
+    streams = read(text, 1)
     return [
-        replace(stream, title=f"{name}, response {n}" if streams[1:] else name, reading="events")
+        replace(stream, title=f"{name}, response {n}" if streams[1:] else name)
         for n, stream in enumerate(streams, 1)
     ]
 
 
 def _is_recording(text: str) -> bool:
     """Count a damaged recording as one too, so that the message is about the damage."""
-    if _RECORDING.search(text) or _HEADLESS_RECORDING.match(text):
+    if _RECORDING.search(text, 0, HEAD) or _HEADLESS_RECORDING.match(text):
         return True
-    return bool(resolve(decode(text.lstrip().partition("\n")[0]), "/format") == FORMAT)
+    return bool(resolve(decode(text[:HEAD].lstrip().partition("\n")[0]), "/format") == FORMAT)

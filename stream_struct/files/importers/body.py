@@ -2,101 +2,157 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
+from operator import ne
 from typing import Any, Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.answers import WHOLE_ANSWER, is_html, is_whole_answer
-from stream_struct.files.importers import events
+from stream_struct.files.importers.events import (
+    HOW_TO_SAVE,
+    follow_pointer,
+    import_events,
+    is_providers,
+)
 from stream_struct.files.importers.lines import Entry, scan
 from stream_struct.files.importers.logged_deltas import import_data_fields, import_strings
-from stream_struct.files.importers.pointer import members_of, resolve
-from stream_struct.files.importers.shapes import MARKS, SAMPLE, speaker_of, under_wire_names
-from stream_struct.files.limits import collect_events
+from stream_struct.files.importers.model_text import (
+    OR_PLAIN,
+    holds_document,
+    import_plain,
+    join_into_document,
+)
+from stream_struct.files.importers.pointer import members_of
+from stream_struct.files.importers.prefix import without_prefix
+from stream_struct.files.importers.shapes import MARKS, Roles
+from stream_struct.files.importers.text import HEAD, unwrap
+from stream_struct.files.limits import MAX_EVENTS, check_count
 from stream_struct.files.recording import Recording
 
+_OR_EVENTS: Final = "Without --plain, any events in it are read as events."
 _SSE: Final = re.compile(r"\s*+(?:(?:event|id|retry)?:.*+\s*+)*+data:")
+_DATA: Final = re.compile(r"^data:", re.MULTILINE)
+_OWN_LINE: Final = re.compile(r"\n(?![\s}\]:]|event:|id:|$)")  # no part of the event above
 _ARRAY: Final = re.compile(r"\s*+\[\s*+\{")
+_INDEX: Final = re.compile(r"/\d+(?=/|$)")
+_SAMPLE: Final = 200  # lines or members that are looked at to judge what they are
+_SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
 
 
-def import_body(text: str, pointer: str | None, first_line: int = 1) -> list[Recording]:
+def import_body(text: str, first_line: int, *, pointer: str | None, plain: bool) -> list[Recording]:
+    """Return the text's streams, each saying which reading was taken."""
+    streams = _import_events(unwrap(text), first_line, pointer) if not plain else []
+    if streams:
+        return [replace(stream, reading="events") for stream in streams]
+    recording = replace(import_plain(text), reading="plain")  # a fence is the model's own
+    return [recording.with_note(_OR_EVENTS) if plain else recording]
+
+
+def _import_events(saved: str, first_line: int, pointer: str | None) -> list[Recording]:
     """Return the text's streams, or none if it can only be a model's plain output."""
-    if is_html(text):
+    if is_html(saved):
         raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
-    entries = collect_events(scan(text, first_line))
-    objects = [entry for entry in entries if entry.kind == "object"]
-    if pointer and (found := events.follow_pointer(entries, pointer)):
+    if saved.count("\n") > MAX_EVENTS:  # counting is far quicker than reading
+        check_count(_OWN_LINE.finditer(saved))
+    text = without_prefix(saved)
+    if pointer and (found := follow_pointer(scan(text, first_line), pointer)):
         return found
-    values = [entry.value for entry in objects[:SAMPLE]]
-    if any(map(is_whole_answer, values)) and not MARKS.search(text):
-        raise SourceError(f"This is {WHOLE_ANSWER}.")
-    if found := events.import_events(entries) or _import_enveloped(entries):
-        return [
-            each.with_note(f"No event has a string at {pointer}.") if pointer else each
-            for each in found
-        ]
-    if (mark := MARKS.search(text)) or MARKS.search(text.replace("\n", "")):  # it may be wrapped
-        line = first_line + text.count("\n", 0, mark.start() if mark else 0)
-        raise SourceError(
-            f"Line {line} holds a provider's event, but not as JSON that can be read. It may be a "
-            f"printed repr, or quoted, cut or wrapped. {events.HOW_TO_SAVE} If the model wrote "
-            "this text, read it as plain (--plain)."
-        )
-    is_sse = bool(_SSE.match(text)) or sum(entry.is_sse for entry in objects) > 2
-    if is_sse and not (objects[1:] and all(each.value for each in entries[:2] if each.is_sse)):
-        if recording := import_data_fields(text, first_line):
-            return [recording]
-        if not objects:
-            raise SourceError(
-                "This looks like an event stream, but no event in it is a whole JSON object, and "
-                "their data does not join into a document."
-            )
-    elif recording := import_strings(text, first_line):
+    mark = MARKS.search(text) or MARKS.search(text[:HEAD].replace("\n", ""))  # it may be wrapped
+    if not mark and any(is_whole_answer(each.value) for each in islice(scan(text), _SAMPLE)):
+        raise SourceError(f"This is {WHOLE_ANSWER}. {OR_PLAIN}")
+    # A large document is not read to its end in search of events that nothing points to.
+    is_likely = mark or any(map(is_providers, islice(scan(text, keep=Roles()), _SAMPLE)))
+    found = import_events(scan(text, first_line, Roles())) if is_likely else []
+    if found := found or (_import_marked(text, first_line, mark.start()) if mark else []):
+        note = f"No event has a string at {pointer}."
+        return [each.with_note(note) if pointer else each for each in found]
+    if recording := _import_deltas(text, first_line, pointer):
         return [recording]
-    # Models write arrays and JSON Lines too, but a document does not run through their strings.
-    if _ARRAY.match(text) and not pointer:
-        return []
-    likely = events.likely_pointer(objects, whole_documents=is_sse or bool(pointer))
-    if is_sse or likely or (pointer and objects):
-        raise _ask_for_pointer(pointer, likely)
+    lines, bare = (saved.split("\n"), text.split("\n")) if text != saved else ([], [])
+    if 2 * sum(map(ne, lines, bare)) > sum(map(bool, lines)) and join_into_document(bare):
+        raise SourceError(
+            "A document runs through the lines of a log, whose prefixes and line breaks cannot be "
+            f"told from the model's text. Log each delta with json.dumps(). {OR_PLAIN}"
+        )
     return []
 
 
 def holds_events(text: str) -> bool:
     """Whether a body that is not labelled as a stream is one all the same."""
-    values = (entry.value for entry in islice(scan(text), SAMPLE))
-    return bool(_SSE.match(text) or speaker_of([under_wire_names(v) for v in values if v]))
+    entries = islice(scan(text, keep=Roles()), _SAMPLE)
+    return bool(_SSE.match(text)) or any(each.value and each.value.is_certain for each in entries)
 
 
-def _import_enveloped(entries: list[Entry]) -> list[Recording]:
-    """Read a structured log, whose records hold the events as objects or as text."""
-    records = islice((entry.value for entry in entries if entry.kind == "object"), SAMPLE)
-    members = (each for record in records for each in islice(members_of(record), SAMPLE))
-    pointer = next((at for at, member in members if at and _wraps_events(member)), None)
-    if pointer is None:
-        return []
-    inner: list[Entry] = []
-    for entry in entries:
-        member = resolve(entry.value, pointer)
-        if entry.kind != "object":
-            inner.append(entry)
-        elif member is not None:
-            text = member if isinstance(member, str) else json.dumps(member, ensure_ascii=False)
-            inner += (each._replace(line=entry.line) for each in scan(text))
-    found = events.import_events(collect_events(inner))
-    return [each.with_note(f"Read the events at {pointer} in the records.") for each in found]
-
-
-def _wraps_events(member: Any) -> bool:
-    if isinstance(member, str):
-        return '{"' in member and holds_events(member)
-    return speaker_of(member[:SAMPLE] if isinstance(member, list) else [member]) is not None
-
-
-def _ask_for_pointer(tried: str | None, likely: str | None) -> SourceError:
-    problem = f"No event has a string at {tried}." if tried else "The events are of no known shape."
-    hint = f"it looks like {likely}" if likely else "though none seems to hold a JSON document"
-    return SourceError(
-        f"{problem} Give the JSON Pointer of the delta in each event (--pointer); {hint}. "
-        "If the model wrote this text, read it as plain (--plain)."
+def _import_marked(text: str, first_line: int, mark: int) -> list[Recording]:
+    """Read the events inside the records of a structured log, or refuse events in another form."""
+    records = islice((each.value for each in scan(text) if MARKS.search(each.text)), _SAMPLE)
+    members = (each for record in records for each in islice(members_of(record), _SAMPLE))
+    at = next((at for at, member in members if at and holds_events(_as_text(member))), "")
+    place = _INDEX.sub("/*", at)
+    if place and (found := import_events(_inside(scan(text, first_line), place))):
+        return [each.with_note(f"Read the events at {place} in the records.") for each in found]
+    line = first_line + text.count("\n", 0, mark)
+    raise SourceError(
+        f"Line {line} holds a provider's event, but not as JSON that can be read. It may be a "
+        f"printed repr, or quoted, cut or wrapped. {HOW_TO_SAVE} Events of another shape need "
+        f"--pointer. {OR_PLAIN}"
     )
+
+
+def _inside(records: Iterator[Entry], place: str) -> Iterator[Entry]:
+    roles = Roles()
+    for record in records:
+        members = [each for at, each in members_of(record.value) if _INDEX.sub("/*", at) == place]
+        if record.kind != "object":
+            yield record
+        elif not members and MARKS.search(record.text):
+            members = [record.text]
+        for member in members:
+            for entry in scan(_as_text(member), keep=roles):
+                yield replace(entry, line=record.line)
+
+
+def _as_text(member: Any) -> str:
+    return member if isinstance(member, str) else json.dumps(member, ensure_ascii=False)
+
+
+def _import_deltas(text: str, first_line: int, pointer: str | None) -> Recording | None:
+    """Read deltas with no events around them, or say what is needed to read unknown events."""
+    sample = list(islice(scan(text), _SUGGESTION_SAMPLE))
+    objects = [entry.value for entry in sample if entry.kind == "object"]
+    is_sse = bool(_SSE.match(text)) or len(_DATA.findall(text)) > 2
+    is_bare = is_sse and not (objects[1:] and all(e.value for e in sample[:2] if e.is_sse))
+    if recording := (import_data_fields if is_bare else import_strings)(text, first_line):
+        return recording
+    if is_sse and not objects:
+        raise SourceError(
+            "This looks like an event stream, but no event in it is a whole JSON object, and "
+            f"their data does not join into a document. {OR_PLAIN}"
+        )
+    # Models write arrays and JSON Lines too, but a document does not run through their strings.
+    likely = _likely_pointer(objects, whole_documents=is_sse or bool(pointer))
+    if not (is_sse or (pointer and objects) or (likely and not _ARRAY.match(text))):
+        return None
+    problem = f"No event has a string at {pointer}" if pointer else "The events' shape is unknown"
+    hint = f"it looks like {likely}" if likely else "though none seems to hold a JSON document"
+    raise SourceError(
+        f"{problem}. Give the JSON Pointer of the delta in each event (--pointer); {hint}. "
+        + OR_PLAIN
+    )
+
+
+def _likely_pointer(events: list[Any], *, whole_documents: bool) -> str | None:
+    """Return a pointer whose strings join into a document, or with `whole_documents` hold one."""
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for event in events:
+        for pointer, member in islice(members_of(event), _SAMPLE):
+            if isinstance(member, str):
+                found[pointer].append(member)
+    candidates = [key for key, texts in found.items() if any("{" in t or "[" in t for t in texts)]
+    candidates.sort(key=lambda key: len(set(found[key])), reverse=True)
+    joining = (key for key in candidates[:_SAMPLE] if join_into_document(found[key]))
+    holding = (key for key in candidates[:_SAMPLE] if holds_document("".join(found[key])))
+    return next(joining, None) or (next(holding, None) if whole_documents else None)

@@ -9,14 +9,13 @@ from typing import Any, Final
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.exchange import Exchange
 from stream_struct.files.importers.pointer import decode, first_at, resolve
+from stream_struct.files.importers.text import HEAD
 
 _YAML: Final = re.compile(
     r"^(?:(?:http_)?interactions:|(?:requests|responses):\s*+- (?:body|headers):|-\s++request:$)",
     re.MULTILINE,
 )
-_JSON: Final = re.compile(
-    r'\s*+\{\s*+(?:"(?:version|recorded_with)": *+[^,]++,\s*+)?"(?:http_)?interactions":\s*+\['
-)
+_JSON: Final = re.compile(r'\s*+[{\[](?s:.*?)"(?:(?:http_)?interactions":\s*+\[|request_body":)')
 _SAVED_URL: Final = re.compile(r'"ur[il]":\s*+"http')
 _OTHERS: Final = {
     r'\s*+\[\s*+\{\s*+"scope":\s*+"http': "a nock recording",
@@ -31,9 +30,9 @@ def read_exchanges(text: str) -> list[Exchange] | None:
     for start, name in _OTHERS.items():
         if re.match(start, text):
             raise SourceError(f"This is {name}, which is not read. Save the response's body alone.")
-    if _JSON.match(text) and '"request":' in text and _SAVED_URL.search(text):
+    if _JSON.match(text, 0, HEAD) and '"request":' in text and _SAVED_URL.search(text):
         cassette = decode(text)
-    elif _YAML.search(text):
+    elif _YAML.search(text, 0, HEAD):
         cassette = _load_yaml(text)
     else:
         return None
@@ -74,7 +73,9 @@ def _body(message: Any) -> bytes:
             return base64.b64decode(encoded)
         except ValueError:
             raise SourceError("The cassette is damaged: a base64_string is not base64.") from None
-    return _bytes(first_at(message, (str, bytes), "/body/string", "/body", "/content"))
+    return _bytes(
+        first_at(message, (str, bytes), "/body/string", "/body", "/request_body", "/content")
+    )
 
 
 def _request_body(request: Any) -> Any:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Final
 
 from stream_struct.files.importers.exchange import Exchange
+from stream_struct.files.importers.text import HEAD
 
 _STATUS: Final = re.compile(r"^[ \t]*+(?:< )?HTTP/[\d.]++ ++([0-9]{3})\b.*", re.MULTILINE)
 # Blank lines may have been lost or doubled, so a line that is no header ends them too.
@@ -19,7 +20,7 @@ _CURLS_OWN: Final = re.compile(r"\bcurl [^\n-]{0,200}+-|% Total|^> [A-Z]++ ", re
 
 def read_exchanges(text: str) -> Iterator[Exchange] | None:
     """Return the responses, or `None` if the text does not begin as curl's output does."""
-    first = _STATUS.search(text)
+    first = _STATUS.search(text, 0, HEAD)
     above = text[: first.start()] if first else ""
     if first is None or "data:" in above or "```" in above:
         return None

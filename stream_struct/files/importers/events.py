@@ -1,27 +1,19 @@
 """Make recordings of the events that `lines` found: a provider's, or any others by a pointer."""
 
-import json
 import re
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from typing import Final
 
 from stream_struct.errors import SourceError
-from stream_struct.files.importers.lines import Entry
-from stream_struct.files.importers.model_text import holds_document, join_into_document
-from stream_struct.files.importers.pointer import members_of, resolve
+from stream_struct.files.importers.lines import Entry, is_unbalanced
+from stream_struct.files.importers.model_text import OR_PLAIN
+from stream_struct.files.importers.pointer import resolve
 from stream_struct.files.importers.responses import Response, split_responses
-from stream_struct.files.importers.shapes import (
-    MARKS,
-    SAMPLE,
-    is_error,
-    provider_of,
-    speaker_of,
-    under_wire_names,
-)
+from stream_struct.files.importers.shapes import MARKS
 from stream_struct.files.importers.untimed import from_deltas, from_events
-from stream_struct.files.recording import Recording
+from stream_struct.files.limits import collect_events
+from stream_struct.files.recording import Recording, is_cut
 from stream_struct.wire import fields
 from stream_struct.wire.ending import Failure, broke_off
 
@@ -30,112 +22,103 @@ HOW_TO_SAVE: Final = (
     "model_dump_json() or json.dumps() in Python, JSON.stringify() in JavaScript, or jq -c."
 )
 
-_TANGLED: Final = Failure(
-    "The events of two responses are interleaved, and carry no id to tell them apart. "
-    "Log each response by itself."
+_IN_DOUBT: Final = f"Read as a provider's event. {OR_PLAIN}"
+_TANGLED: Final = (
+    "The response at line {} may be interleaved with another that had not ended, and their events "
+    "carry no id to tell them apart. Save it by itself."
 )
 _END_OF_COMMAND: Final = re.compile(r"""\}\s*+['"](?:\s|$)""")
-_SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
 
 
-def import_events(entries: list[Entry]) -> list[Recording]:
-    """Return a recording of each response, or none if the entries are not a provider's events."""
-    sample = [
-        _under_wire_names(each) for each in islice((e for e in entries if e.is_event), SAMPLE)
-    ]
-    values = [entry.value for entry in sample]
-    speaker = speaker_of(values)
-    if not (speaker or _are_silent_events(sample, entries)):
+def import_events(scanned: Iterable[Entry]) -> list[Recording]:
+    """Return a recording of each response, if any. Each object's value must be its role."""
+    entries = collect_events(map(_lost_if_wrapped, scanned))
+    known = [entry for entry in entries if is_providers(entry)]
+    if not known:
         return []
-    entries = list(map(_under_wire_names, entries))
-    first = next(at for at, entry in enumerate(entries) if _is_providers(entry))
-    if lost := _lost_above(entries[:first]):
-        raise SourceError(f"{_loss(lost).message} {HOW_TO_SAVE}")
-    kind = speaker or next(filter(None, map(provider_of, values)), None)
-    responses = (
-        split_responses(entries[first:], kind) if kind else [Response(None, entries[first:])]
-    )
-    recordings = [_recording(responses[0], entries[:first], alone=not responses[1:])]
-    recordings += (_recording(response, [], alone=False) for response in responses[1:])
-    if speaker or any("data:" in entry.before for entry in sample):
-        return recordings
-    note = "Read as a provider's event. If the model wrote it, read it as plain (--plain)."
-    return [recording.with_note(note) for recording in recordings]
+    is_sse = any("data:" in entry.before for entry in known)
+    if not (is_sse or any(entry.value and entry.value.is_certain for entry in known)):
+        # They say nothing, as when a request fails at once, so nothing may speak for prose.
+        has_others = any(entry.value and not is_providers(entry) for entry in entries)
+        is_sole = not (known[1:] or known[0].before.strip("[ ")) and entries[0].text in (
+            "[",
+            known[0].text,
+        )
+        if has_others or not (is_sole or all(each.value and each.value.dialect for each in known)):
+            return []
+    elif lost := _lost_above(entries[: entries.index(known[0])]):
+        raise SourceError(_loss(lost).message)
+    elif _is_reversed(known):
+        raise SourceError("The events are newest first. Save them oldest first, or use tac.")
+    responses = split_responses(entries)
+    recordings = [_recording(each, alone=not responses[1:]) for each in responses]
+    in_doubt = not (is_sse or (known[1:] and any(each.latest or each.stop for each in responses)))
+    return [each.with_note(_IN_DOUBT) if in_doubt else each for each in recordings]
 
 
-def follow_pointer(entries: list[Entry], pointer: str) -> list[Recording]:
+def follow_pointer(entries: Iterable[Entry], pointer: str) -> list[Recording]:
     """Return a recording of each run of events, up to `[DONE]`, that has deltas at the pointer."""
     runs: list[list[Entry]] = [[]]
-    for entry in entries:
-        if entry.kind == "object" and runs[-1] and runs[-1][-1].kind == "done":
+    for entry in collect_events(entries):
+        runs[-1].append(entry)
+        if entry.kind == "done":
             runs.append([])
-        if entry.kind != "stray":
-            runs[-1].append(entry)
     return [recording for run in runs if (recording := _deltas_at(run, pointer))]
 
 
-def likely_pointer(entries: list[Entry], *, whole_documents: bool) -> str | None:
-    """Return a pointer whose strings join into a document, or with `whole_documents` hold one."""
-    found: defaultdict[str, list[str]] = defaultdict(list)
-    for entry in entries[:_SUGGESTION_SAMPLE]:
-        for pointer, member in islice(members_of(entry.value), SAMPLE):
-            if isinstance(member, str):
-                found[pointer].append(member)
-    candidates = [key for key, texts in found.items() if any("{" in t or "[" in t for t in texts)]
-    candidates.sort(key=lambda key: len(set(found[key])), reverse=True)
-    joining = (key for key in candidates[:SAMPLE] if join_into_document(found[key]))
-    holding = (key for key in candidates[:SAMPLE] if holds_document("".join(found[key])))
-    return next(joining, None) or (next(holding, None) if whole_documents else None)
+def is_providers(entry: Entry) -> bool:
+    """Whether the entry has the shape of a provider's event or error."""
+    role = entry.value
+    return bool(role and (role.dialect or role.is_error)) or "event: error" in entry.fields
 
 
-def _are_silent_events(sample: list[Entry], entries: list[Entry]) -> bool:
-    """Whether they are events though none is so beyond doubt, as when a request fails at once."""
-    known = [provider_of(entry.value) is not None for entry in sample]
-    if not sample:
-        return False
-    failed = is_error(sample[0].value) or "event: error" in sample[0].fields
-    if any("data:" in entry.before for entry in sample):
-        return failed or any(known)
-    alone = [each for each in entries if each.text.strip("[],")] == sample[:1]
-    return all(known) or (alone and failed and not sample[0].before.strip("[ "))
+def _lost_if_wrapped(entry: Entry) -> Entry:
+    """Take an object that is no event, but holds one, for an event that cannot be read."""
+    if entry.value and not entry.value.dialect and MARKS.search(entry.text):
+        return replace(entry, kind="lost", value=None)
+    return entry
 
 
-def _is_providers(entry: Entry) -> bool:
-    return entry.is_event and bool(
-        entry.is_sse or provider_of(entry.value) or is_error(entry.value)
-    )
+def _is_reversed(known: list[Entry]) -> bool:
+    """Whether one response stops and only then speaks, as in the export of a log viewer."""
+    roles = [entry.value for entry in known if entry.value]
+    after = next((role for role in roles if role.is_certain and not role.stop), None)
+    stops = [at for at, role in enumerate(roles) if role.stop and role.is_certain]
+    if not (after and stops) or stops[-1] > 1 or stops[-1] > roles.index(after):
+        return False  # two events may end a response, as a stop and then its usage do
+    return not after.opens and after.id == roles[stops[0]].id
 
 
-def _under_wire_names(entry: Entry) -> Entry:
-    event = entry.value if '"candidates"' in entry.text or "_feedback" in entry.text else None
-    if event is None or (renamed := under_wire_names(event)) == event:
-        return entry
-    return entry._replace(text=json.dumps(renamed, ensure_ascii=False))
+def _is_marked(entry: Entry) -> bool:
+    """Whether it is surely a piece of an event, where a command or the program's output may be."""
+    return entry.is_loss and (entry.is_sse or MARKS.search(entry.text) is not None)
 
 
 def _lost_above(above: list[Entry]) -> Entry | None:
-    """Find a piece of an event above the first whole one, where a command or request may be too."""
-    held = [entry for entry in above if entry.kind != "stray"]
-    in_command = bool(held) and _END_OF_COMMAND.search(held[-1].text)
-    for entry in held:
-        is_next = entry.line == held[-1].line and entry.is_severed and not in_command
-        if is_next or (not entry.is_event and (entry.is_sse or MARKS.search(entry.text))):
-            return entry
-    return None
+    """Find a piece of an event above the first whole one: a marked one, or a severed neighbour."""
+    last = next((entry for entry in reversed(above) if entry.kind != "stray"), None)
+    is_severed = last and last.is_loss and (is_unbalanced(last.text) or last.text in "data")
+    neighbour = last if last and is_severed and not _END_OF_COMMAND.search(last.text) else None
+    return next(filter(_is_marked, above), neighbour)
 
 
-def _usable(entries: list[Entry]) -> tuple[list[Entry], Failure | None]:
-    """Return the entries before the first loss, since a lost delta would spoil all the rest."""
-    entries = [entry for entry in entries if entry.kind != "stray"]
-    # Below the last event, the program may have printed anything.
-    while entries and (last := entries[-1]).kind == "lost":
-        if last.is_severed or MARKS.search(last.text):
-            break
-        entries.pop()
+def _usable(entries: list[Entry], first: int) -> tuple[list[Entry], Failure | None]:
+    """Return the events from `first` up to any loss, since a lost delta would spoil the rest.
+
+    The last of them may be one that the end of the file cut short.
+    """
+    if lost := _lost_above(entries[:first]):
+        return [], _loss(lost)
+    entries = [entry for entry in entries[first:] if entry.kind != "stray"]
+    cut = next((last for last in entries[-1:] if last.kind == "broken" and is_cut(last.text)), None)
+    while entries and entries[-1].is_loss and not (cut or _is_marked(entries[-1])):
+        entries.pop()  # below the last event, the program may have printed anything
+    # A keep-alive would recur, so a sole empty field among the events is a line that was cut.
+    empty = [entry for entry in entries[:-1] if not (entry.text or entry.fields)]
     for at, entry in enumerate(entries):
         if entry.kind == "done":
             return entries[: at + 1], None
-        if entry.kind == "lost" or (entry.kind == "broken" and entry is not entries[-1]):
+        if (entry.is_loss and entry is not cut) or (len(empty) == 1 and entry is empty[0]):
             return entries[:at], _loss(entry)
     return entries, None
 
@@ -143,37 +126,41 @@ def _usable(entries: list[Entry]) -> tuple[list[Entry], Failure | None]:
 def _loss(entry: Entry) -> Failure:
     # The line is not quoted, since a log may hold a key.
     return Failure(
-        f"Line {entry.line} is not JSON, yet may be part of the answer, so the rest is not read."
+        f"Line {entry.line} is not JSON, yet may be part of the answer, so the rest is not read. "
+        + HOW_TO_SAVE
     )
 
 
-def _recording(response: Response, above: list[Entry], *, alone: bool) -> Recording:
+def _recording(response: Response, *, alone: bool) -> Recording:
     """Write the events out again in the framing that they had. A cut one is left as it is."""
-    entries, failure = _usable(response.entries)
-    opening = entries[0].before.strip() or "".join(entry.text for entry in above[-1:])
+    held = response.entries
+    first = next((n for n, e in enumerate(held) if is_providers(e) or (e.value and e.is_sse)), 0)
+    entries, failure = _usable(held, first)
+    texts = [(entry.value and entry.value.renamed) or entry.text for entry in entries]
+    opening = held[first].before.strip() or "".join(each.text for each in held[:first][-1:])
     if any(entry.is_sse or entry.kind == "done" for entry in entries):
-        chunks = [f"{entry.fields}data: {entry.text}\n\n" for entry in entries]
-    elif alone and opening == "[":
-        chunks = [f"{',' if at else '['}{entry.text}\n" for at, entry in enumerate(entries)]
-        if any(entry.text == "]" for entry in response.entries):
-            chunks[-1] += "]"
+        chunks = (f"{e.fields}data: {text}\n\n" for e, text in zip(entries, texts, strict=True))
+    elif opening == "[" and alone:
+        ends = {len(texts) - 1: "]"} if any(entry.text == "]" for entry in held) else {}
+        chunks = (f"{',' if n else '['}{text}\n{ends.get(n, '')}" for n, text in enumerate(texts))
     else:
-        chunks = [f"{entry.text}\n" for entry in entries]
-    if entries[-1].kind in ("broken", "data"):
-        chunks[-1] = chunks[-1].rstrip("\n")
-    recording = from_events(chunks, response.provider.dialect if response.provider else None)
-    if failure or response.tangled:
-        return replace(recording, failure=failure or _TANGLED)
-    unused = sum(entry.text not in ("[", "]", ",") for entry in above + response.entries)
-    if unused := unused - len(entries):
+        chunks = (f"{text}\n" for text in texts)
+    data = [chunk.encode(errors="replace") for chunk in chunks]
+    if entries and entries[-1].kind in ("broken", "data"):
+        data[-1] = data[-1].rstrip(b"\n")
+    recording = from_events(data, response.dialect)
+    if response.is_tangled:
+        failure = Failure(_TANGLED.format(held[first].line))
+    if failure:
+        return replace(recording, failure=failure)
+    if unused := sum(entry.text not in ("[", "]") for entry in held) - len(entries):
         return recording.with_note(f"Lines that are no part of an event: {unused:,}.")
     return recording
 
 
 def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
     first = next((at for at, e in enumerate(run) if resolve(e.value, pointer) is not None), 0)
-    lost = _lost_above(run[:first])
-    entries, failure = _usable(run[first:])
+    entries, failure = _usable(run, first)
     deltas: list[str] = []
     for entry in entries:
         event = entry.value or {}
@@ -189,7 +176,7 @@ def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
             deltas += [delta] if isinstance(delta, str) else []
             continue
         break
-    if not deltas:
+    if not any(isinstance(resolve(entry.value, pointer), str) for entry in run):
         return None
-    recording = from_deltas(deltas, failure=_loss(lost) if lost else failure)
+    recording = from_deltas(deltas, failure=failure)
     return recording.with_note(f"Read {len(deltas):,} deltas at {pointer} in the events.")

@@ -1,7 +1,7 @@
 """Pick the streams out of saved requests and responses, and take nothing secret along."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
 from urllib.parse import SplitResult, urlsplit
@@ -10,25 +10,23 @@ from stream_struct.errors import SourceError
 from stream_struct.files.answers import describe_status
 from stream_struct.files.compression import gunzip
 from stream_struct.files.importers.aws_frames import unframe
-from stream_struct.files.importers.body import holds_events, import_body
-from stream_struct.files.importers.model_text import holds_document, import_plain
+from stream_struct.files.importers.body import holds_events
+from stream_struct.files.importers.model_text import holds_document
 from stream_struct.files.importers.pointer import first_at, resolve
 from stream_struct.files.importers.request_schema import request_schema
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.importers.untimed import from_events
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
-from stream_struct.files.redaction import MASK, Redactor, query_credentials
+from stream_struct.files.redaction import MASK, Redactor, request_credentials
 from stream_struct.wire.ending import Failure
 
-_KEY_HEADERS: Final = (
-    *("authorization", "api-key", "x-api-key", "x-goog-api-key"),
-    "x-amz-security-token",
-)
 _STREAM_URL: Final = re.compile("streamGenerateContent|converse-stream|with-response-stream")
 _STREAM_TYPE: Final = re.compile("event-?stream|ndjson|jsonl", re.IGNORECASE)
 _PAGE_TYPE: Final = re.compile("html|script|css|image|font", re.IGNORECASE)
 _OTHER_ENCODINGS: Final = {"br": "Brotli", "zstd": "zstd", "deflate": "deflate"}
+
+_Read = Callable[[str, int], list[Recording]]  # given a body and the number of its first line
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +48,7 @@ class Exchange:
     note: str | None = None
 
 
-def import_exchanges(
-    exchanges: Iterable[Exchange], name: str, pointer: str | None
-) -> list[Recording]:
+def import_exchanges(exchanges: Iterable[Exchange], name: str, read: _Read) -> list[Recording]:
     """Return a recording for each response that streamed, or was meant to."""
     streams: list[tuple[int, Recording]] = []
     texts: list[tuple[int, Recording]] = []  # any call may answer in text/plain, so these go last
@@ -64,9 +60,9 @@ def import_exchanges(
             size += len(body)
             check_size(size, "The decompressed data")
             if _is_stream(exchange, body):
-                streams += ((count, each) for each in _import(exchange, body, pointer))
+                streams += ((count, each) for each in _import(exchange, body, read))
             elif _is_text_answer(exchange, body):
-                texts += ((count, each) for each in _import(exchange, body, pointer))
+                texts += ((count, each) for each in _import(exchange, body, read))
         except SourceError as error:
             faults[count] = error
     if count == 1 and faults:
@@ -102,17 +98,16 @@ def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
     return is_text and exchange.status < 300 and holds_document(body.decode(errors="replace"))
 
 
-def _import(exchange: Exchange, body: bytes, pointer: str | None) -> list[Recording]:
+def _import(exchange: Exchange, body: bytes, read: _Read) -> list[Recording]:
     url = _split(exchange.url)
-    keys = [exchange.request_headers.get(name, "").rpartition(" ")[2] for name in _KEY_HEADERS]
-    redactor = Redactor([*keys, url.password or "", *query_credentials(url.query)])
+    redactor = Redactor(request_credentials(url, exchange.request_headers))
     masked = redactor.feed(body) + redactor.close()
     if exchange.status >= 300:
         failure = describe_status(exchange.status, masked.decode(errors="replace"), redactor.text)
         recordings = [replace(from_events([], None), failure=Failure(failure))]
     elif masked.strip():
         text = _decode(masked, exchange.headers.get("content-encoding", ""))
-        recordings = import_body(text, pointer, exchange.first_line) or [import_plain(text)]
+        recordings = read(text, exchange.first_line)
     else:
         raise SourceError("The response's body was not saved. Save it again once it has ended.")
     masking = f"A credential of the request stood in the response, and is replaced by {MASK}."

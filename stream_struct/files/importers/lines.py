@@ -6,20 +6,21 @@ lines and prefixes do not matter. What is left over is harmless unless it is a p
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, Final, Literal, NamedTuple
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Final, Literal
 
 from stream_struct.wire.payloads import DONE
 
 _LINE: Final = re.compile(r"\S.*")
 _START: Final = re.compile(r'\{\s*+(?:["}]|$)|\[DONE\]')
 _DATA: Final = re.compile(r"^[ \t]*+data:", re.MULTILINE)
-_FIELD: Final = re.compile(r"(?:event|id|retry)?:")
-_NAME: Final = re.compile(r"(?<![a-z_])event: ?[\w.-]+$")
+_FIELD: Final = re.compile(r"^(?:event|id|retry)?:.*|(?<![a-z_])event: ?[\w.-]+$")
 _ERROR: Final = re.compile(r"(?<![a-z_])error(?:: ?|\t)$")  # llama.cpp's field, or a column
-# A key, data that is not JSON, Python's bytes or repr, or word that lines were left out.
+# A key, a data field or the start of one, Python's bytes or repr, or word that lines were left out.
 _PIECE: Final = re.compile(
-    r"""\w\\?":|[{,] ?'\w++':|data: ?\{|\bb'|\w\(\w++=['\[]"""
+    r"""\w\\?":|[{,] ?'\w++':|\bdata:(?! *$)|^d(?:a|at|ata)?$|\bb'|\w\(\w++=['\[]"""
     r"|^\W?(?:\.\.\.|…)\W?$|\b(?:omitted|truncated|suppressed)\b"
 )
 # A raw tab in a string does no harm, but a raw line break may be a terminal's wrapping.
@@ -27,15 +28,16 @@ _on_one_line: Final = json.JSONDecoder(strict=False).raw_decode
 _over_lines: Final = json.JSONDecoder().raw_decode
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True)
+class Entry:
     """Something that begins on a line.
 
     | `kind` | Is |
     | --- | --- |
-    | `object` | a JSON object |
-    | `data` | anything else in an SSE data field |
+    | `object` | a JSON object, which has a `value` |
+    | `data` | an SSE data field that is empty, or whose event's name may explain it |
     | `done` | `[DONE]` |
-    | `broken` | an object that is cut or damaged |
+    | `broken` | an object or data field that is cut or damaged |
     | `lost` | other text that seems to be a piece of an event |
     | `stray` | any other text |
 
@@ -46,119 +48,113 @@ class Entry(NamedTuple):
     kind: Literal["object", "data", "done", "broken", "lost", "stray"]
     text: str
     before: str = ""
+    value: Any = None
     fields: str = ""
-
-    @property
-    def value(self) -> dict[str, Any] | None:
-        """The object, decoded at each use, since a large file's would take ten times its size."""
-        return _on_one_line(self.text)[0] if self.kind == "object" else None
-
-    @property
-    def is_event(self) -> bool:
-        """Whether it is whole, so that a reader could be given it."""
-        return self.kind in ("object", "data")
-
-    @property
-    def is_severed(self) -> bool:
-        """Whether it is surely damaged: it begins or ends inside an object, or is bad data."""
-        if self.kind == "lost":
-            return _is_unbalanced(self.text) or self.text.startswith("data:")
-        return self.kind == "broken"
 
     @property
     def is_sse(self) -> bool:
         """Whether it was saved as a server-sent event."""
-        return bool(self.fields) or self.before.rstrip().endswith("data:")
+        return "data:" in self.before or bool(self.fields)
+
+    @property
+    def is_loss(self) -> bool:
+        """Whether it may have carried text, which cannot be read."""
+        return self.kind in ("broken", "lost")
 
 
-def scan(text: str, first_line: int = 1) -> Iterator[Entry]:
-    r"""Yield what the lines hold, in order.
+def scan(text: str, first_line: int = 1, keep: Callable[[Any], Any] = dict) -> Iterator[Entry]:
+    r"""Yield what the lines hold, in order. An object's value is what `keep` makes of it.
 
     >>> [entry.kind for entry in scan('10:02 data: {"a": 1}\n$ ls\n"a": 1}')]
     ['object', 'stray', 'lost']
     """
     fields: list[str] = []
-    for entry in _entries(text.rstrip(), first_line):
-        if entry.kind == "stray":
-            if name := _NAME.search(entry.text):
-                fields.append(f"{name[0]}\n")
+    name = ""  # the last `event:` among them
+    for entry in _entries(text, first_line, keep):
+        if entry.kind == "stray" and (field := _FIELD.search(entry.text)):
+            if field[0].startswith("event:"):
+                if "delta" in name:  # its data is gone
+                    yield Entry(entry.line - 1, "lost", name)
+                name = field[0]
+            fields.append(f"{field[0]}\n")
+            continue
+        if entry.kind in ("stray", "lost"):
+            label = "error:" if entry.text.startswith("error:") else "data:"
+            before, label, data = entry.text.partition(label)
+            if not label or (before and not fields):
+                yield entry
                 continue
-            if _FIELD.match(entry.text):
-                fields.append(f"{entry.text}\n")
-                continue
-            before, field, data = entry.text.partition("data:")
-            if entry.text.startswith("error:"):
-                before, field, data = entry.text.partition("error:")
-            if field and (fields or not before):
-                entry = Entry(entry.line, "data", data.strip(), field)
-        if entry.kind not in ("stray", "lost"):
-            if _ERROR.search(entry.before):
-                fields.append("event: error\n")
-            if fields:
-                entry, fields = entry._replace(fields="".join(fields)), []
+            is_whole = "delta" not in name and (name or label == "error:" or data in ("", " null"))
+            entry = Entry(entry.line, "data" if is_whole else "broken", data.strip(), label)
+        if "error" in entry.before and _ERROR.search(entry.before):
+            fields.append("event: error\n")
+        if fields:
+            entry.fields, fields, name = "".join(fields), [], ""
         yield entry
 
 
-def _entries(text: str, line: int) -> Iterator[Entry]:
-    # An event's data may be spread over several fields. Blanking their names keeps the offsets.
-    bare = _DATA.sub(lambda field: " " * len(field[0]), text)
+def is_unbalanced(text: str) -> bool:
+    """Whether the text begins or ends inside an object."""
+    return text.count("{") != text.count("}")
+
+
+def _entries(text: str, line: int, keep: Callable[[Any], Any]) -> Iterator[Entry]:
     position = counted = 0
     while found := _LINE.search(text, position):
         line += text.count("\n", counted, found.start())
         counted, position = found.span()
         row, end = found[0].rstrip(), 0
-        while start := _START.search(row, end):
-            before = row[end : start.start()]
-            if _is_piece(before):
+        while start := end < len(row) and _START.search(row, end):
+            before = sys.intern(row[end : start.start()])
+            if before != "data: " and is_unbalanced(before):
                 yield Entry(line, "lost", before)
             if start[0] == DONE:
                 end = start.end()
                 yield Entry(line, "done", DONE, before)
                 continue
             try:
-                end = _on_one_line(row, start.start())[1]
+                value, end = _on_one_line(row, start.start())
             except (ValueError, RecursionError):
-                whole, position = _spread_object(bare, counted + start.start())
-                source = bare[counted + start.start() : position]
+                value, source = _spread_object(text, counted + start.start())
+                position = counted + start.start() + len(source)
                 source = " ".join(part.strip() for part in source.split("\n"))
-                yield Entry(line, "object" if whole else "broken", source, before)
+                if value is None:
+                    yield Entry(line, "broken", source, before)
+                else:
+                    yield Entry(line, "object", source, before, keep(value))
                 break
-            yield Entry(line, "object", row[start.start() : end], before)
+            yield Entry(line, "object", row[start.start() : end], before, keep(value))
         else:
-            rest = row[end:]
-            if _is_piece(rest):
-                yield Entry(line, "lost", rest)
-            elif not end or rest.strip(" ,") == "]":
-                yield Entry(line, "stray", rest.strip())
+            if rest := row[end:].lstrip(" ,"):
+                if is_unbalanced(rest) or _PIECE.search(rest):
+                    yield Entry(line, "lost", rest)
+                elif not end or rest == "]" or _FIELD.search(rest):
+                    yield Entry(line, "stray", rest)
 
 
-def _is_piece(text: str) -> bool:
-    return bool(text) and (_is_unbalanced(text) or _PIECE.search(text) is not None)
-
-
-def _is_unbalanced(text: str) -> bool:
-    return text.count("{") != text.count("}")
-
-
-def _spread_object(text: str, start: int) -> tuple[bool, int]:
-    """Return whether an object of several lines is whole, and where to go on reading.
+def _spread_object(text: str, start: int) -> tuple[Any, str]:
+    """Return an object of several lines, or `None` if it is not whole, and the text that it takes.
 
     An error costs as much as the text that it is in, so the text is taken in growing pieces.
     """
     first_end = end = _line_end(text, start)
     while True:
+        # An event's data may be spread over several fields. Blanking their names keeps the offsets.
+        piece = _DATA.sub(lambda field: " " * len(field[0]), text[start:end])
         try:
-            return True, start + _over_lines(text[start:end])[1]
+            value, length = _over_lines(piece)
         except json.JSONDecodeError as error:
-            if start + error.pos == end < len(text):
-                end = _line_end(text, 2 * end - start)
-                continue
             fault = start + error.pos
-            if _line_end(text, fault) == len(text):  # cut by the end of the input
-                return False, len(text)
-            return False, max(first_end, text.rfind("\n", start, fault))
+            if fault == end < len(text):
+                end = _line_end(text, 2 * end - start)
+            elif _LINE.search(text, _line_end(text, fault)):
+                return None, piece[: max(first_end - start, piece.rfind("\n", 0, error.pos))]
+            else:  # cut by the end of the input
+                return None, piece
         except (ValueError, RecursionError):
-            return False, end
+            return None, piece
+        else:
+            return value, piece[:length]
 
 
 def _line_end(text: str, position: int) -> int:

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from stream_struct.errors import SourceError
-from stream_struct.files.importers.model_text import holds_document, join_into_document
+from stream_struct.files.importers.model_text import OR_PLAIN, holds_document, join_into_document
 from stream_struct.files.importers.pointer import decode
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.limits import collect_events
@@ -34,12 +34,14 @@ def import_strings(text: str, first_line: int) -> Recording | None:
     if not (is_log and any(deltas)):
         return None
     if not holds_document("".join(deltas)):
+        if not whole:
+            return None
         raise SourceError("The lines are JSON strings, but they do not join into JSON.")
     line = first_line + text.count("\n", 0, text.index(rest, end))
     failure = None if whole else broke_off(f"line {line}, the last, is not whole")
     if failure and ("\n" in rest or rest[:1] not in '"n'):
         failure = Failure(f"Line {line} is not a JSON string, so nothing after it is read.")
-    note = f"Read as logged deltas: {len(deltas):,} strings, joined."
+    note = f"Read as logged deltas: {len(deltas):,} strings, joined. {OR_PLAIN}"
     return from_deltas(deltas, failure=failure).with_note(note)
 
 

@@ -11,6 +11,8 @@ from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.document import Document
 
+OR_PLAIN: Final = "If the model wrote this text, read it as plain (--plain)."
+
 _TOKEN_LENGTH: Final = 4  # characters; about what a tokenizer gives
 _MOST_DELTAS: Final = 20_000
 _BLOCK: Final = 4096  # characters; the search stops at the block in which a document starts
@@ -42,9 +44,14 @@ def holds_document(text: str) -> bool:
     return document.started or document.needs_the_end
 
 
+def lenient_document() -> Document:
+    """Return a reader that follows a document however the model wrote it."""
+    return Document("stable", forgiving=True, lenient=True)
+
+
 def join_into_document(strings: Sequence[str]) -> bool:
     """Whether a document runs from one string into the next, as it would not in a plain list."""
-    document = Document("stable", forgiving=True, lenient=True)
+    document = lenient_document()
     was_open = False
     with suppress(InvalidJSONError, LimitError):
         for text, end in zip(strings, accumulate(map(len, strings)), strict=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from stream_struct.errors import SourceError
+from stream_struct.parsing.changes import pointer_keys, pointer_step
 
 _POINTER: Final = re.compile(r"(?:/(?:[^/~]|~[01])*+)*+")
 _INDEX: Final = re.compile(r"0|[1-9][0-9]{0,8}")
@@ -22,9 +23,9 @@ def check_pointer(pointer: str) -> None:
 
 def resolve(value: Any, pointer: str) -> Any:
     """Return what the pointer leads to, or `None` if it leads nowhere."""
-    for token in pointer.split("/")[1:]:
+    for token in pointer_keys(pointer):
         if isinstance(value, dict):
-            value = value.get(token.replace("~1", "/").replace("~0", "~"))
+            value = value.get(token)
         elif isinstance(value, list) and _INDEX.fullmatch(token) and int(token) < len(value):
             value = value[int(token)]
         else:
@@ -37,8 +38,7 @@ def members_of(value: Any, pointer: str = "") -> Iterator[tuple[str, Any]]:
     yield pointer, value
     if isinstance(value, dict | list) and pointer.count("/") < _DEEPEST:
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            token = str(key).replace("~", "~0").replace("/", "~1")
-            yield from members_of(member, f"{pointer}/{token}")
+            yield from members_of(member, pointer + pointer_step(key))
 
 
 def decode(text: str) -> Any:

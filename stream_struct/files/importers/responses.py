@@ -1,122 +1,124 @@
 """Tell apart the responses in a log, which may follow one another or be interleaved."""
 
-from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Final
+from itertools import takewhile
 
+from stream_struct.errors import InvalidJSONError, LimitError
 from stream_struct.files.importers.lines import Entry
-from stream_struct.files.importers.pointer import resolve
-from stream_struct.files.importers.shapes import (
-    OPENERS,
-    name_of,
-    provider_of,
-    says_something,
-    signals,
-)
-from stream_struct.wire.providers import Provider
-from stream_struct.wire.signals import Stop
-
-_CLOSERS: Final = (
-    *("message_stop", "response.completed", "messageStop", "message-end", "finish"),
-    "interaction.completed",
-)
+from stream_struct.files.importers.model_text import lenient_document
+from stream_struct.files.importers.shapes import Role
+from stream_struct.parsing.document import Document
+from stream_struct.wire.signals import Dialect, Stop
 
 
 @dataclass(slots=True)
 class Response:
     """The entries of one response, and how far it has got.
 
-    It is `closed` by its dialect's last event. It is `tangled` if it holds the
-    events of two that overlap, with no ids to tell them apart.
+    It is `opened` if it began with its dialect's opening event, and `done` after `[DONE]`. It is
+    `shared` if another response, with no id to tell them apart, may have been going on. Where its
+    events do not show its bounds, the `document` in its text is followed too.
     """
 
-    provider: Provider | None
     entries: list[Entry] = field(default_factory=list)
+    shared: bool = False
+    dialect: Dialect | None = None
     id: str | None = None
-    last: dict[str, Any] = field(default_factory=dict)
-    spoke: bool = False
-    stopped: bool = False
-    paused: bool = False
-    closed: bool = False
-    tangled: bool = False
+    latest: Role | None = None  # the last event that spoke
+    stop: Stop | None = None
+    opened: bool = False
+    done: bool = False
+    document: Document = field(default_factory=lenient_document)
 
-    def add(self, entry: Entry, event: dict[str, Any] | None) -> None:
-        """Take in an entry, and its value if it has one."""
+    def add(self, entry: Entry, role: Role) -> None:
+        """Take in an object."""
         self.entries.append(entry)
-        if event and self.provider:
-            self.id, self.last = _id(event) or self.id, event
-            self.paused &= name_of(event) not in OPENERS
-            for signal in signals(self.provider, event):
-                self.spoke |= says_something(signal)
-                if isinstance(signal, Stop):
-                    self.stopped |= not signal.choice
-                    self.paused |= signal.paused
-            self.closed |= name_of(event) in _CLOSERS and not self.paused
+        self.id = role.id or self.id
+        if not self.latest and role.is_certain:  # a proxy's `ping` looks like Anthropic's
+            self.dialect = role.dialect
+        self.dialect = self.dialect or role.dialect
+        if role.opens == "surely":
+            self.opened, self.stop = True, None
+        if role.speaks:
+            self.shared |= self.opened and self.stop is not None
+            self.latest = role
+        if role.says and not self.opened and (role.dialect == "gemini" or not self.id):
+            with suppress(InvalidJSONError, LimitError):
+                self.document.feed(role.says)
+        self.stop = self.stop or role.stop
 
-    def ends_before(self, event: dict[str, Any], *, id_recurs: bool, others_open: bool) -> bool:
-        """Whether a provider's event begins another response."""
-        own_id = _id(event)
-        if name_of(event) in OPENERS:
-            return (self.spoke or self.stopped) and not self.paused
-        if self.closed:
-            return not others_open and _speaks(event)
-        if not self.provider or not self.provider.recognises(event):
-            return self.spoke and bool(own_id or _speaks(event))
-        if self.provider.dialect == "ollama":
-            return self.stopped
-        opens = _has_role(event) and not _has_role(self.last)
-        if not own_id or self.id in (None, own_id):
-            return self.stopped and opens
-        # Some servers give each event an id of its own, so a new id takes more proof.
-        return opens or id_recurs or "responseId" in event or (self.stopped and _speaks(event))
+    def ends_before(self, role: Role, *, id_returns: bool) -> bool:
+        """Whether the event begins another response."""
+        if self.done:
+            return bool(role.is_certain or role.opens or role.is_error)
+        if role.opens == "surely":
+            is_paused = self.stop is not None and self.stop.paused
+            return bool(self.opened or self.latest or self.stop) and not is_paused
+        if role.dialect not in (None, self.dialect):
+            return bool(self.latest and (role.id or role.speaks))
+        if role.id and self.id not in (None, role.id):
+            # Some chat servers give each event an id of its own, so a new id takes more proof.
+            proof = id_returns or role.opens or (self.stop and role.speaks)
+            return bool(proof) or role.dialect == "gemini"
+        if self.stop is None or self.opened:
+            return False
+        if self.dialect == "gemini" and self.stop.ending == "complete":
+            # Its text can go on after STOP, so the answer must be there too.
+            called = self.latest is not None and self.latest.says is None
+            return role.speaks and bool(called or self.document.done or self.document.error)
+        return bool(role.opens) or (role.speaks and self.dialect != "openai-chat")
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether events below may be its own, or those of one that garbled it."""
+        has_ended = self.stop or self.done or self.entries[-1].kind == "broken"
+        return not self.id and (not has_ended or self.document.error is not None)
+
+    @property
+    def is_tangled(self) -> bool:
+        """Whether it may hold another's events. If they are numbered, the numbers show it."""
+        numbers = (each.value.number for each in self.entries if each.value and each.value.dialect)
+        return self.shared and any(number != at for at, number in enumerate(numbers))
 
 
-def split_responses(entries: list[Entry], kind: type[Provider]) -> list[Response]:
-    """Return the responses in the order of their first events, given the first one's provider."""
-    responses = [current := Response(kind())]
+def split_responses(entries: list[Entry]) -> list[Response]:
+    """Return the responses in the order of their first events. Each object's value is its role."""
+    responses = [current := Response()]
     by_id: dict[str | None, Response] = {}
-    to_come = Counter(_id(entry.value or {}) for entry in entries)
-    done = False  # whether the last event was followed by `[DONE]`
-    unclosed = 0
-    for entry in entries:
-        event = entry.value
-        if event and (provider := provider_of(event)):
-            own_id, name = _id(event), name_of(event)
-            to_come[own_id] -= 1
-            id_recurs = bool(current.id and to_come[current.id])
-            if by_id.get(own_id, current) is not current:
-                current = by_id[own_id]
-            elif done or current.ends_before(event, id_recurs=id_recurs, others_open=unclosed > 0):
-                if current.stopped and (done or own_id == current.id):
-                    by_id.pop(current.id, None)  # a mock server gives every response the same id
-                responses.append(current := Response(provider()))
-            if own_id:
-                by_id[own_id] = current
-            current.tangled |= name in _CLOSERS and current.closed and unclosed > 0
-            unclosed = max(0, unclosed + (name in OPENERS) - (name in _CLOSERS))
-            done = False
-        elif entry.kind == "done":
-            if current.id and to_come[current.id] and not current.stopped:
-                continue  # it ends another response, which its stop reason has ended too
-            done = True
-        current.add(entry, event)
+    last_of = {each.value.id: at for at, each in enumerate(entries) if each.value and each.value.id}
+    unended: set[Dialect | None] = set()  # the dialects in which a response may be going on
+    loss = previous = None
+    for at, entry in enumerate(entries):
+        role, id_returns = entry.value, last_of.get(current.id, 0) > at
+        if role is None:
+            loss = entry if entry.is_loss else loss
+            # While its id returns, it is another response that `[DONE]` ends.
+            if entry.kind != "done" or (current.dialect and (current.stop or not id_returns)):
+                current.entries.append(entry)
+                current.done |= entry.kind == "done"
+            continue
+        is_repeat = role.opens and entry.text == previous  # some proxies open a response twice
+        if by_id.get(role.id, current) is not current:
+            current = by_id[role.id]
+            if loss and loss.line > current.entries[-1].line:  # it may have been this one's
+                current.entries.append(loss)
+        elif not is_repeat and current.ends_before(role, id_returns=id_returns):
+            if current.stop and (current.done or role.id == current.id):
+                by_id.pop(current.id, None)  # a mock server gives every response the same id
+            if current.may_go_on:
+                unended.add(current.dialect)
+            # A damaged line between them may be this one's first event, unless that is here.
+            between = takewhile(_is_no_event, reversed(current.entries))
+            above = [] if role.opens and not role.speaks else list(between)[::-1]
+            shared = role.dialect in unended and not role.id and role.opens != "may"
+            responses.append(current := Response(above, shared))
+        if role.id:
+            by_id[role.id] = current
+        current.add(entry, role)
+        previous = entry.text
     return responses
 
 
-def _speaks(event: dict[str, Any]) -> bool:
-    kind = provider_of(event)
-    return kind is not None and any(map(says_something, signals(kind(), event)))
-
-
-def _id(event: dict[str, Any]) -> str | None:
-    """Return the response's id, in the dialects that put it in every event."""
-    found = event.get("id") if "choices" in event else event.get("responseId")
-    return found if isinstance(found, str) and found else None
-
-
-def _has_role(event: dict[str, Any]) -> bool:
-    """Whether it is like the first chunk of an OpenAI chat response, which has no other mark."""
-    choice = resolve(event, "/choices/0")
-    return bool(resolve(choice, "/delta/role")) and not (
-        resolve(choice, "/finish_reason") or resolve(choice, "/index") or event.get("usage")
-    )
+def _is_no_event(entry: Entry) -> bool:
+    return entry.is_loss or entry.kind == "stray"

@@ -1,21 +1,14 @@
 """Tell a provider's events from a document that happens to share a key with one."""
 
+import json
 import re
-from collections.abc import Sequence
-from typing import Any, Final
+import sys
+from dataclasses import dataclass
+from typing import Any, Final, Literal
 
 from stream_struct.errors import ProviderError
 from stream_struct.wire.providers import PROVIDERS, Provider
-from stream_struct.wire.signals import Delta, Signal, Stop
-
-SAMPLE: Final = 200
-"""How many events are looked at to judge what a stream is."""
-
-OPENERS: Final = (
-    *("message_start", "response.created", "messageStart", "message-start", "start"),
-    "interaction.created",
-)
-"""The names of the events that begin a response."""
+from stream_struct.wire.signals import Delta, Dialect, Resume, Stop
 
 _MARKS: Final = (
     r"(?:object|type|event_type)\W{1,9}(?:chat\.completion\.chunk|content_block_delta|message_start"
@@ -40,56 +33,89 @@ _UNDERSCORE: Final = re.compile(r"_([a-z])")
 _DEEPEST: Final = 9  # the keys of an entry of a call's `partial_args`
 
 
-def provider_of(value: Any) -> type[Provider] | None:
-    """Return the provider that has events of this shape."""
-    if not isinstance(value, dict):
-        return None
-    known = (kind for kind in PROVIDERS if kind.recognises(value))
-    return next((kind for kind in known if not _is_lookalike(value, kind.dialect)), None)
+@dataclass(slots=True)
+class Role:
+    """The part that an object plays in a stream. It is all that is kept of the object's value.
 
-
-def speaker_of(values: Sequence[Any]) -> type[Provider] | None:
-    """Return the provider of the first value that is beyond doubt an event.
-
-    Such a one holds a delta, or opens or stops a response in more words than its name.
+    `id` is the response's and `number` the event's, in the dialects that put one in every event.
+    `says` is the text, or `None` for a call or reasoning. What `may` open a response can also come
+    in the middle of one. `renamed` is the event as the wire has it, if that differs.
     """
-    for value in values:
-        if kind := provider_of(value):
-            said = signals(kind(), value)
-            stops = any(isinstance(each, Stop) and each.ending != "error" for each in said)
-            is_landmark = len(value) > 1 and (stops or name_of(value) in OPENERS)
-            if is_landmark or any(map(says_something, said)):
-                return kind
-    return None
+
+    dialect: Dialect | None = None
+    id: str | None = None
+    number: Any = None
+    says: str | None = ""
+    opens: Literal["surely", "may"] | None = None
+    stop: Stop | None = None
+    is_error: bool = False
+    renamed: str | None = None
+
+    @property
+    def speaks(self) -> bool:
+        """Whether it brings text or names a call."""
+        return self.says != ""
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it is beyond doubt an event: it holds a delta, or opens or stops a response."""
+        stops = self.stop is not None and self.stop.ending != "error"
+        return self.dialect is not None and (self.speaks or stops or bool(self.opens))
 
 
-def name_of(event: dict[str, Any]) -> Any:
-    """Return the type of an event that is not empty. Bedrock's is its only key."""
-    return event.get("type") or event.get("event_type") or next(iter(event))
+class Roles:
+    """Gives the objects of one file their roles, by what the providers' modules make of them."""
+
+    def __init__(self) -> None:
+        self._provider: Provider | None = None  # the latest, since not all its events show it
+        self._had_role = False
+
+    def __call__(self, event: dict[str, Any]) -> Role:
+        """Return the role of the file's next object."""
+        renamed = None
+        if "candidates" in event or "prompt_feedback" in event:
+            # google-genai's `model_dump` writes snake_case where the wire has camelCase.
+            dumped, event = event, _camel(event, _DEEPEST)
+            renamed = json.dumps(event, ensure_ascii=False) if event != dumped else None
+        dialect = self._recognise(event)
+        says: str | None = ""
+        opens: Any = "surely" if event.get("type") == "response.created" else None
+        stop = None
+        try:
+            for signal in self._provider.read(event) if self._provider else ():
+                if type(signal) is Delta and not signal.choice and (signal.text or signal.name):
+                    says = (says or "") + signal.text if signal.kind == "text" else says or None
+                elif type(signal) is Stop and not signal.choice:
+                    stop = stop or signal
+                elif type(signal) is Resume:  # the AI SDK sends one for each step
+                    opens = "surely" if dialect not in (None, "ai-sdk-ui") else "may"
+        except ProviderError:
+            pass  # an event of the wrong shape is left for the reader to report
+        if dialect == "openai-chat":
+            had_role, self._had_role = self._had_role, not stop and _has_role(event)
+            opens = "may" if self._had_role and not had_role else None
+        own = event.get("id" if dialect == "openai-chat" else "responseId")
+        own = sys.intern(own) if dialect and own and isinstance(own, str) else None
+        is_error = bool(event.get("error")) and event.keys() <= _ERROR_KEYS
+        return Role(
+            dialect, own, event.get("sequence_number"), says, opens, stop, is_error, renamed
+        )
+
+    def _recognise(self, event: dict[str, Any]) -> Dialect | None:
+        for kind in PROVIDERS:
+            if kind.recognises(event) and not _is_lookalike(event, kind.dialect):
+                if type(self._provider) is not kind:
+                    self._provider = kind()
+                return kind.dialect
+        return None
 
 
-def signals(provider: Provider, event: dict[str, Any]) -> list[Signal]:
-    """Return what an event says. One of the wrong shape is left for the reader to report."""
-    try:
-        return list(provider.read(event))
-    except ProviderError:
-        return []
-
-
-def says_something(signal: Signal) -> bool:
-    """Whether the signal brings text or names a call."""
-    return isinstance(signal, Delta) and bool(signal.text or signal.name)
-
-
-def is_error(value: Any) -> bool:
-    """Whether the value is a provider's error and nothing else."""
-    return isinstance(value, dict) and bool(value.get("error")) and value.keys() <= _ERROR_KEYS
-
-
-def under_wire_names(event: dict[str, Any]) -> dict[str, Any]:
-    """Undo google-genai's `model_dump`, which writes snake_case where the wire has camelCase."""
-    is_geminis = event.keys() & {"candidates", "prompt_feedback"}
-    return dict(_camel(event, _DEEPEST)) if is_geminis else event
+def _has_role(event: dict[str, Any]) -> bool:
+    """Whether it is like the first chunk of an OpenAI chat response, which has no other mark."""
+    match event.get("choices"):
+        case [{"delta": {"role": str()}} as choice, *_]:
+            return not (choice.get("index") or event.get("usage"))
+    return False
 
 
 def _camel(value: Any, depth: int) -> Any:
@@ -110,7 +136,7 @@ def _is_lookalike(value: dict[str, Any], dialect: str) -> bool:
     # A model may well write a quiz with "choices", a list of "candidates" or a "done" flag.
     if dialect == "ollama":
         return "model" not in value and not isinstance(value.get("message"), dict)
-    if dialect not in ("openai-chat", "gemini") or value.keys() & _ENVELOPE_KEYS:
+    if dialect not in ("openai-chat", "gemini") or not _ENVELOPE_KEYS.isdisjoint(value):
         return False
     choices = value.get("choices", value.get("candidates"))
     return not (isinstance(choices, list) and any(map(_is_choice, choices)))

@@ -7,10 +7,15 @@ from typing import Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.aws_frames import unframe
+from stream_struct.files.importers.shapes import MARKS
+
+HEAD: Final = 100_000
+"""How many characters at the top of a text are looked at to judge its kind."""
 
 _PACKED: Final = "Unpack it first; of these, only gzip is read."
 _CAPTURED: Final = "Save the response's body, or export a HAR file."
 _UNREAD: Final = {
+    rb"\xff\xfe|\xfe\xff": "not UTF-8 but UTF-16, as PowerShell's > writes. Save it as UTF-8.",
     rb"PK\x03\x04": f"a zip archive. {_PACKED}",
     rb"(?s:.{257})ustar[\0 ][0 ]": f"a tar archive. {_PACKED}",
     rb"7z\xbc\xaf": f"a 7z archive. {_PACKED}",
@@ -30,10 +35,11 @@ _ABOVE: Final = re.compile(r"(?:\s*+(?:#|//|\$ |```).*+)++")
 _FENCE: Final = "\n```"
 # With `2>&1`, curl writes these wherever a chunk happens to end, even inside an event. The meter
 # begins with a carriage return, and its last column is five wide.
-_TERMINAL: Final = re.compile(
-    r"\n[ \d]{2}\d [ \d.kMGT]{30,50}?(?: [ \d-]{2}:[\d-]{2}:[\d-]{2}){3} [ \d.kMGT]{5}"
-    r"|[{}] \[\d+ bytes data\](?:\n|\Z)"
-    r"|\x1b\[[\d;]*m"
+_TERMINAL: Final = (  # each begins with a literal, which makes the search quick
+    r"\n[ \d]{2}\d [ \d.kMGT]{30,50}?(?: [ \d-]{2}:[\d-]{2}:[\d-]{2}){3} [ \d.kMGT]{5}",
+    r"\{ \[\d+ bytes data\](?:\n|\Z)",
+    r"\} \[\d+ bytes data\](?:\n|\Z)",
+    r"\x1b\[[\d;]*[mK]",
 )
 
 
@@ -53,14 +59,20 @@ def decode_text(data: bytes) -> str:
     return text
 
 
+def without_terminal(text: str) -> str:
+    """Remove colours and curl's progress."""
+    for noise in _TERMINAL:
+        text = re.sub(noise, "", text)
+    return text
+
+
 def unwrap(text: str) -> str:
-    r"""Remove colours and curl's progress, and empty the fence, comments or prompt at the top.
+    r"""Empty the fence, comments or prompt at the top, so that the other lines keep their numbers.
 
     >>> unwrap("```json\n[1]\n```\n")
     '\n[1]'
     """
-    text = _TERMINAL.sub("", text)
     above = _ABOVE.match(text)
-    if above is None or "data:" in above[0]:
+    if above is None or "data:" in above[0] or MARKS.search(above[0]):
         return text
     return "\n" * above[0].count("\n") + text[above.end() :].rstrip().removesuffix(_FENCE)

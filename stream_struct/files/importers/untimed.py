@@ -10,18 +10,17 @@ from stream_struct.wire.ending import Failure
 
 _INTERVAL: Final = 0.03  # seconds; about the pace of a hosted model
 _LONGEST: Final = 60.0  # seconds; a longer stream is sped up to fit
+_TICKS: Final = 10_000  # in a second, as a recording is saved
 
-_FINISH: Final = 'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\n'
-_DONE: Final = "data: [DONE]\n\n"
+_FINISH: Final = b'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\n'
+_DONE: Final = b"data: [DONE]\n\n"
 
 
-def from_events(events: Sequence[str], provider: str | None) -> Recording:
+def from_events(events: Sequence[bytes], provider: str | None) -> Recording:
     """Return an untitled recording with one event in each chunk, at an even pace."""
     interval = min(_INTERVAL, _LONGEST / len(events)) if events else 0.0
-    chunks = tuple(
-        TimedChunk(round(number * interval, 4), event.encode(errors="replace"))
-        for number, event in enumerate(events, 1)
-    )
+    times = (round(number * interval * _TICKS) / _TICKS for number in range(1, len(events) + 1))
+    chunks = tuple(map(TimedChunk, times, events))
     return Recording("", provider, "imported", chunks, timed=False)
 
 
@@ -30,7 +29,7 @@ def from_deltas(
 ) -> Recording:
     """Return a recording of the deltas, dressed as the smallest OpenAI chat events."""
     events = [
-        f'data: {{"choices":[{{"index":0,"delta":{{"content":{json.dumps(delta)}}}}}]}}\n\n'
+        b'data: {"choices":[{"index":0,"delta":{"content":%s}}]}\n\n' % json.dumps(delta).encode()
         for delta in deltas
         if delta
     ]

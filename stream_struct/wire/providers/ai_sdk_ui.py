@@ -14,6 +14,7 @@ _MARKS: Final = {
     "text-delta": ("id", "delta"),
     "reasoning-delta": ("id", "delta"),
     "tool-input-start": ("toolCallId",),
+    "tool-input-delta": ("toolCallId",),
     "tool-input-available": ("toolCallId",),
     "tool-input-error": ("toolCallId",),
     "error": ("errorText",),

@@ -122,17 +122,35 @@ def with_query(query):
     return har(item)
 
 
-@pytest.mark.parametrize("name", ["type", "keyword", "sort_key", "author", "token_type"])
+@pytest.mark.parametrize(
+    "name", ["type", "keyword", "sort_key", "author", "token_type", "pageToken"]
+)
 def test_an_ordinary_query_value_is_left_in_the_stream(name):
     (recording,) = load(with_query(f"{name}=finish_reason"))
     assert (result(recording), recording.note) == (WHOLE, None)
 
 
-@pytest.mark.parametrize("name", ["key", "apiKey", "access_token", "X-Amz-Signature"])
+@pytest.mark.parametrize("name", ["key", "apiKey", "hf_token", "app_secret", "X-Amz-Signature"])
 def test_a_credential_is_masked_and_the_note_says_so(name):
     (recording,) = load(with_query(f"{name}=completion"))
     assert b"completion" not in dump_recording(recording)
     assert "credential" in recording.note
+
+
+@pytest.mark.parametrize(
+    ("url", "name", "value"),
+    [
+        ("//s3cret%40value@a.test", "Accept", "*/*"),
+        ("//a.test/#access_token=s3cret@value", "Accept", "*/*"),
+        ("//a.test", "X-Auth-Token", "s3cret@value"),
+        ("//a.test", "Ocp-Apim-Subscription-Key", "s3cret@value"),
+        ("//a.test", "Cookie", "dish=linguine; auth_token=s3cret@value"),
+    ],
+)
+def test_a_credential_is_known_by_its_name_in_any_part_of_the_request(url, name, value):
+    item = entry('{"error": "No linguine for s3cret@value"}', 401)
+    item["request"] |= {"url": url, "headers": [{"name": name, "value": value}]}
+    assert "No linguine for [redacted]" in load(har(item))[0].failure.message
 
 
 def test_a_text_answer_is_offered_after_the_streams():
@@ -167,6 +185,14 @@ CASSETTES = {
         {"http_interactions": [{"request": ASKED, "response": {"body": ENCODED}}]}
     ),
     "Go": cassette({"request": ASKED, "response": {"body": SSE, "code": 200, "status": "200 OK"}}),
+    "ExVCR": json.dumps(
+        [
+            {
+                "request": {"url": ASKED["url"], "request_body": ASKED["body"]},
+                "response": {"body": SSE, "status_code": 200},
+            }
+        ]
+    ),
     "two lists": yaml.safe_dump({"requests": [ASKED], "responses": [interaction()["response"]]}),
 }
 

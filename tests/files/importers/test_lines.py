@@ -1,6 +1,7 @@
 """The two rules: every line is accounted for, and events are never played as the model's text."""
 
 import json
+import re
 
 import pytest
 from hypothesis import assume, given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from stream_struct import SourceError
 from stream_struct.cli.inspection import inspect_recording
+from stream_struct.files.loading import import_recordings
 from tests.files import samples
 from tests.files.samples import DELTAS, FILES, POINTER, SSE, TEXT, VALUE, WHOLE, load, read, result
 from tests.scripts import synthetic_wire as wire
@@ -55,6 +57,16 @@ SAVED = {
     "Docker's log": lambda body: "\n".join(
         json.dumps({"log": line, "stream": "stdout"}) for line in body.splitlines(keepends=True)
     ),
+    "jq behind a prefix": lambda body: behind("10:15 ")(SAVED["jq"](body)),
+    "a dict in the prefix": behind("INFO {'request': 7} "),
+    "JSON in the prefix": behind('10:15 {"type": "message_log", "span": {"n": 7}} '),
+    "commented out": behind("# "),
+    "grep's colours": lambda body: body.replace("data", "\x1b[01;31m\x1b[Kdata\x1b[m\x1b[K"),
+    "keep-alives": lambda body: body.replace("\n\n", "\n\ndata:\n\n"),
+    "CloudWatch": lambda body: json.dumps({"events": [{"message": x} for x in body.split("\n")]}),
+    "deep in a structured log": lambda body: (
+        '{"msg": "hi"}\n' * 300 + SAVED["structured log"](body)
+    ),
     "a list in an object": lambda body: json.dumps({"chunks": events_of(body)}, indent=1),
 }
 PRINTED = {
@@ -64,7 +76,6 @@ PRINTED = {
     "logfmt": each(lambda event: f"level=debug msg={json.dumps(json.dumps(event))}"),
     "strings": each(lambda event: json.dumps(json.dumps(event))),
     "wrapped": lambda body: "\n".join(body[at : at + 50] for at in range(0, len(body), 50)),
-    "jq behind a prefix": lambda body: behind("10:15 ")(SAVED["jq"](body)),
 }
 
 
@@ -83,9 +94,12 @@ def test_a_refusal_with_no_delta_is_not_played_as_text(way):
 
 @pytest.mark.parametrize("way", PRINTED)
 @pytest.mark.parametrize("name", BODIES)
-def test_events_that_are_not_json_are_refused_with_how_to_save_them(name, way):
-    with pytest.raises(SourceError, match=r"Line \d+ .*model_dump_json"):
-        load(PRINTED[way](BODIES[name]))
+def test_events_that_are_not_json_fail_with_how_to_save_them(name, way):
+    try:
+        message = load(PRINTED[way](BODIES[name]))[0].failure.message
+    except SourceError as error:
+        message = str(error)
+    assert re.search(r"Line \d+ .*model_dump_json", message)
 
 
 @pytest.mark.parametrize("noise", [METER, "{ [5 bytes data]\n"], ids=["meter", "byte count"])
@@ -110,7 +124,8 @@ def test_a_damaged_line_never_changes_a_complete_answer(name, way, damage, data)
     lines[number] = {"start": line[at:], "end": line[:at], "break": f"{line[:at]}\n{line[at:]}"}[
         damage
     ]
-    assume(damage == "break" or lines[number].count("{") != lines[number].count("}"))
+    is_field = damage == "end" and re.search(r"\bd(?:a|at|ata|ata:.*)?$", lines[number])
+    assume(damage == "break" or is_field or lines[number].count("{") != lines[number].count("}"))
     try:
         ending, documents = result(load("\n".join(lines))[0])
     except SourceError:
@@ -169,11 +184,22 @@ def test_a_dump_in_snake_case_keeps_the_models_own_keys():
     assert read(json.dumps(event)) == ("complete", [args])
 
 
-@pytest.mark.parametrize("value", [{"error": "City not found"}, {"type": "ping"}])
-def test_what_may_be_an_event_or_an_answer_says_which_reading_was_taken(value):
-    (recording,) = load(json.dumps(value))
-    assert recording.reading == "events"
-    assert "provider's event" in recording.note and "--plain" in recording.note
+@pytest.mark.parametrize(
+    "value",
+    [{"error": "City not found"}, {"type": "ping"}, {"model": "T", "response": "ok", "done": True}],
+)
+@pytest.mark.parametrize("save", [str, lambda body: samples.cassette(samples.interaction(body))])
+def test_what_may_be_an_event_or_an_answer_says_which_reading_was_taken(value, save):
+    data = save(json.dumps(value)).encode()
+    (events,), (plain,) = (import_recordings(data, "x", plain=plain) for plain in (False, True))
+    assert (events.reading, result(events)[1]) == ("events", [])
+    assert "provider's event" in events.note and "--plain" in events.note
+    assert (plain.reading, result(plain)) == ("plain", ("complete", [value]))
+    assert "plain model output" in plain.note and "Without --plain" in plain.note
+
+
+def test_an_error_above_a_prompt_is_no_answer():
+    assert read('{"error": {"message": "Bad key"}}\nada@home:~$ ') == ("error", [])
 
 
 @pytest.mark.parametrize(
@@ -202,3 +228,52 @@ def test_no_pointer_is_suggested_whose_text_holds_no_document():
 def test_a_fault_in_a_paste_is_placed_by_the_lines_as_pasted():
     assert "line 4" in inspect_recording(load('\n\n{"a": 1,\n,}')[0]).message
     assert read(f"\n\n{TEXT}") == WHOLE
+
+
+@pytest.mark.parametrize("prefix", ["", "10:15:02 app | "])
+@pytest.mark.parametrize("left", ["d", "data", "data:", "data: ", "data: 47"])
+@pytest.mark.parametrize("name", ["chat", "anthropic", "gemini"])
+def test_a_data_line_cut_down_to_no_punctuation_is_a_loss(name, left, prefix):
+    lines = [left if "Crè" in line else line for line in BODIES[name].splitlines()]
+    assert read(behind(prefix)("\n".join(lines))) == ("error", [DELTAS[0]])
+
+
+def test_the_name_of_a_delta_whose_data_is_gone_is_a_loss():
+    lines = [line for line in BODIES["anthropic"].splitlines() if "Crè" not in line]
+    assert read("\n".join(lines)) == ("error", [DELTAS[0]])
+
+
+def test_an_event_in_an_envelope_among_bare_ones_is_not_passed_over():
+    events = events_of(SSE)
+    events[2] = {"retried": events[2]}
+    assert read("\n".join(map(json.dumps, events))) == ("error", [DELTAS[0]])
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_a_log_that_is_newest_first_is_refused(name):
+    with pytest.raises(SourceError, match="newest first"):
+        load("\n".join(reversed(BODIES[name].splitlines())))
+
+
+def test_a_stop_in_the_middle_of_a_cut_response_is_no_sign_of_that():
+    code = {"executableCode": {"code": "1"}}
+    events = [*wire.gemini([code] * 3), *samples.GEMINI_SSE[:2]]
+    assert read("".join(events))[0] == "truncated"
+
+
+@pytest.mark.parametrize("prefix", ["2026-06-09T10:15:02Z ", "[app] s{n=3}: ", '{"request": 7} '])
+@pytest.mark.parametrize("kind", ["bare-sse", "delta-lines"])
+def test_deltas_with_no_events_are_read_behind_a_prefix(kind, prefix):
+    assert read(behind(prefix)(FILES[kind])) == WHOLE
+
+
+def test_raw_deltas_behind_a_prefix_do_not_take_it_into_the_answer():
+    with pytest.raises(SourceError, match=r"lines of a log.*json\.dumps"):
+        load('INFO {"title": "Lem\nINFO on"}')
+
+
+@pytest.mark.parametrize(
+    "prose", ['Name: "Ada"\nName: "Bo"\n%s', "1. %s\n2. {\n}", "Old data: none\nNew data: %s"]
+)
+def test_prose_whose_lines_begin_alike_is_no_log(prose):
+    assert read(prose % json.dumps(VALUE, indent=2)) == WHOLE

@@ -4,6 +4,8 @@ import json
 from itertools import chain, count, zip_longest
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.files.samples import DELTAS, WHOLE, load, read, result
 from tests.scripts import synthetic_wire as wire
@@ -45,18 +47,59 @@ def test_a_chat_response_begins_with_its_role_even_if_the_id_is_the_same():
     assert results(response("chat", DELTAS, 1), response("chat", OTHER, 1)) == BOTH
 
 
-def test_text_after_the_last_event_of_a_response_begins_another():
-    assert results(WRITERS["anthropic"](DELTAS), list(WRITERS["anthropic"](OTHER))[1:]) == BOTH
+def test_text_after_the_stop_of_an_opened_response_is_anothers():
+    ((ending, _),) = results(WRITERS["anthropic"](DELTAS), list(WRITERS["anthropic"](OTHER))[1:])
+    assert ending == "error"
+
+
+@pytest.mark.parametrize("identity", [{}, {"responseId": "same"}])
+@pytest.mark.parametrize(
+    "parts",
+    [[{"text": '{"n"'}, {"text": ": 42}"}], [{"functionCall": {"name": "f", "args": {"n": 42}}}]],
+)
+def test_gemini_responses_that_no_id_tells_apart_end_with_their_answers(parts, identity):
+    events = [json.dumps(json.loads(event[6:]) | identity) + "\n" for event in wire.gemini(parts)]
+    assert results(events, events) == [BOTH[1], BOTH[1]]
+
+
+def test_geminis_text_goes_on_after_a_stop_until_its_document_is_whole():
+    assert results(*(wire.gemini([{"text": delta}]) for delta in ["See ", *DELTAS])) == [WHOLE]
 
 
 def test_done_ends_a_response_even_if_the_next_has_the_same_id():
     assert results(wire.openai_chat(DELTAS), wire.openai_chat(OTHER)) == BOTH
 
 
-@pytest.mark.parametrize("name", ["chat", "responses", "anthropic", "gemini"])
+@pytest.mark.parametrize("name", ["chat", "responses", "gemini"])
 def test_a_response_that_was_cut_is_not_finished_by_the_next(name):
     cut, whole = results(response(name, DELTAS, 1)[:6], response(name, OTHER, 2))
     assert (cut[0], whole) == ("truncated", BOTH[1])
+
+
+def test_a_response_below_an_unended_one_with_no_ids_is_apart_only_if_that_was_cut_in_an_event():
+    first, second = "".join(response("anthropic", DELTAS, 1)[:6]), response("anthropic", OTHER, 2)
+    assert results(first[:-9], "\n", second)[1] == BOTH[1]
+    assert "line 20 may be interleaved" in load(first + "".join(second))[1].failure.message
+
+
+@pytest.mark.parametrize("name", ["anthropic", "responses", "ollama"])
+@given(turns=st.lists(st.booleans(), min_size=8, max_size=40))
+def test_overlapping_responses_in_a_log_that_stops_anywhere_are_right_or_not_complete(name, turns):
+    answers = [{"a": "one two three four"}, {"b": "five six", "c": [7]}]
+    sources = [iter(WRITERS[name](wire.tokens(json.dumps(each), 2))) for each in answers]
+    for ending, documents in results(next(sources[turn], "") for turn in turns):
+        assert ending != "complete" or documents in ([answers[0]], [answers[1]])
+
+
+def test_a_damaged_line_among_interleaved_responses_may_be_eithers():
+    events = [*chain(*zip(response("chat", DELTAS, 1), response("chat", DELTAS, 2), strict=True))]
+    events[6] = events[6][40:]
+    assert [ending for ending, _ in results(events)] == ["error", "error"]
+
+
+def test_an_opening_event_that_a_proxy_repeats_begins_no_response():
+    events = response("anthropic", DELTAS, 1)
+    assert results(events[:1], events) == [WHOLE]
 
 
 def interleaved(name):
