@@ -31,7 +31,7 @@ class Recording:
     `origin` is `synthetic`, `captured` or `imported`. `timed` is false when the source had no
     times and the chunks were given an even pace. `failure` says why a live request broke off, which
     the bytes alone cannot show. `note` says how an imported file was read. `reading`, which is not
-    saved, says what a bare text was taken for; a container or a recording leaves no such doubt.
+    saved, says what a text or a response's body was taken for; a recording leaves no such doubt.
     """
 
     title: str

@@ -93,8 +93,9 @@ def split_responses(entries: list[Entry]) -> list[Response]:
         role, id_returns = entry.value, last_of.get(current.id, 0) > at
         if role is None:
             loss = entry if entry.is_loss else loss
-            # While its id returns, it is another response that `[DONE]` ends.
-            if entry.kind != "done" or (current.dialect and (current.stop or not id_returns)):
+            # While this one has yet to speak, or its id returns, `[DONE]` ends another response.
+            may_end = current.stop or (current.latest if responses[1:] else current.dialect)
+            if entry.kind != "done" or (may_end and (current.stop or not id_returns)):
                 current.entries.append(entry)
                 current.done |= entry.kind == "done"
             continue

@@ -102,6 +102,11 @@ def test_an_opening_event_that_a_proxy_repeats_begins_no_response():
     assert results(events[:1], events) == [WHOLE]
 
 
+def test_the_done_of_one_response_does_not_end_the_next_before_it_speaks():
+    first, second = list(wire.openai_chat(DELTAS)), list(wire.openai_chat(OTHER))
+    assert results(first[:-1], second[:1], first[-1:], second[1:]) == BOTH
+
+
 def interleaved(name):
     pairs = zip_longest(response(name, DELTAS, 1), response(name, OTHER, 2), fillvalue="")
     return results(*pairs)
