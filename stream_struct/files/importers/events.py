@@ -113,12 +113,10 @@ def _usable(entries: list[Entry], first: int) -> tuple[list[Entry], Failure | No
     cut = next((last for last in entries[-1:] if last.kind == "broken" and is_cut(last.text)), None)
     while entries and entries[-1].is_loss and not (cut or _is_marked(entries[-1])):
         entries.pop()  # below the last event, the program may have printed anything
-    # A keep-alive would recur, so a sole empty field among the events is a line that was cut.
-    empty = [entry for entry in entries[:-1] if not (entry.text or entry.fields)]
     for at, entry in enumerate(entries):
         if entry.kind == "done":
             return entries[: at + 1], None
-        if (entry.is_loss and entry is not cut) or (len(empty) == 1 and entry is empty[0]):
+        if entry.is_loss and entry is not cut:
             return entries[:at], _loss(entry)
     return entries, None
 

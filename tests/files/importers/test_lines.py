@@ -62,6 +62,7 @@ SAVED = {
     "JSON in the prefix": behind('10:15 {"type": "message_log", "span": {"n": 7}} '),
     "commented out": behind("# "),
     "grep's colours": lambda body: body.replace("data", "\x1b[01;31m\x1b[Kdata\x1b[m\x1b[K"),
+    "one keep-alive": lambda body: body.replace("\n\n", "\n\ndata:\n\n", 1),
     "keep-alives": lambda body: body.replace("\n\n", "\n\ndata:\n\n"),
     "CloudWatch": lambda body: json.dumps({"events": [{"message": x} for x in body.split("\n")]}),
     "deep in a structured log": lambda body: (
@@ -231,7 +232,7 @@ def test_a_fault_in_a_paste_is_placed_by_the_lines_as_pasted():
 
 
 @pytest.mark.parametrize("prefix", ["", "10:15:02 app | "])
-@pytest.mark.parametrize("left", ["d", "data", "data:", "data: ", "data: 47"])
+@pytest.mark.parametrize("left", ["d", "data", "data: 47"])
 @pytest.mark.parametrize("name", ["chat", "anthropic", "gemini"])
 def test_a_data_line_cut_down_to_no_punctuation_is_a_loss(name, left, prefix):
     lines = [left if "Crè" in line else line for line in BODIES[name].splitlines()]
