@@ -105,6 +105,8 @@ def conclusion(cost: Cost) -> str:
         f"Over {cost.deltas:,} deltas, the fastest way to re-parse the buffer was {_took(best)}. "
         f"Our fastest policy was {_took(ours)}."
     )
+    if ours.is_noticeable and best.total <= ours.total:
+        return f"{totals} On this stream, re-parsing is **no slower**."
     if best.is_noticeable or ours.is_noticeable:
         return f"{totals} Re-parsing reads the whole buffer each time, so it is **quadratic**."
     slow = "".join(f" You would notice {_took(line)}." for line in rivals if line.is_noticeable)

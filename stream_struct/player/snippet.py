@@ -20,7 +20,7 @@ _PRINT_FRAME: Final = """\
         if channel.has_value:
             print(channel.value)  # draw the frame here"""
 _PRINT_PROSE: Final = """\
-        print(channel.delta, end="")  # prose has deltas, but no frames"""
+        print(channel.delta, end="")  # prose has no frames"""
 
 
 def snippet(recording: str, timeline: Timeline, settings: Mapping[str, Any]) -> str:

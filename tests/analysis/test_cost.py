@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -45,7 +46,10 @@ def test_the_conclusion_is_drawn_from_the_best_parser_that_fills_a_form():
     text = cost.conclusion(measure(20_000, jiter=0.001, mine=1)[0])
     assert "fastest way to re-parse the buffer was `jiter`, at **20.0 ms**" in text
     assert "**neither matters**. You would notice `mine`" in text
-    assert "quadratic" in cost.conclusion(measure(20_000, jiter=0.1)[0])
+    result = measure(20_000, jiter=0.1)[0]
+    assert "quadratic" in cost.conclusion(result)
+    slower = [replace(line, seconds=[60.0]) for line in result.incremental]
+    assert "re-parsing is **no slower**" in cost.conclusion(replace(result, incremental=slower))
 
 
 @pytest.mark.parametrize("deltas", [['{"a": "one\n', 'two"}'], ['Hi {"a": 1, ', "oops}", " bye"]])

@@ -13,7 +13,8 @@ import { fullWindow, page, screenful } from "./window.js";
 /** How many values are drawn at once: beside the chart, in one of four columns, or with no frame. */
 const MOST_VALUES = { single: 240, column: 120, whole: 2400 };
 // While the cursor moves, only what fills the screen is drawn, so that a frame stays cheap.
-const LEAST_LINE_PIXELS = 26;
+const LINE_EMS = 2.5;
+const FEWEST_LINES = 9; // rows close up in a short form
 const REST_MILLISECONDS = 800;
 const EMS_BESIDE_A_TABLE = 2.5;
 const OVERFLOW = `The schema is laid out only ${MOST_WAITING_ROWS} fields ahead. The rest appear as the answer goes on.`;
@@ -53,8 +54,9 @@ export function createForm(kind) {
   let [moving, restTimer, lines, room] = [false, 0, size, Infinity];
   new ResizeObserver(() => {
     if (!element.offsetWidth) return;
-    lines = element.clientHeight / LEAST_LINE_PIXELS;
-    const ems = element.offsetWidth / Number.parseFloat(getComputedStyle(element).fontSize);
+    const em = Number.parseFloat(getComputedStyle(element).fontSize);
+    const ems = element.offsetWidth / em;
+    lines = Math.max(element.clientHeight / em / LINE_EMS, FEWEST_LINES);
     if (widthChanged(ems)) {
       room = ems - EMS_BESIDE_A_TABLE;
       drawFields();

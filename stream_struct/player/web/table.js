@@ -75,7 +75,7 @@ function survey(list, shapes, records) {
     if (!type || !usual || length > LONGEST_CELL) return false;
     const column = columns.get(key) ?? { key, type, ...usual, since };
     const heading = Math.max(...key.split(/[\s_-]/, 9).map((word) => word.length));
-    column.least = Math.max(column.least, 0.7 * heading, type === "string" ? 0 : length);
+    column.least = Math.max(column.least, 0.85 * heading, type === "string" ? 0 : length);
     column.width = Math.max(column.width, heading, Math.min(length + 2, 2 * usual.width));
     return columns.set(key, column).size <= MOST_COLUMNS;
   };

@@ -38,10 +38,12 @@ export function createWidgetList(parent, aligned) {
     const letters = rows.reduce((most, row) => Math.max(most, longestWord(row.label)), 0);
     if (labelsChanged(letters)) parent.style.setProperty("--ss-letters", `${letters}`);
     const previous = widgets;
+    // After a jump, filling the same elements anew costs a fraction of making and styling others.
+    const spare = rows.some(({ path }) => previous.has(path)) ? [] : [...previous.values()];
     widgets = new Map();
-    for (const row of rows) {
+    for (const [index, row] of rows.entries()) {
       const isGroup = row.children !== null;
-      let widget = previous.get(row.path);
+      let widget = previous.get(row.path) ?? spare.at(index);
       if (widget?.isGroup !== isGroup)
         widget = isGroup ? createGroup(aligned) : createField(aligned);
       widget.draw(row);
@@ -82,7 +84,7 @@ function createFrame() {
   const badge = el("span", "badge");
   const problem = el("div", "problem");
   const mends = el("span", "mends");
-  const [changed, mendsChanged] = [changeDetector(), changeDetector()];
+  const [changed, labelChanged, mendsChanged] = [1, 2, 3].map(changeDetector);
   /**
    * @param {HTMLElement} element
    * @param {Row} row
@@ -94,9 +96,12 @@ function createFrame() {
       const firsts = new Map(row.repairs.toReversed().map((one) => [one.kind, one]));
       mends.replaceChildren(...[...firsts.values()].reverse().map(repairMark));
     }
-    if (!changed(row.label, status, word, type, row.problem, shape, row.current, row.chips)) return;
-    setText(label, row.label);
-    label.title = shape?.description ?? row.label;
+    if (labelChanged(row.label, shape)) {
+      setText(label, row.label);
+      label.title = shape?.description ?? row.label;
+      element.ariaLabel = row.label;
+    }
+    if (!changed(status, word, type, row.problem, row.current, row.chips)) return;
     badge.replaceChildren(icon(picture), el("span", "", word));
     badge.title = word;
     setText(problem, row.problem ?? "");
@@ -123,6 +128,7 @@ function createField(aligned) {
   const entry = el("span", "entry", value);
   const box = el("div", "box", el("span", "switch"), entry, options, takenBack, frame.mends);
   const element = el("div", "field", frame.label, box, frame.badge, frame.problem);
+  element.role = "group"; // so that a cell or a chip, which shows no label, still has a name
   const changed = changeDetector();
 
   return {
@@ -132,11 +138,12 @@ function createField(aligned) {
       frame.draw(element, row);
       const [word] = badgeOf(row);
       const room = aligned && !row.text && row.room;
-      if (!changed(row.text, room, word, row.status, row.takenBack, row.shape, row.ghost)) return;
-      setAttribute(element, "data-path", row.ghost ? null : row.path);
-      setAttribute(element, "data-state", row.ghost ? null : LOOKS[row.status][0]);
-      setAttribute(element, "data-on", row.type === "boolean" && row.text === "true");
-      setText(value, row.status === "arriving" ? ending(row.text) : row.text);
+      const { path, text, status, type, shape, ghost } = row;
+      if (!changed(path, text, room, word, status, type, row.takenBack, shape, ghost)) return;
+      setAttribute(element, "data-path", ghost ? null : path);
+      setAttribute(element, "data-state", ghost ? null : LOOKS[status][0]);
+      setAttribute(element, "data-on", type === "boolean" && text === "true");
+      setText(value, status === "arriving" ? ending(text) : text);
       setAttribute(box, "data-word", WARNINGS.includes(word) && word);
       setAttribute(entry, "data-room", room ? ending(room) : null);
       setText(takenBack, row.takenBack ?? "");
@@ -156,14 +163,13 @@ function createGroup(aligned) {
   element.role = "group";
   const drawMembers = createWidgetList(body, aligned);
   const headings = el("div", "headings");
-  headings.ariaHidden = "true"; // each cell has its own label
+  headings.ariaHidden = "true"; // each cell has its own name
   const headingsChanged = changeDetector();
   return {
     element,
     isGroup: true,
     draw(row) {
       frame.draw(element, row);
-      setAttribute(element, "aria-label", row.label);
       setAttribute(element, "data-group", row.path);
       if (headingsChanged(row.headings && JSON.stringify(row.headings))) {
         const columns = row.headings ?? [];

@@ -10,9 +10,17 @@ import { isRecord } from "./table.js";
 const STRIDE = 8;
 const CHIP_STRIDE = 80;
 const CHIPS_PER_LINE = 10;
+const LINES_PER_HEADING = 0.7;
 
 /** @param {TraceNode | undefined} node */
 const isChip = (node) => node?.parent?.type === "array" && !node.parent.bulky;
+
+/** @param {TraceNode} node */
+function leastLines(node) {
+  if (isRecord(node.parent)) return 0; // it may be a cell of a table
+  if (isChip(node)) return 1 / CHIPS_PER_LINE;
+  return node.isField || isRecord(node) ? 1 : LINES_PER_HEADING;
+}
 
 /**
  * Return the window of at most `size` values that ends at the latest.
@@ -40,8 +48,7 @@ export function fullWindow(nodes, latest, size, isGone) {
 export function screenful(nodes, window, lines, isGone) {
   let first = window.last;
   for (let filled = 0; first > window.first && filled < lines; first--) {
-    if (isGone(first) || isRecord(nodes[first].parent)) continue; // it may be a cell of a table
-    filled += isChip(nodes[first]) ? 1 / CHIPS_PER_LINE : 1;
+    if (!isGone(first)) filled += leastLines(nodes[first]);
   }
   first -= first % STRIDE;
   while (first > window.first && isChip(nodes[first])) first--;
