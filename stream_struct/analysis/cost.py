@@ -69,8 +69,9 @@ def measure_cost(
     on_progress: Progress = lambda _: None,
     parsers: Sequence[OtherParser] = (),
     clock: Clock = time.thread_time,
+    wall: Clock = time.monotonic,
 ) -> Cost:
-    """Time every way and jiter within the budget. A file of frames has no time to measure."""
+    """Time every way and jiter by `clock`, within the budget by `wall`. Frames have no time."""
     text, ends = channel.document, channel.looks
     turns: dict[str, _Turn] = {
         policy: _Feeder(channel.reader.document.twin(policy), text) for policy in POLICIES
@@ -79,15 +80,15 @@ def measure_cost(
         if isinstance(parser, Reparser):
             turns[parser.name] = partial(_reparse, parser, text)
 
-    began, lines = clock(), list[CostLine]()
+    began, lines = wall(), list[CostLine]()
     for done, (name, turn) in enumerate(turns.items()):
 
         def report(share: float, done: int = done) -> None:
             on_progress((done + share) / len(turns))
 
-        budget = (BUDGET_SECONDS - (clock() - began)) / (len(turns) - done)
+        budget = (BUDGET_SECONDS - (wall() - began)) / (len(turns) - done)
         timings, values = {}, 0
-        for index in paced(ends, budget, report, clock):
+        for index in paced(ends, budget, report, wall):
             work = turn(ends[index - 1] if index else 0, ends[index])
             start = clock()
             values += work() is not None

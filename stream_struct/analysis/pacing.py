@@ -17,12 +17,12 @@ def paced(
     lengths: Sequence[int],
     budget: float,
     on_progress: Progress = lambda _: None,
-    clock: Clock = time.thread_time,
+    clock: Clock = time.monotonic,
 ) -> Iterator[int]:
     """Yield the indexes of as many prefixes as the caller's loop gets through in `budget` seconds.
 
-    The first and the last always come. The clock is this thread's CPU time, so that other visitors
-    change nothing. Progress runs from 0 to 1, in steps of a hundredth.
+    The first and the last always come. The clock is the wall's, since a parser may spend its time
+    waiting for another process. Progress runs from 0 to 1, in steps of a hundredth.
     """
     work = list(accumulate(lengths))
     began, last = clock(), len(lengths) - 1

@@ -22,7 +22,8 @@ def measure(size, **microseconds_a_character):
 
     parsers = [parser(*item) for item in microseconds_a_character.items()]
     channel = channel_of(cut(json.dumps(["x" * (size - 4)]), 10))
-    return cost.measure_cost(channel, progress.append, parsers, lambda: now[0]), now[0], progress
+    result = cost.measure_cost(channel, progress.append, parsers, lambda: now[0], lambda: now[0])
+    return result, now[0], progress
 
 
 def test_every_way_and_jiter_is_timed_on_every_delta_when_that_fits_the_budget():

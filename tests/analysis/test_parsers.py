@@ -1,5 +1,6 @@
 import dataclasses
 import sys
+import time
 
 import pytest
 from pydantic import BaseModel
@@ -127,3 +128,9 @@ def test_a_frame_that_its_parser_changes_later_is_kept_as_it_was():
     seen = []
     parser = Reparser("mine", lambda prefix: seen.append(prefix) or seen)
     assert frames(parser, 1, 2) == [(1, ["{"]), (2, ["{", '{"'])]
+
+
+def test_a_parser_that_only_waits_is_sampled_too(monkeypatch):
+    monkeypatch.setattr("stream_struct.analysis.foreign.BUDGET_SECONDS", 0.05)
+    waiting = Reparser("waiting", lambda _: time.sleep(0.06))
+    assert [length for length, _ in waiting.frames("[1, 2, 3]", range(1, 10))] == [1, 9]
