@@ -1,13 +1,20 @@
 """One HTML file around the player, with its scripts compressed inside."""
 
 import base64
-import gzip
 import hashlib
 import html
 from functools import cache
 from typing import Final, Literal
 
-from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js, script_safe_json
+from stream_struct.player.assets import (
+    PLOTLY,
+    gzipped,
+    gzipped_plotly,
+    player_css,
+    player_file,
+    player_js,
+    script_safe_json,
+)
 
 PlotlySource = Literal["inline", "cdn"]
 
@@ -16,7 +23,6 @@ _CONTENT_POLICY: Final = (
     "default-src 'none'; script-src 'unsafe-inline' blob: {plotly}; style-src 'unsafe-inline'; "
     "img-src data:"
 )
-_COMPRESSION: Final = 6  # the highest level takes twice as long, to save a third of a percent
 
 
 def page_html(title: str, entry: str, data: object, plotly: PlotlySource = "inline") -> str:
@@ -47,12 +53,12 @@ def page_html(title: str, entry: str, data: object, plotly: PlotlySource = "inli
 
 @cache
 def _packed_player(entry: str) -> str:
-    return _packed(f"{player_js(entry)}export default start;\n".encode())
+    return _base64(gzipped(player_js(entry).encode()))
 
 
 @cache
 def _held_plotly() -> str:
-    return f'<script type="application/gzip" id="plotly">{_packed(PLOTLY.read_bytes())}</script>'
+    return f'<script type="application/gzip" id="plotly">{_base64(gzipped_plotly())}</script>'
 
 
 @cache
@@ -61,7 +67,7 @@ def _linked_plotly(url: str) -> str:
 
     This element only holds the address. `unpack.js` fetches it, and so hears of a failure.
     """
-    digest = base64.b64encode(hashlib.sha256(PLOTLY.read_bytes()).digest()).decode()
+    digest = _base64(hashlib.sha256(PLOTLY.read_bytes()).digest())
     return (
         f'<script type="text/plain" id="plotly" src="{url}" integrity="sha256-{digest}"></script>'
     )
@@ -73,5 +79,5 @@ def _cdn_url() -> str:
     return f"https://cdn.plot.ly/plotly-{get_plotlyjs_version()}.min.js"
 
 
-def _packed(script: bytes) -> str:
-    return base64.b64encode(gzip.compress(script, _COMPRESSION, mtime=0)).decode()
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

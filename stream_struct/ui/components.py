@@ -18,7 +18,7 @@ PAGE_STYLE: Final = (_UI / "page.css").read_text(encoding="utf-8")
 # the feed take their data as a list: Streamlit would import pandas to search a dict for dataframes.
 player: Final = component(
     "stream_struct_player",
-    js=player_js("component.js") + "export default start;\n",
+    js=player_js("component.js"),
     css=player_css(),
     isolate_styles=False,
 )
@@ -53,6 +53,14 @@ def plotly_url() -> str:
     Sent as a component's code instead, its 5 MB would hold up the form.
     """
     return f"component/{declare_component('plotly', path=PLOTLY.parent).name}/{PLOTLY.name}"
+
+
+plotly_preload: Final = component(
+    "stream_struct_preload",
+    html=f'<link rel="preload" as="script" href="{plotly_url()}">',
+    isolate_styles=False,
+)
+"""Fetches Plotly while the stream is measured and the player starts."""
 
 
 class _Kept(TypedDict):

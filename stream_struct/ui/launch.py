@@ -10,10 +10,12 @@ from threading import Thread
 from typing import Any, Final
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import DEFAULT
 from stream_struct.ui.access import PUBLIC_VARIABLE
+from stream_struct.ui.plotly_route import serving_plotly
 from stream_struct.ui.setup import Setup
 from stream_struct.ui.stream import Stream, measure, reading_for
 
@@ -53,7 +55,8 @@ def launch(setup: Setup, *, port: int | None, host: str, public: bool, browser: 
 
     gc.freeze()  # what is imported by now need never be scanned again
     with suppress(KeyboardInterrupt):  # uvicorn raises it again, after a clean shutdown
-        st.App(run_page, lifespan=_opening_browser if browser else None).run(config=options)
+        lifespan, middleware = _opening_browser if browser else None, [Middleware(serving_plotly)]
+        st.App(run_page, lifespan=lifespan, middleware=middleware).run(config=options)
 
 
 @asynccontextmanager

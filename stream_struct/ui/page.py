@@ -24,6 +24,8 @@ def page(setup: Setup = _BARE) -> None:
     st.html(f"<style>{components.PAGE_STYLE}{hidden}</style>")
     # A component keeps its state only while it stays in the same container.
     messages, place, unseen = st.container(), st.container(), st.container(key="unseen")
+    with unseen:
+        components.plotly_preload()
 
     run = live_panel.running(visit)
     if run and visit.source != "Live" and _LEFT_LIVE not in visit.link.problems:

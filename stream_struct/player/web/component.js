@@ -4,8 +4,6 @@ import { createPlayer } from "./player.js";
 
 /** @import { Scene } from "./types.js" */
 
-const HEAD_START_MILLISECONDS = 50;
-
 /** @type {WeakMap<Element, {player: ReturnType<typeof createPlayer>, unmount: () => void}>} */
 const mounted = new WeakMap();
 /** @type {Promise<unknown> | undefined} */
@@ -24,7 +22,7 @@ function isDark(parent) {
 }
 
 /**
- * Fetch Plotly once. Running it blocks the page for a while, so the still is painted first.
+ * Run Plotly once. That blocks the page for a while, so the still is painted first.
  * @param {string} url
  */
 function loadPlotly(url) {
@@ -33,7 +31,7 @@ function loadPlotly(url) {
     script.onload = resolve;
     script.onerror = () => reject(new Error("Plotly did not arrive. Reload the page."));
     document.head.append(script);
-    setTimeout(() => script.setAttribute("src", url), HEAD_START_MILLISECONDS);
+    requestAnimationFrame(() => setTimeout(() => script.setAttribute("src", url)));
   });
   return plotly;
 }

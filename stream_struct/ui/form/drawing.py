@@ -31,7 +31,7 @@ _INTERVAL_SECONDS: Final = 0.06
 
 _form: Final = component(
     "stream_struct_form",
-    js=player_js("form_component.js") + "export default start;\n",
+    js=player_js("form_component.js"),
     css=player_css(),
     isolate_styles=False,
 )
