@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
 @click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
 @click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
-@click.option(
-    "--deltas", is_flag=True, help="Print the document's deltas, a JSON string each."
-)
+@click.option("--deltas", is_flag=True, help="Print the document's deltas, a JSON string each.")
 @compare_option
 @opening_options(reading=True)
 def inspect(

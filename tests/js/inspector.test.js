@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { judge, repairAt } from "../../stream_struct/player/web/buffer.js";
 import { explain } from "../../stream_struct/player/web/why.js";
-import { measure } from "./measured.js";
+import { measure, rowsOf } from "./measured.js";
 
 function assertExplains(moment, rule, words) {
   const [lit, sentence] = explain(moment);
@@ -55,6 +55,8 @@ test("a value that a repeated key will replace is not called final", () => {
   const { at } = measure(['{"a": {"b": "x"}, "a": "y"}']);
   assertExplains(at('"x"'), null, /“b” has ended, yet it is not final: the key “a” is repeated/);
   assertExplains(at('"y"'), "finished", /“a” is shown/);
+  assert.equal(rowsOf(at('"x"'), "growing")["/a/b"].unconfirmed, true);
+  assert.equal(rowsOf(at('"y"'), "growing")["/a"].unconfirmed, false);
 });
 
 test("json.loads judges the whole buffer, with the prose around the document", () => {

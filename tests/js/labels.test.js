@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { overlap, placeLabels } from "../../stream_struct/player/web/labels.js";
+import { lineName } from "../../stream_struct/player/web/lines.js";
 
 const PLOT = { width: 420, height: 260 };
 const stairs = (delay) => (x) => 250 - 30 * Math.floor(Math.max(x - delay, 0) / 55);
@@ -29,4 +30,13 @@ test("a name leads to where its line runs alone", () => {
     16,
   );
   assert.equal(parting.y, 200);
+});
+
+test("a parser that was given only some prefixes says so on its line", () => {
+  const names = [
+    ["jiter", true],
+    ["jiter", false],
+    ["json.loads", true],
+  ].map(([name, sampled]) => lineName({ name, summary: { sampled } }));
+  assert.deepEqual(names, ["jiter (sampled)", "jiter", "json.loads"]);
 });

@@ -20,6 +20,10 @@ export function strokeOf(name, { theme: { strokes, otherStrokes }, timeline }) {
   return otherStrokes[Math.max(others.indexOf(name), 0) % otherStrokes.length];
 }
 
+/** @param {Way} way The line of `json.loads` is exact even when sampled: it parses only the end. */
+export const lineName = ({ name, summary }) =>
+  summary.sampled && name !== "json.loads" ? `${name} (sampled)` : name;
+
 /**
  * Return the ways whose replaced values are marked: other parsers, and eager beside them.
  * @param {Moment} moment
@@ -98,7 +102,7 @@ export function buildTraces(moment) {
  * @param {number} length
  * @returns {Step[]}
  */
-export function outline({ steps, notches }, length) {
+function outline({ steps, notches }, length) {
   const kept = new Set(thin(steps, MOST_POINTS));
   const marked = new Set(thin(notches, MOST_MARKS).map(([at]) => at));
   const some = steps.filter(

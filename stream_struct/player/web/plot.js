@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 import { placeLabels } from "./labels.js";
-import { buildTraces, laneOf, strokeOf } from "./lines.js";
+import { buildTraces, laneOf, lineName, strokeOf } from "./lines.js";
 
 /** @import { Moment } from "./types.js" */
 
@@ -30,10 +30,7 @@ export function createPlot() {
   /** @param {Moment} moment */
   function nameLines(moment) {
     const ways = [...moment.channel.ways.values()];
-    const tags = ways.map(({ name, summary, isPolicy }) => {
-      const sampled = summary.sampled && !isPolicy && name !== "json.loads";
-      return el("span", "line-name", sampled ? `${name} (sampled)` : name);
-    });
+    const tags = ways.map((way) => el("span", "line-name", lineName(way)));
     names.replaceChildren(...tags);
     const courses = ways.map((way, index) => ({
       width: tags[index].offsetWidth,

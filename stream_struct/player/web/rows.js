@@ -20,7 +20,7 @@ import { columnsOf, fits, isRecord } from "./table.js";
  * @property {string} room What has arrived of its text, shown or not.
  * @property {string | null} takenBack
  * @property {string | null} problem
- * @property {boolean} unconfirmed Whether another parser shows what the document does not confirm.
+ * @property {boolean} unconfirmed Whether the finished document does not confirm what is shown.
  * @property {Repair[]} repairs Those that reading it took.
  * @property {Shape | null} shape
  * @property {Row[] | null} children `null` for a field.
@@ -87,14 +87,15 @@ export function buildRows(
     let status = "arriving";
     if (text !== null && length >= node.end) status = "final";
     else if (isCut) status = "cut off";
-    else if (text === null) status = takenBack ? "taken back" : "held";
+    else if (text === null) status = takenBack || !way.isPolicy ? "taken back" : "held";
+    const isSuperseded = way.isPolicy && status === "final" && node.repeated !== null;
     const row = {
       ...emptyRow(place, node.type, status),
       text: text ?? "",
       room: text ?? node.textAt(length) ?? "",
-      takenBack,
+      takenBack: takenBack === text ? null : takenBack,
       repairs: node.repairs.filter((one) => one.offset < offset),
-      unconfirmed: text !== null && node.isDoubtedAt(length),
+      unconfirmed: text !== null && (node.isDoubtedAt(length) || isSuperseded),
       problem: status === "final" ? node.problem : null,
       children: node.isField ? null : childRows(node, place, range),
       chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),

@@ -78,6 +78,11 @@ export class TraceNode {
     return this.type === "number" ? this.end - 1 : this.end;
   }
 
+  /** @returns {TraceNode | null} This value, or one around it, if a repeated key will replace it. */
+  get repeated() {
+    return this.versions.at(-1) === this ? (this.parent?.repeated ?? null) : this;
+  }
+
   /**
    * Return what the value reads, or `null` for nothing. A container reads "".
    * @param {number} length

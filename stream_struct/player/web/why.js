@@ -47,7 +47,7 @@ export function explain({ timeline, channel, length, offset, ended, settings }) 
   }
   const node = way.held(length) ?? channel.trace.nodes[channel.marks[index][1]];
   const [rule, sentence] = timeline.constants.reasons[way.reasons[index]];
-  const repeated = rule === "finished" || rule === "element" ? repeatedAround(node) : null;
+  const repeated = rule === "finished" || rule === "element" ? node.repeated : null;
   if (repeated) {
     const cause = `the key ${name(repeated)} is repeated later, and its last value counts`;
     return [null, `${name(node)} has ended, yet it is not final: ${cause}.`];
@@ -72,15 +72,6 @@ function beforeDocument({ kind, hasDocument }, offset, ended) {
   if (ended) return [null, "The stream ended before the document began."];
   const prose = offset > 0 ? "The text before it is shown as prose." : "There is no field yet.";
   return ["unstarted", `The document has not begun. ${prose}`];
-}
-
-/**
- * Return the value, or the one around it, that a repeated key will replace.
- * @param {TraceNode | null} node
- */
-function repeatedAround(node) {
-  while (node && node.versions.at(-1) === node) node = node.parent;
-  return node;
 }
 
 /** @param {TraceNode} node */

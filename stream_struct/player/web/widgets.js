@@ -28,13 +28,13 @@ const MOST_OPTIONS = 6;
  * Make a function that fills a parent with the widgets of some rows.
  * @param {HTMLElement} parent
  * @param {boolean} aligned Whether a field keeps room for text that it does not show.
- * @returns {(rows: Row[], lead?: Element) => void}
+ * @returns {(rows: Row[], before?: Element[], after?: Element[]) => void}
  */
 export function createWidgetList(parent, aligned) {
   /** @type {Map<string, Widget>} */
   let widgets = new Map();
   const labelsChanged = changeDetector();
-  return (rows, lead) => {
+  return (rows, before = [], after = []) => {
     const letters = rows.reduce((most, row) => Math.max(most, longestWord(row.label)), 0);
     if (labelsChanged(letters)) parent.style.setProperty("--ss-letters", `${letters}`);
     const previous = widgets;
@@ -49,10 +49,8 @@ export function createWidgetList(parent, aligned) {
       widget.draw(row);
       widgets.set(row.path, widget);
     }
-    setChildren(parent, [
-      ...(lead ? [lead] : []),
-      ...[...widgets.values()].map(({ element }) => element),
-    ]);
+    const elements = [...widgets.values()].map(({ element }) => element);
+    setChildren(parent, [...before, ...elements, ...after]);
   };
 }
 
@@ -159,7 +157,7 @@ function createField(aligned) {
 function createGroup(aligned) {
   const frame = createFrame();
   const body = el("div", "members");
-  const element = el("div", "group", frame.label, body, frame.badge, frame.problem, frame.mends);
+  const element = el("div", "group", frame.label, body, frame.badge, frame.problem);
   element.role = "group";
   const drawMembers = createWidgetList(body, aligned);
   const headings = el("div", "headings");
@@ -182,7 +180,13 @@ function createGroup(aligned) {
             .join(" "),
         );
       }
-      drawMembers(row.children ?? [], row.headings ? headings : undefined);
+      const amongChips = row.chips && row.repairs.length > 0;
+      drawMembers(
+        row.children ?? [],
+        row.headings ? [headings] : [],
+        amongChips ? [frame.mends] : [],
+      );
+      if (!amongChips && frame.mends.parentNode !== element) element.append(frame.mends);
     },
   };
 }

@@ -74,7 +74,7 @@ function pickerOf({ events, constants, answers }, extractor) {
  * @param {number} extractor
  * @param {number} event
  */
-export function picksUpTo(timeline, extractor, event) {
+function picksUpTo(timeline, extractor, event) {
   const pick = pickerOf(timeline, extractor);
   const now = pick(event).slice(-LONGEST_PICKED);
   let earlier = "";
