@@ -4,11 +4,15 @@ import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
 
 /** @import { TraceNode } from "./trace.js" */
-/** @import { Step, WayPatch } from "./types.js" */
+/** @import { Step, TracePatch, WayPatch } from "./types.js" */
 
 /** @typedef {Omit<WayPatch, "name" | "trace" | "shown" | "steps" | "notches" | "replaced" | "reasons">} Summary */
 
 export class Way {
+  #trace;
+  /** @type {TracePatch[]} */
+  #unread = [];
+
   /**
    * @param {string} name
    * @param {Trace | null} document A policy draws on its values. Any other way has its own.
@@ -16,7 +20,7 @@ export class Way {
   constructor(name, document) {
     this.name = name;
     this.isPolicy = document !== null;
-    this.trace = document ?? new Trace();
+    this.#trace = document ?? new Trace();
     /** @type {number[]} The length at which each value comes on screen, by its number. */
     this.shown = [];
     /** @type {Step[]} Each change in the number of fields on screen. */
@@ -31,9 +35,15 @@ export class Way {
     this.summary = { accepted: 0, tried: null, sampled: false, release: "", scores: null };
   }
 
+  /** Its values, which are built only once a form shows them: the chart needs none. */
+  get trace() {
+    if (this.#unread.length) for (const patch of this.#unread.splice(0)) this.#trace.apply(patch);
+    return this.#trace;
+  }
+
   /** @param {WayPatch} patch */
   apply({ name: _, trace, shown, steps, notches, replaced, reasons, ...summary }) {
-    if (trace) this.trace.apply(trace);
+    if (trace) this.#unread.push(trace);
     extend(this.shown, shown);
     extend(this.steps, steps);
     extend(this.notches, notches);
