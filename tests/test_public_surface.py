@@ -49,8 +49,13 @@ def keeps(current, released):
     return re.fullmatch(re.escape(start) + added + re.escape(bracket + end), current)
 
 
+LISTED = (ROOT / "tests" / "fixtures" / "public-surface.txt").read_text("utf-8").splitlines()
+
+
 def test_every_released_name_signature_and_flag_is_kept():
-    released = (ROOT / "tests" / "fixtures" / "public-surface.txt").read_text(encoding="utf-8")
     current = list(surface())
-    lost = [old for old in released.splitlines() if not any(keeps(new, old) for new in current)]
-    assert lost == []
+    assert [old for old in LISTED if not any(keeps(new, old) for new in current)] == []
+
+
+def test_nothing_becomes_public_without_being_listed():
+    assert [line for line in surface() if line not in LISTED] == []
