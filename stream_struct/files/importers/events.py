@@ -94,6 +94,12 @@ def _is_marked(entry: Entry) -> bool:
     return entry.is_loss and (entry.is_sse or MARKS.search(entry.text) is not None)
 
 
+def _is_output(entry: Entry) -> bool:
+    """Whether an odd line below the last event is the program's own, not the start of another."""
+    opens = entry.text.startswith("{") and is_unbalanced(entry.text)
+    return entry.is_loss and not (opens or _is_marked(entry))
+
+
 def _lost_above(above: list[Entry]) -> Entry | None:
     """Find a piece of an event above the first whole one: a marked one, or a severed neighbour."""
     last = next((entry for entry in reversed(above) if entry.kind != "stray"), None)
@@ -111,8 +117,8 @@ def _usable(entries: list[Entry], first: int) -> tuple[list[Entry], Failure | No
         return [], _loss(lost)
     entries = [entry for entry in entries[first:] if entry.kind != "stray"]
     cut = next((last for last in entries[-1:] if last.kind == "broken" and is_cut(last.text)), None)
-    while entries and entries[-1].is_loss and not (cut or _is_marked(entries[-1])):
-        entries.pop()  # below the last event, the program may have printed anything
+    while entries and not cut and _is_output(entries[-1]):
+        entries.pop()
     for at, entry in enumerate(entries):
         if entry.kind == "done":
             return entries[: at + 1], None
