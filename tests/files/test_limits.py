@@ -68,6 +68,7 @@ def test_input_past_a_limit_is_refused_in_one_line(tmp_path, kind):
     assert "than the limit" in line
 
 
+@pytest.mark.slow
 def test_a_file_at_the_limit_is_read(tmp_path):
     run = inspect_capped(tmp_path, padded(MAX_BYTES))
     assert json.loads(run.stdout)["documents"][0]["value"] == VALUE
