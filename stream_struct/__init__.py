@@ -17,13 +17,13 @@ from stream_struct.errors import (
 )
 from stream_struct.files.replay import replay
 from stream_struct.parsing.changes import Change, Repair
-from stream_struct.parsing.machine import Policy
 from stream_struct.parsing.parser import (
     Parser,
     PartialResult,
     parse_partial_json,
     parse_partial_json_result,
 )
+from stream_struct.parsing.policies import Policy
 from stream_struct.parsing.repair import repair_json
 from stream_struct.streaming.functions import (
     read_stream,

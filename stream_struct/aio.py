@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from stream_struct.files.replay import RecordingName, schedule
 from stream_struct.parsing.changes import Change
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted

@@ -46,8 +46,8 @@ class ChannelTimeline:
     def _restart(self, start: int | None) -> None:
         self.start = start
         self.length = self._validated = 0
-        policies = POLICIES if self._only is None else [self._only]
-        self.recorder = PolicyRecorder([self.reader.document.twin(policy) for policy in policies])
+        policies = POLICIES if self._only is None else (self._only,)
+        self.recorder = PolicyRecorder(self.reader.document.twin(policies[0]), policies)
         self._loads_frames = FrameRecorder(LOADS)
         self._loads = LoadsProbe(self._loads_frames.add)
         waiting = [] if self._only else [self._loads_frames.way]

@@ -14,7 +14,8 @@ from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.pacing import Clock, Progress, paced
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.errors import StreamStructError
-from stream_struct.parsing.machine import POLICIES, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import POLICIES
 
 BUDGET_SECONDS: Final = 4.0
 

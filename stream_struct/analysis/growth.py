@@ -9,7 +9,7 @@ from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.scores import Score, score
 from stream_struct.analysis.trace import Way
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 
 PUBLISHED: Final = {
     "prefixes": 150,

@@ -1,11 +1,11 @@
-"""Our policies as ways: a parser for each reads the document, and what it did is recorded.
+"""Our policies as ways: one parser reads the document, and what it did is recorded.
 
-No rule of a policy is repeated here. The parsers say how many of the open values they show and why
-they hold the rest, and the first one's changes are the values that all of them draw on.
+No rule of a policy is repeated here. The parser's changes are the values that all of them draw on,
+and `holding` says how many of the open ones each shows, and why it holds the rest.
 """
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from stream_struct.analysis.trace import (
@@ -22,7 +22,8 @@ from stream_struct.analysis.trace import (
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.changes import Change, last_key
 from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
-from stream_struct.parsing.machine import NOTHING, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import NOTHING, Policy, Standing, holding
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
 MAX_FIELDS: Final = 20_000
@@ -42,83 +43,85 @@ class Mark(NamedTuple):
 
 
 class PolicyRecorder:
-    """Takes a document's text in any pieces."""
+    """Takes a document's text in any pieces. The parser must show all that the policies do."""
 
-    def __init__(self, parsers: Sequence[Machine]) -> None:
+    def __init__(self, parser: Machine, policies: tuple[Policy, ...]) -> None:
         self.trace = Trace()
-        self.ways = [Way(parser.policy, self.trace) for parser in parsers]
+        self.ways = [Way(policy, self.trace) for policy in policies]
         self.marks: list[Mark] = []
-        self.valid = 0  # how many characters the parsers have accepted
+        self.valid = 0  # how many characters the parser has accepted
         self.lax_at: int | None = None  # the length at which a string has a raw control character
-        self._at = 0  # how many characters the parsers have been fed
-        self._parsers = parsers
-        self._lead = parsers[0]
-        for parser in parsers[1:]:
-            parser.changes = None  # the first one's log serves them all
+        self._at = 0  # how many characters the parser has been fed
+        self._parser = parser
+        self._policies = policies
         self._open: list[Node] = []
         self._finished: Node | None = None  # the last value to end, until the next begins
-        self._visible = [0] * len(parsers)  # how many of the values, in order, each parser shows
+        self._draft: str | None = None  # how the open number or literal reads
+        self._visible = [0] * len(policies)  # how many of the values, in order, each policy shows
         self._state: tuple[object, ...] = ()  # at the last mark
 
     def feed(self, text: str) -> None:
         """Read more of the document, up to a fault or the first field past the limit."""
-        lead, pos = self._lead, 0
-        while pos < len(text) and lead.error is None and self.trace.fields <= MAX_FIELDS:
+        parser, pos = self._parser, 0
+        while pos < len(text) and parser.error is None and self.trace.fields <= MAX_FIELDS:
             piece = self._next_piece(text, pos)
             pos += len(piece)
             self._at += len(piece)
-            for parser in self._parsers:
-                try:
-                    parser.feed(piece)
-                except StreamStructError:
-                    continue
-            if lead.error is None:
+            try:  # noqa: SIM105  # `suppress` would cost as much as the parser does
+                parser.feed(piece)
+            except StreamStructError:
+                pass
+            if parser.error is None:
                 self.valid = self._at
                 self._record(piece)
-            elif lead.changes:  # a faulty character may first settle something, such as a quote
+            elif parser.changes:  # a faulty character may first settle something, such as a quote
                 self._record("")
 
     def finish(self, *, whole: bool) -> None:
         """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
-        if self._lead.error is None and not self._lead.done:
-            for parser, way in zip(self._parsers, self.ways, strict=True):
-                way.accepted -= parser.has_value
-                parser.finish(whole)
-                way.accepted += parser.has_value
+        if self._parser.error is None and not self._parser.done:
+            before = self._visible.copy()
+            self._parser.finish(whole)
             self._record("")
+            for way, old, new in zip(self.ways, before, self._visible, strict=True):
+                way.accepted += bool(new) - bool(old)
 
     def _next_piece(self, text: str, pos: int) -> str:
-        lead, token = self._lead, self._lead.unfinished_token
+        parser, token = self._parser, self._parser.unfinished_token
         if len(token) > LONGEST_BRIEF and token[-1].isdigit():  # its drafts all look the same
             run = _DIGITS.match(text, pos, pos + MAX_NUMBER_LENGTH - len(token))
         elif token:
             run = None
-        elif lead.in_string:  # unless lenient reading is still weighing earlier text
-            run = _PLAIN_TEXT.match(text, pos) if lead.kept == self._at else None
+        elif parser.open_type == "string":  # unless lenient reading is still weighing earlier text
+            run = _PLAIN_TEXT.match(text, pos) if parser.kept == self._at else None
         else:
-            run = _WHOLE_KEY.match(text, pos) if lead.expects_key else None
+            run = _WHOLE_KEY.match(text, pos) if parser.expects_key else None
         return run[0] if run else text[pos]
 
     def _record(self, piece: str) -> None:
-        lead = self._lead
-        for change in lead.take_changes():
-            self._apply(change, piece)
+        parser, opened, visibles = self._parser, self._open, self._visible
+        if parser.changes:
+            for change in parser.take_changes():
+                self._apply(change, piece)
         redrawn = False
-        if lead.open_type not in (None, "string"):
-            if len(self._open) == lead.depth:
-                self._begin(lead.key, lead.open_type)
-            redrawn = self._set(self._open[-1], lead.leaf())
-        for number, (parser, way) in enumerate(zip(self._parsers, self.ways, strict=True)):
-            way.accepted += len(piece) if parser.has_value else 0
-            hides = parser.shown < len(self._open)
-            visible = self._open[parser.shown].id if hides else len(self.trace.nodes)
-            if visible != self._visible[number]:
-                self._show(way, self._visible[number], visible)
-                self._visible[number] = visible
-            elif redrawn and not hides:
+        if parser.open_type not in (None, "string"):
+            if len(opened) == parser.depth:
+                self._begin(parser.key, parser.open_type)
+            redrawn = self._set(opened[-1], parser.leaf())
+        if not (count := len(self.trace.nodes)):
+            return
+        node, situation = self._situation()
+        depths, reasons = _holdings(self._policies, parser.standing(), situation)
+        for number, way in enumerate(self.ways):
+            visible = opened[depths[number]].id if depths[number] < len(opened) else count
+            if visible != visibles[number]:
+                self._show(way, visibles[number], visible)
+                visibles[number] = visible
+            elif redrawn and visible == count:
                 way.count(self._at, 0, replaced=True)
-        if self.trace.nodes:
-            self._mark(self._at - max(len(piece) - 1, 0))
+            if visible:
+                way.accepted += len(piece)
+        self._mark(self._at - max(len(piece) - 1, 0), node, reasons)
 
     def _apply(self, change: Change, piece: str) -> None:
         value = change.value
@@ -142,16 +145,12 @@ class PolicyRecorder:
     def _begin(self, key: str | int | None, kind: NodeType) -> None:
         parent = self._open[-1] if self._open else None
         self._open.append(self.trace.begin(parent, "" if key is None else str(key), kind, self._at))
-        self._finished = None
+        self._finished = self._draft = None
 
     def _set(self, node: Node, value: object, *, final: bool = False) -> bool:
         """Record a number's draft or a final value, if it looks different from the last."""
-        last = node.edits[-1].value if node.edits else NOTHING
-        if value is NOTHING or last is NOTHING:
-            differs = value is not last
-        else:
-            text = brief_json(value)
-            differs = text != brief_json(last) or (final and len(text) > LONGEST_BRIEF)
+        last, self._draft = self._draft, None if value is NOTHING else brief_json(value)
+        differs = self._draft != last or (final and len(last or "") > LONGEST_BRIEF)
         if differs:
             self.trace.edit(Edit(node.id, self._at, "set", value))
         return differs
@@ -167,11 +166,10 @@ class PolicyRecorder:
         way.shown += [self._at] * (after - len(way.shown))
         way.count(self._at, gain if after > before else -gain, replaced=replaced)
 
-    def _mark(self, at: int) -> None:
-        node, situation = self._situation()
-        reasons = [parser.why or situation for parser in self._parsers]
-        follows = self._lead.kept == self._at and (node.members is None and node.end is None)
-        kept = None if follows or self._lead.done else self._lead.kept
+    def _mark(self, at: int, node: Node, reasons: tuple[str, ...]) -> None:
+        kept: int | None = self._parser.kept
+        if self._parser.done or (kept == self._at and node.members is None and node.end is None):
+            kept = None
         if (node, kept, reasons) != self._state:
             self._state = (node, kept, reasons)
             self.marks.append(Mark(at, node.id, kept))
@@ -195,3 +193,12 @@ class PolicyRecorder:
         # A member stays the subject until the character after its comma.
         stop = (finished.end or 0) - (finished.type == "number")
         return (finished, "finished") if self._at <= stop + 1 else (node, "unstarted")
+
+
+@lru_cache(maxsize=1024)
+def _holdings(
+    policies: tuple[Policy, ...], standing: Standing, situation: str
+) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Return how many open values each policy shows, and what each has to say."""
+    depths, reasons = zip(*(holding(policy, standing) for policy in policies), strict=True)
+    return depths, tuple(reason or situation for reason in reasons)

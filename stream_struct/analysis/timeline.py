@@ -1,12 +1,13 @@
 """Everything the player shows of a stream, computed from its raw bytes a chunk at a time."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from stream_struct.analysis.channel import Arrival, ChannelTimeline
 from stream_struct.analysis.foreign import FramesFile, OtherParser
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
 from stream_struct.analysis.offers import find_offers
+from stream_struct.analysis.pacing import Progress
 from stream_struct.analysis.policy_ways import MAX_FIELDS
 from stream_struct.analysis.schema import FormSchema, Schema
 from stream_struct.analysis.wire_log import WireLog
@@ -22,8 +23,6 @@ from stream_struct.wire.signals import ChannelKey, Ending
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
 MAX_CHARACTERS: Final = 500_000
 _CHUNKS_PER_BATCH: Final = 4000
-
-OnProgress = Callable[[float], object]
 
 
 class Timeline:
@@ -120,7 +119,7 @@ class Timeline:
     def compare(
         self,
         parsers: Sequence[OtherParser],
-        on_progress: OnProgress = lambda _: None,
+        on_progress: Progress = lambda _: None,
         *,
         per_character: bool = False,
     ) -> None:
@@ -179,7 +178,7 @@ class Timeline:
 
 def build_timeline(
     recording: Recording,
-    on_progress: OnProgress = lambda _: None,
+    on_progress: Progress = lambda _: None,
     *,
     lenient: bool = False,
     multiple: bool = False,

@@ -11,7 +11,7 @@ import click
 from stream_struct.cli.compare import compare_option
 from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note, report
-from stream_struct.parsing.machine import POLICIES, Policy
+from stream_struct.parsing.policies import POLICIES, Policy
 
 if TYPE_CHECKING:
     from stream_struct.analysis.foreign import OtherParser

@@ -251,9 +251,9 @@ class Document(Mender):
 
         `eager` shows all that parses. The others show only leading brackets, which hold no field.
         """
-        if self._before and not (self.policy == "eager" and opens_scalars(held, self._before)):
+        if self._before and not (self._shows.numbers and opens_scalars(held, self._before)):
             return None
-        if self.policy != "eager":
+        if not self._shows.numbers:
             if "]" in held:  # all of it comes with the verdict
                 return self.guesser
             held = _scan_brackets(held, 0)[0]

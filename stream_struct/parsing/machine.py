@@ -41,10 +41,8 @@ from stream_struct.parsing.habits import (
     starts_bare_key,
 )
 from stream_struct.parsing.long_string import LongString
-from stream_struct.parsing.policies import NOTHING, POLICIES, Policy, Reason, require_policy
-from stream_struct.parsing.tree import BLOCK, Level, Tree
-
-__all__ = ["NOTHING", "POLICIES", "Level", "Machine", "Policy", "Step", "require_policy"]
+from stream_struct.parsing.policies import NOTHING, Policy, Reason, Standing
+from stream_struct.parsing.tree import BLOCK, Tree
 
 Step = Callable[[Any, str, int], int]
 
@@ -204,16 +202,24 @@ class Machine(Tree):
         """The text that will be read again with the next delta, such as half a number."""
         return self._carry
 
-    @property
-    def why(self) -> Reason | None:
-        """Why something that has been read is not shown, if that is so."""
-        return "escape" if self._grows and self._carry else super().why
+    def standing(self) -> Standing:
+        """Return what decides how much this policy shows now, and any that shows less."""
+        doubt: Reason | None = None
+        if self.open_type == "number" and self._draft is NOTHING:
+            doubt = "unparsable"
+        elif self._grows:
+            doubt = "quote" if self._doubts_quote else "escape" if self._carry else None
+        return self.depth, self._array_depth, self.open_type, doubt
 
     @property
     def kept(self) -> int:
         """The offset at which what `eager` shows ends. It is known only if changes are logged."""
         shows_number = self.open_type == "number" and self._draft is not NOTHING
         return self.position if shows_number else self._logged
+
+    @property
+    def _doubts_quote(self) -> bool:
+        return False
 
     @property
     def _ends_in_root_number(self) -> bool:
@@ -418,10 +424,7 @@ class Machine(Tree):
                 self._step = Machine._after_member
                 self._finish_scalar(to_number(token), self._offset + end)
                 return end
-        if self.open_type is None:
-            self.open_type, self._states = "number", None
-        if self.policy == "eager":
-            self._show_draft(to_number(token) if whole else NOTHING)
+        self._open_number(token)
         if end == len(text):
             self._carry = token
             return end
@@ -431,11 +434,14 @@ class Machine(Tree):
         after = f"',' or '{closer}'" if self.depth > self._floor else "nothing after the document"
         return self._fail(text, end, after, ANYWHERE.get(text[end]))
 
+    def _open_number(self, token: str) -> None:
+        if self.open_type is None:
+            self.open_type, self._states = "number", None
+        if self._shows.numbers:
+            self._show_draft(to_number(token) if token[-1].isdigit() else NOTHING)
+
     def _refuse_number(self, token: str) -> NoReturn:
-        allowed = token[:MAX_NUMBER_LENGTH]
-        self.open_type, self._states = "number", None
-        if self.policy == "eager":
-            self._show_draft(to_number(allowed) if allowed[-1].isdigit() else NOTHING)
+        self._open_number(token[:MAX_NUMBER_LENGTH])
         self._abort(
             LimitError(
                 f"The number at {self.path() or 'the top level'} is longer than the limit of "

@@ -12,7 +12,7 @@ from stream_struct.parsing.changes import Place, Repair, repair_at
 from stream_struct.parsing.grammar import HIGH_SURROGATE, scanner, unescape
 from stream_struct.parsing.habits import Remedy
 from stream_struct.parsing.machine import Machine, Step
-from stream_struct.parsing.policies import Policy, Reason
+from stream_struct.parsing.policies import Policy
 
 _PYTHON_LITERALS: Final[dict[str, tuple[str, Any]]] = {
     "T": ("True", True),
@@ -67,13 +67,12 @@ class Mender(Machine):
         return self._ends_in_root_string or super().needs_the_end
 
     @property
-    def why(self) -> Reason | None:
-        """Why something that has been read is not shown, if that is so."""
-        return "quote" if self._grows and self._step is Mender._after_quote else super().why
+    def _doubts_quote(self) -> bool:
+        return self._step is Mender._after_quote
 
     @property
     def _ends_in_root_string(self) -> bool:
-        return self.depth == 0 and self._step is Mender._after_quote and not self._carry
+        return self.depth == 0 and self._doubts_quote and not self._carry
 
     @property
     def _is_cut(self) -> bool:

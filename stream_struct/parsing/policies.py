@@ -1,9 +1,25 @@
-"""The three policies, and the reasons for which the parser holds back what it has read."""
+"""The three policies: what each shows, and why it holds back the rest of what has been read."""
 
-from typing import Any, Final, Literal, get_args
+from typing import Any, Final, Literal, NamedTuple
 
 Policy = Literal["eager", "growing", "stable"]
-POLICIES: Final[tuple[Policy, ...]] = get_args(Policy)
+ScalarType = Literal["string", "number", "boolean", "null"]
+
+
+class Shows(NamedTuple):
+    """Which unfinished values are shown. Open containers are, unless they lie in an array."""
+
+    numbers: bool
+    strings: bool
+    elements: bool
+
+
+SHOWS: Final[dict[Policy, Shows]] = {
+    "eager": Shows(numbers=True, strings=True, elements=True),
+    "growing": Shows(numbers=False, strings=True, elements=True),
+    "stable": Shows(numbers=False, strings=False, elements=False),
+}
+POLICIES: Final = tuple(SHOWS)
 
 NOTHING: Final[Any] = object()
 """Stands for no value, since `None` is a JSON value."""
@@ -34,6 +50,29 @@ HELD: Final[dict[Reason, str]] = {
         "string."
     ),
 }
+
+Standing = tuple[int, int, ScalarType | None, Reason | None]
+"""Where reading stands: the depth, that of the outermost open array, the type of the open scalar,
+and why the end of that scalar's text means nothing yet, if that is so."""
+
+
+def holding(policy: Policy, standing: Standing) -> tuple[int, Reason | None]:
+    """Return how many of the open values a policy shows, and why it holds anything back.
+
+    >>> [holding(policy, (2, 2, "number", None)) for policy in POLICIES]
+    [(3, None), (2, 'number'), (2, 'element')]
+    """
+    shows, (depth, array_depth, scalar, doubt) = SHOWS[policy], standing
+    if depth + (scalar is not None) > array_depth and not shows.elements:
+        return array_depth, "element"
+    match scalar:
+        case None:
+            return depth, None
+        case "string":
+            return (depth + 1, doubt) if shows.strings else (depth, "string")
+        case "number":
+            return (depth + (doubt is None), doubt) if shows.numbers else (depth, "number")
+    return depth, "literal"
 
 
 def require_policy(policy: Policy) -> Policy:

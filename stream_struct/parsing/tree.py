@@ -9,12 +9,11 @@ from typing import Any, Final, Literal
 from stream_struct.parsing.changes import Change, Place, change_at, pointer_to
 from stream_struct.parsing.grammar import MAX_DEPTH
 from stream_struct.parsing.long_string import LongString
-from stream_struct.parsing.policies import NOTHING, Policy, Reason, require_policy
+from stream_struct.parsing.policies import NOTHING, SHOWS, Policy, ScalarType, require_policy
 from stream_struct.parsing.states import State, States, state_at
 
 # An open dict with the key being filled, or an open list with None.
 Level = tuple[Any, str | None]
-ScalarType = Literal["string", "number", "boolean", "null"]
 
 # A string grows by `+=` up to this size, then in blocks: neither quadratic nor a list of crumbs.
 BLOCK: Final = 1024
@@ -30,13 +29,14 @@ class Tree:
 
     # Without slots, the machine has too many attributes for CPython's fast attribute access.
     __slots__ = (
-        "_container", "_draft", "_floor", "_grows", "_key", "_logged", "_long", "_outer", "_place",
-        "_shown_depth", "_states", "_tail", "changed", "changes", "depth", "done", "open_type",
-        "policy", "repeats",
+        "_array_depth", "_container", "_draft", "_floor", "_grows", "_key", "_logged", "_long",
+        "_outer", "_place", "_shown_depth", "_shows", "_states", "_tail", "changed", "changes",
+        "depth", "done", "open_type", "policy", "repeats",
     )  # fmt: skip
 
     def __init__(self, policy: Policy, *, multiple: bool, log_changes: bool) -> None:
         self.policy = require_policy(policy)
+        self._shows = SHOWS[policy]
         self.changed = False  # whether the last `feed` changed what is shown, even if it raised
         self.changes: list[Change] | None = [] if log_changes else None
         self.repeats = 0  # how many values have replaced that of a repeated key
@@ -51,7 +51,8 @@ class Tree:
         self._key: str | None = None
         self._place: Place = None  # of the container
         self._outer: list[Level] = []
-        self._shown_depth = _EVERY_LEVEL  # `stable` hides what is open inside an array
+        self._array_depth = _EVERY_LEVEL  # of the outermost open array
+        self._shown_depth = _EVERY_LEVEL  # the same, if the policy hides what is open inside it
         self._draft: Any = NOTHING  # the number that `eager` shows early, or the final document
         self._long: LongString | None = None  # the open string or key is this, then the tail
         self._tail = ""
@@ -59,29 +60,12 @@ class Tree:
         self._logged = 0  # the offset of the last change
         self._states: States | None = None  # the last that were made, until one changes
 
-    # What is shown, and why
+    # What is shown
 
     @property
     def has_value(self) -> bool:
         """Whether the policy shows anything yet."""
         return self.depth > 0 or self._grows or self._draft is not NOTHING
-
-    @property
-    def shown(self) -> int:
-        """How many of the open values are shown, counting the containers and then the scalar."""
-        scalar = self._grows or (self.open_type is not None and self._draft is not NOTHING)
-        return min(self.depth, self._shown_depth) + scalar
-
-    @property
-    def why(self) -> Reason | None:
-        """Why something that has been read is not shown, if that is so."""
-        if self.depth + (self.open_type is not None) > self._shown_depth:
-            return "element"
-        if self.open_type is None or self._grows or self._draft is not NOTHING:
-            return None
-        if self.open_type == "number":
-            return "unparsable" if self.policy == "eager" else "number"
-        return "string" if self.open_type == "string" else "literal"
 
     def levels(self) -> list[Level]:
         """Return the open containers that are shown, outermost first. They are live: read only."""
@@ -178,7 +162,7 @@ class Tree:
 
     def _open_string(self, end: int) -> None:
         self.open_type, self._states = "string", None
-        if self.policy != "stable":
+        if self._shows.strings:
             self._grows = self.changed = True
         if self.changes is not None:
             self._log("opened", end, "")
@@ -239,13 +223,14 @@ class Tree:
         self.depth += 1
         if self.depth <= self._shown_depth:
             self.changed = True
-            if self._key is None and self.policy == "stable":
-                self._shown_depth = self.depth
+            if self._key is None and self.depth < self._array_depth:
+                self._array_depth = self.depth
+                self._shown_depth = _EVERY_LEVEL if self._shows.elements else self.depth
 
     def _close_container(self, end: int) -> None:
         value = self._container
-        if self.depth == self._shown_depth:
-            self._shown_depth = _EVERY_LEVEL
+        if self.depth == self._array_depth:
+            self._array_depth = self._shown_depth = _EVERY_LEVEL
         self._container, self._key = self._outer.pop()
         self.depth -= 1
         self._place = self._place[0] if self.depth else None

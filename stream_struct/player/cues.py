@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from stream_struct.analysis.foreign import OtherParser
+from stream_struct.analysis.pacing import Progress
 from stream_struct.analysis.parsers import LIBRARIES, named_parser
-from stream_struct.analysis.timeline import OnProgress
 from stream_struct.errors import SourceError
 from stream_struct.files.recording import Recording
 from stream_struct.player.links import setting_rules
@@ -42,7 +42,7 @@ def measure(
     recording: Recording,
     settings: Mapping[str, Any],
     parsers: Sequence[OtherParser] = (),
-    on_progress: OnProgress = lambda _: None,
+    on_progress: Progress = lambda _: None,
 ) -> Playable:
     """Measure a recording as the settings say to read it."""
     reading = {name: bool(settings.get(name)) for name in ("lenient", "multiple")}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from stream_struct.files.bundled import bundled_names
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from stream_struct.player.moments import Moment, parse_moment
 
 READING: Final = ("lenient", "multiple", "compare")

@@ -17,7 +17,8 @@ from stream_struct.analysis.charts import (
 )
 from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.loads import SAMPLING_NOTE
-from stream_struct.analysis.timeline import OnProgress, Timeline, build_timeline
+from stream_struct.analysis.pacing import Progress
+from stream_struct.analysis.timeline import Timeline, build_timeline
 from stream_struct.files.recording import Recording
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.shelf import what_to_watch
@@ -55,7 +56,7 @@ class Playable:
 def prepare(
     recording: Recording,
     link: dict[str, str] | None = None,
-    on_progress: OnProgress = lambda _: None,
+    on_progress: Progress = lambda _: None,
     *,
     lenient: bool = False,
     multiple: bool = False,

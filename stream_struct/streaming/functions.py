@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable
 from typing import Any, TypeVar
 
 from stream_struct.parsing.changes import Change
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted

@@ -9,7 +9,9 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from stream_struct.parsing.changes import Change, keys_of, pointer_step
-from stream_struct.parsing.machine import NOTHING, Level, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import NOTHING
+from stream_struct.parsing.tree import Level
 from stream_struct.streaming.channel import Rules
 from stream_struct.streaming.views import Frames
 

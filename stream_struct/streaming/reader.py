@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder, Step
 from stream_struct.wire.ending import Failure, Reason, decide

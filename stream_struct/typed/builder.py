@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from stream_struct.parsing.machine import NOTHING, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.typed.drafts import Place, Tip
 from stream_struct.typed.shapes import shape_of
 from stream_struct.typed.validation import adapter_for, validate

@@ -12,7 +12,8 @@ from itertools import chain, compress, islice, repeat
 from operator import is_not
 from typing import Any, Final, NamedTuple
 
-from stream_struct.parsing.machine import NOTHING, Level
+from stream_struct.parsing.policies import NOTHING
+from stream_struct.parsing.tree import Level
 
 Path = tuple[str | int, ...]
 

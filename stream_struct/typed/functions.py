@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.extracted import Extracted
 from stream_struct.streaming.functions import Stream

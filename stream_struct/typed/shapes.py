@@ -15,7 +15,7 @@ from typing import Any, Final, Literal, Union, get_args
 
 from pydantic import BaseModel, ConfigDict, RootModel, TypeAdapter, ValidationError
 
-from stream_struct.parsing.machine import NOTHING
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.typed import records
 from stream_struct.typed.drafts import (
     ArrayDraft,

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass
 from typing import Any, NewType, get_origin
 
-from stream_struct.parsing.machine import NOTHING, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import NOTHING
 from stream_struct.parsing.states import States
 from stream_struct.streaming.channel import Rules
 from stream_struct.streaming.snapshots import Snapshot, Snapshots

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
-from stream_struct.analysis.timeline import OnProgress
+from stream_struct.analysis.pacing import Progress
 from stream_struct.files.recording import Recording
 from stream_struct.player import cues
 from stream_struct.player.export import file_stem
@@ -52,7 +52,7 @@ def measure(
     stream: Stream,
     reading: Mapping[str, Any],
     setup: Setup,
-    on_progress: OnProgress = lambda _: None,
+    on_progress: Progress = lambda _: None,
 ) -> Playable:
     """Return a stream as read in a certain way. One that a link opens is measured once for all."""
     how, measured = write_settings(reading), stream.measured

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from tests.analysis.streams import recording_of
 from tests.cli.running import COMMAND, refusal, run
 from tests.support import ROOT, chromium

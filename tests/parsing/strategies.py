@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 
 policies = st.sampled_from(POLICIES)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from stream_struct import InvalidJSONError, LimitError, NoDocumentError, Parser, TruncatedError
 from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from tests.parsing.oracle import same
 from tests.parsing.outcome import mended
 from tests.parsing.strategies import chunkings, containers, every_chunking, policies

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stream_struct import InvalidJSONError, LimitError, NoDocumentError, Parser, TruncatedError
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from tests.parsing.oracle import loads_strictly, same
 from tests.parsing.outcome import outcome
 from tests.parsing.strategies import chunkings, damaged, documents, every_chunking, policies

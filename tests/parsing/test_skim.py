@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from stream_struct import LimitError, parse_partial_json
 from stream_struct.parsing import skim
 from stream_struct.parsing.document import Document
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from tests.parsing.messy import TEXT_HABITS, write
 from tests.parsing.outcome import prefix_outcome
 from tests.parsing.strategies import damaged, documents, policies, values

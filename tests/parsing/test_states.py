@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 
 from stream_struct import Parser
-from stream_struct.parsing.machine import POLICIES, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import POLICIES
 from tests.parsing.oracle import states_at
 from tests.parsing.strategies import documents, policies
 

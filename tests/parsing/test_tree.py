@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import Parser, parse_partial_json_result
-from stream_struct.parsing.machine import NOTHING, POLICIES, Machine
+from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.policies import NOTHING, POLICIES
 from tests.parsing.oracle import ABSENT, grows_into, same, shown
 from tests.parsing.strategies import chunkings, documents, policies
 

@@ -8,7 +8,7 @@ import jsonpatch
 import pytest
 
 from stream_struct import stream_partial_json, stream_patches
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from stream_struct.streaming import stage
 from tests.benchmarks import documents
 from tests.streaming.outcomes import chunkings, cut, run

@@ -18,7 +18,7 @@ from stream_struct import (
     stream_partial_json,
     stream_snapshots,
 )
-from stream_struct.parsing.machine import POLICIES
+from stream_struct.parsing.policies import POLICIES
 from stream_struct.streaming import stage
 from tests.streaming.bodies import chat
 from tests.streaming.documents import containers, deltas_of

@@ -5,7 +5,7 @@ from stream_struct.analysis.figure.one_chart import draw_one_chart
 from stream_struct.analysis.figure.sheet import DEFAULT_LOOK, Look
 from stream_struct.analysis.figure.strips import draw_strips
 from stream_struct.analysis.growth import Growth
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 
 
 def growth_figure(growth: Growth, policy: Policy, look: Look = DEFAULT_LOOK) -> Figure:

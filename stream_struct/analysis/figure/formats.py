@@ -17,7 +17,7 @@ from stream_struct.analysis.figure.sheet import DEFAULT_LOOK, Look
 from stream_struct.analysis.growth import Growth, fields_at
 from stream_struct.errors import SourceError
 from stream_struct.files.disk import check_writable, read_bytes, write_atomically
-from stream_struct.parsing.machine import Policy
+from stream_struct.parsing.policies import Policy
 
 FORMATS: Final = ("svg", "png", "pdf", "html", "csv")
 

@@ -8,7 +8,7 @@ from stream_struct.analysis.charts import Figure
 from stream_struct.analysis.figure.sheet import EDGE, Look, Sheet, clipped, tint
 from stream_struct.analysis.growth import Growth, fields_at
 from stream_struct.analysis.loads import LOADS
-from stream_struct.parsing.machine import NOTHING, POLICIES, Policy
+from stream_struct.parsing.policies import NOTHING, POLICIES, Policy
 
 _SIZE: Final = (960, 620)
 _BARE_SIZE: Final = (720, 405)

@@ -6,7 +6,7 @@ from stream_struct.analysis.charts import Figure
 from stream_struct.analysis.figure.sheet import EDGE, Look, Sheet, clipped, tint
 from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS
-from stream_struct.parsing.machine import POLICIES, Policy
+from stream_struct.parsing.policies import POLICIES, Policy
 
 _WIDTH: Final = 960
 _STRIP: Final = 66

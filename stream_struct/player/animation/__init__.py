@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Final
 
-from stream_struct.analysis.timeline import OnProgress
+from stream_struct.analysis.pacing import Progress
 from stream_struct.files.disk import check_writable, write_atomically
 from stream_struct.player.animation.camera import film
 from stream_struct.player.animation.gif import FRAME_RATE as GIF_FRAME_RATE
@@ -16,7 +16,7 @@ DEFAULT_SIZE: Final = (800, 450)
 
 
 def write_animation(
-    path: Path, playable: Playable, cue: Cue, size: tuple[int, int], on_progress: OnProgress
+    path: Path, playable: Playable, cue: Cue, size: tuple[int, int], on_progress: Progress
 ) -> None:
     """Film a stream from its cue to its end, as the `.gif`, `.mp4` or `.webm` that `path` names."""
     check_writable(path)

@@ -18,7 +18,7 @@ from choreographer.errors import (
 )
 from PIL import Image
 
-from stream_struct.analysis.timeline import OnProgress
+from stream_struct.analysis.pacing import Progress
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.player.html_page import page_html
 from stream_struct.player.scene import Cue, Playable, build_scene
@@ -49,7 +49,7 @@ class Shot:
 
 
 def film(
-    playable: Playable, cue: Cue, size: tuple[int, int], frame_rate: int, on_progress: OnProgress
+    playable: Playable, cue: Cue, size: tuple[int, int], frame_rate: int, on_progress: Progress
 ) -> list[Shot]:
     """Return a shot for each position that the player stops at on its way from the cue."""
     logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the errors below say it all
@@ -67,7 +67,7 @@ def film(
 
 
 async def _film(
-    page: str, size: tuple[int, int], frame_rate: int, on_progress: OnProgress
+    page: str, size: tuple[int, int], frame_rate: int, on_progress: Progress
 ) -> list[Shot]:
     async with Browser() as browser:
         tab = await browser.create_tab("about:blank")
