@@ -86,8 +86,11 @@ class ChannelTimeline:
     @property
     def looks(self) -> list[int]:
         """The length at the end of each delta that brought some of the document."""
-        lengths = (min(one.offset - (self.start or 0), self.length) for one in self.arrivals)
-        return [length for length in dict.fromkeys(lengths) if length > 0]
+        if self.start is None or not self.length:
+            return []
+        start = self.start
+        inside = self.arrivals[self._index_of(start + 1) : self._index_of(start + self.length)]
+        return [*(arrival.offset - start for arrival in inside), self.length]
 
     @property
     def fault_offset(self) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, Literal
 
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.pointers import pointer_step
 from stream_struct.parsing.policies import NOTHING
 
 Keys = tuple[str | int, ...]
@@ -61,17 +61,17 @@ def differences(old: Any, new: Any, keys: Keys = ()) -> Iterator[Difference]:
         last = next(reversed(old), None)  # as a rule only this changes, so it is not compared twice
         for key, before in old.items():
             after = new.get(key, NOTHING)
-            if key is last or not _same(before, after):
+            if key is last or not same(before, after):
                 yield from differences(before, after, (*keys, key))
         yield from (((*keys, key), NOTHING, after) for key, after in new.items() if key not in old)
     elif type(old) is type(new) is list:
         # Likewise, and the elements before the last are compared in one go.
         rest = max(len(old) - 1, 0)
-        for index in range(rest if _same(old[:rest], new[:rest]) else 0, max(len(old), len(new))):
+        for index in range(rest if same(old[:rest], new[:rest]) else 0, max(len(old), len(new))):
             before = old[index] if index < len(old) else NOTHING
             after = new[index] if index < len(new) else NOTHING
             yield from differences(before, after, (*keys, index))
-    elif not _same(old, new) and not (old != old and new != new):
+    elif not same(old, new) and not (old != old and new != new):
         yield keys, old, new
 
 
@@ -80,7 +80,7 @@ def grows(before: Any, after: Any) -> bool:
     return isinstance(before, str) and isinstance(after, str) and after.startswith(before)
 
 
-def _same(old: Any, new: Any) -> bool:
+def same(old: Any, new: Any) -> bool:
     """Compare types too, at any depth: 1, 1.0 and `True` are equal, yet look different."""
     if type(old) is not type(new) or old != new:
         return False

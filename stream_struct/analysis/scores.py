@@ -4,14 +4,16 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import groupby
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Any, Literal
 
 from stream_struct.analysis.channel import ChannelTimeline
-from stream_struct.analysis.flicker import Keys, taken_back
+from stream_struct.analysis.flicker import Difference, Keys, same, taken_back
 from stream_struct.analysis.frame_way import confirms
 from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.trace import Node, Way, brief_json, brief_pointer
+from stream_struct.parsing.pointers import member
 from stream_struct.parsing.policies import NOTHING
 
 Unit = Literal["delta", "character"]
@@ -53,15 +55,18 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
     """Score one of the ways of a channel that has a document."""
     way, truth = channel.ways[name], channel.truth.frame(channel.length)
     looks = [0, *channel.looks] if unit == "delta" else range(channel.length + 1)
-    found = {place: values for place, *values in _retractions(way, looks)}
-    wrong = _unconfirmed(way.frame(channel.length), truth) + sum(
-        _unconfirmed(before, reduce(_member, keys, truth))
-        for (_, keys), (before, _) in found.items()
-    )
-    listed = [
-        _listed(channel, *place, *found[place])
-        for place in sorted(found, key=lambda place: place[0])[:most_listed]
-    ]
+    found: dict[tuple[int, Keys], tuple[Any, Any]] = {}
+    wrong = _unconfirmed(way.frame(channel.length), truth)
+    for node in way.trace.restless:
+        if retractions := list(_retractions(way, node, looks)):
+            keys = node.keys
+            own_truth = reduce(member, keys, truth)
+        for length, (inner, before, after) in retractions:
+            if (place := (length, (*keys, *map(str, inner)))) not in found:
+                found[place] = before, after
+                wrong += _unconfirmed(before, reduce(member, inner, own_truth))
+    places = sorted(found, key=itemgetter(0))[:most_listed]
+    listed = [_listed(channel, *place, *found[place]) for place in places]
     seen = groupby(way.steps, key=lambda step: looks[bisect_left(looks, step[0])])
     first = next((look for look, steps in seen if list(steps)[-1][1]), None)
     if first is None:
@@ -70,28 +75,27 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
     return Score(channel.position_of(first), time, wrong, len(found), listed, first)
 
 
-def _retractions(way: Way, looks: Sequence[int]) -> Iterator[tuple[tuple[int, Keys], Any, Any]]:
-    """Compare each frame with the one before, but only where and when a value was set."""
-    trace = way.trace
-    for first in trace.restless:
-        if len(first.versions) == 1 and way.shown[first.id : first.id + 1] == [first.end]:
-            continue  # it was not shown until it was final
-        versions = [node for node in first.versions if node.id < len(way.shown)]
-        since = way.shown[first.id] if versions else looks[-1]
-        times = [way.shown[node.id] for node in versions]
-        times += [edit.at for node in versions for edit in node.edits if edit.kind == "set"]
-        indexes = {bisect_left(looks, at) for at in times if at > since}
-        indexes.discard(bisect_left(looks, since))
-        if not indexes:
-            continue
-        keys = first.keys
-        unsteady = [node for node in _ancestors(first) if node.versions[0] in trace.restless]
-        for index in sorted(indexes):
-            both = looks[index - 1], looks[index]
-            if all(way.on_show(node.versions, at) is node for node in unsteady for at in both):
-                old, new = (way.value_at(versions, at) for at in both)
-                for inner, before, after in taken_back(old, new):
-                    yield (both[1], (*keys, *map(str, inner))), before, after
+def _retractions(way: Way, first: Node, looks: Sequence[int]) -> Iterator[tuple[int, Difference]]:
+    """Compare what one place shows with what it showed, but only where a value was set."""
+    versions = [node for node in first.versions if node.id < len(way.shown)]
+    if not versions or (len(versions) == 1 and way.shown[first.id] == first.end):
+        return  # it was not shown until it was final
+    since = way.shown[first.id]
+    unsteady = [node for node in _ancestors(first) if node.versions[0] in way.trace.restless]
+    if first.type == "number" and not (versions[1:] or unsteady):  # most are, and need no lookups
+        drafts = {bisect_left(looks, max(edit.at, since)): edit.value for edit in first.edits}
+        for (_, old), (index, new) in pairwise(drafts.items()):
+            if old is not NOTHING and not same(old, new):
+                yield looks[index], ((), old, new)
+        return
+    times = [way.shown[node.id] for node in versions]
+    times += [edit.at for node in versions for edit in node.edits if edit.kind == "set"]
+    indexes = {bisect_left(looks, at) for at in times if at > since} - {bisect_left(looks, since)}
+    for index in sorted(indexes):
+        both = looks[index - 1], looks[index]
+        if all(way.on_show(node.versions, at) is node for node in unsteady for at in both):
+            old, new = (way.value_at(versions, at) for at in both)
+            yield from ((both[1], difference) for difference in taken_back(old, new))
 
 
 def _ancestors(node: Node) -> Iterator[Node]:
@@ -100,21 +104,15 @@ def _ancestors(node: Node) -> Iterator[Node]:
         yield node
 
 
-def _member(value: Any, key: str | int) -> Any:
-    if isinstance(value, list) and str(key).isdecimal() and int(key) < len(value):
-        return value[int(key)]
-    return value.get(key, NOTHING) if isinstance(value, dict) else NOTHING
-
-
 def _unconfirmed(shown: Any, truth: Any) -> int:
     """Count the fields and the empty containers that the finished document does not bear out."""
-    if shown is truth or shown is NOTHING:
+    if shown is truth or shown is NOTHING or same(shown, truth):
         return 0
     if not (shown and isinstance(shown, dict | list)):
-        return not confirms(truth, shown)
+        return int(not confirms(truth, shown))
     members = shown.items() if isinstance(shown, dict) else enumerate(shown)
     truth = truth if type(truth) is type(shown) else NOTHING
-    return sum(_unconfirmed(member, _member(truth, key)) for key, member in members)
+    return sum(_unconfirmed(inner, member(truth, key)) for key, inner in members)
 
 
 def _listed(

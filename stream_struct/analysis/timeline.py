@@ -74,19 +74,23 @@ class Timeline:
         for chunk in chunks:
             self._time = max(self._time, chunk.time)
             self._chunks.append(chunk.data)
-            self.wire.add_chunk(chunk.data)
-            self.record(self.reader.feed(chunk.data))
+            if self.wire.is_whole:
+                self.wire.add_chunk(chunk.data)
+            elif (deltas := self.reader.decoder.feed_sole(chunk.data)) is not None:
+                for delta in deltas:  # its event is not needed, now that the log is full
+                    self.follow(self.reader.add(delta), delta.text)
+                continue
+            self._record(self.reader.feed(chunk.data))
         self.measure(validate=validate)
 
-    def record(self, steps: Iterable[Step]) -> None:
-        """Note the deltas that `reader` has taken. `measure` then works out what they show."""
+    def _record(self, steps: Iterable[Step]) -> None:
         for step in steps:
-            event = None if self.only else self.wire.add_event(step.event)
+            event = self.wire.add_event(step.event)
             for delta in step.deltas:
                 self.follow(self.reader.channels[delta.key], delta.text, event)
 
     def follow(self, reader: ChannelReader, text: str, event: int | None = None) -> None:
-        """Note one delta that a channel's reader has taken."""
+        """Note one delta that a channel's reader has taken. `measure` works out what it shows."""
         if reader.key not in self._channels:
             self._channels[reader.key] = ChannelTimeline(len(self._channels), reader, self.only)
         if text:
@@ -105,7 +109,7 @@ class Timeline:
 
     def close(self, failure: Failure | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
-        self.record(self.reader.close(failure))
+        self._record(self.reader.close(failure))
         self.measure(validate=False)
         self.conclude(self.reader.outcome.ending, self.reader.outcome.message)
         self.offers = find_offers(self.reader, self._chunks)

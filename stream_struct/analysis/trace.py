@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any, Final, Literal, NamedTuple
 
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.pointers import pointer_step
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.wire.fields import json_text
 

@@ -1,12 +1,10 @@
-"""What the parser reports, changes and repairs, and the JSON Pointers (RFC 6901) that place it."""
+"""What the parser reports: changes and repairs."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from stream_struct.errors import Habit
-
-Place = Any
-"""Where a value is: `()` for the root, or else its parent's place and its own key or index."""
+from stream_struct.parsing.pointers import Place, keys_to, pointer_to
 
 _T = TypeVar("_T")
 
@@ -100,29 +98,3 @@ def last_key(report: Change | Repair) -> str | int | None:
     """Return the last of `keys_of`, or `None` for the root."""
     place: Place = report.place  # type: ignore[union-attr]
     return place[1] if place else None
-
-
-def keys_to(place: Place) -> list[str | int]:
-    """Return the keys and indexes that lead from the root to a place."""
-    keys = []
-    while place:
-        place, key = place
-        keys.append(key)
-    return keys[::-1]
-
-
-def pointer_to(place: Place) -> str:
-    """Write a place as a JSON Pointer."""
-    return "".join(map(pointer_step, keys_to(place)))
-
-
-def pointer_step(key: str | int) -> str:
-    """Return what a key or an index adds to a JSON Pointer."""
-    return "/" + str(key).replace("~", "~0").replace("/", "~1")
-
-
-def pointer_keys(pointer: str) -> list[str]:
-    """Split a JSON Pointer into its keys; raise `ValueError` if it is not one."""
-    if pointer and not pointer.startswith("/"):
-        raise ValueError(f"{pointer!r} is not a JSON Pointer: it must start with '/'")
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]

@@ -16,7 +16,6 @@ from stream_struct.errors import (
     StreamStructError,
     TruncatedError,
 )
-from stream_struct.parsing.changes import Place, pointer_to
 from stream_struct.parsing.grammar import (
     BLANKS,
     LITERALS,
@@ -41,6 +40,7 @@ from stream_struct.parsing.habits import (
     starts_bare_key,
 )
 from stream_struct.parsing.long_string import LongString
+from stream_struct.parsing.pointers import Place, pointer_to
 from stream_struct.parsing.policies import NOTHING, Policy, Reason, Standing
 from stream_struct.parsing.tree import BLOCK, Tree
 

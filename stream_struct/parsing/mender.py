@@ -8,10 +8,11 @@ import re
 from typing import Any, Final
 
 from stream_struct.errors import Habit
-from stream_struct.parsing.changes import Place, Repair, repair_at
+from stream_struct.parsing.changes import Repair, repair_at
 from stream_struct.parsing.grammar import HIGH_SURROGATE, scanner, unescape
 from stream_struct.parsing.habits import Remedy
 from stream_struct.parsing.machine import Machine, Step
+from stream_struct.parsing.pointers import Place
 from stream_struct.parsing.policies import Policy
 
 _PYTHON_LITERALS: Final[dict[str, tuple[str, Any]]] = {

@@ -1,15 +1,12 @@
 """How far the value at a JSON Pointer has come. The answer is the same under every policy."""
 
-import re
 from collections.abc import Sequence
-from typing import Any, Final, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from stream_struct.parsing.changes import Place, keys_to, pointer_keys
+from stream_struct.parsing.pointers import Place, keys_to, member, pointer_keys
 from stream_struct.parsing.policies import NOTHING
 
 State = Literal["waiting", "arriving", "final", "absent"]
-
-_INDEX: Final = re.compile("0|[1-9][0-9]{0,17}")
 
 
 class States(NamedTuple):
@@ -45,16 +42,10 @@ def state_at(pointer: str, place: Place, containers: Sequence[Any], document: An
             depth += 1
         if depth == len(steps):
             return "arriving"
-        value = _member(containers[depth], steps[depth]) if depth < len(containers) else NOTHING
+        value = member(containers[depth], steps[depth]) if depth < len(containers) else NOTHING
         depth += 1
     if value is NOTHING:
         return "waiting"
     for step in steps[depth:]:
-        value = _member(value, step)
+        value = member(value, step)
     return "absent" if value is NOTHING else "final"
-
-
-def _member(value: Any, step: str) -> Any:
-    if isinstance(value, list) and _INDEX.fullmatch(step) and int(step) < len(value):
-        return value[int(step)]
-    return value.get(step, NOTHING) if isinstance(value, dict) else NOTHING

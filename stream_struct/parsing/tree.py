@@ -6,9 +6,10 @@ finished value is never touched again, and a frame is a shallow copy of each ope
 
 from typing import Any, Final, Literal
 
-from stream_struct.parsing.changes import Change, Place, change_at, pointer_to
+from stream_struct.parsing.changes import Change, change_at
 from stream_struct.parsing.grammar import MAX_DEPTH
 from stream_struct.parsing.long_string import LongString
+from stream_struct.parsing.pointers import Place, pointer_to
 from stream_struct.parsing.policies import NOTHING, SHOWS, Policy, ScalarType, require_policy
 from stream_struct.parsing.states import State, States, state_at
 

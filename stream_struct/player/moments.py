@@ -11,7 +11,7 @@ from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.scores import score
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import SourceError
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.pointers import pointer_step
 from stream_struct.player.scene import Cue
 
 Moment = int | str

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from stream_struct.parsing.changes import Change, keys_of, pointer_step
+from stream_struct.parsing.changes import Change, keys_of
 from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.pointers import pointer_step
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.parsing.tree import Level
 from stream_struct.streaming.channel import Rules

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 
 from stream_struct.errors import InvalidJSONError, StreamStructError
 from stream_struct.parsing.arguments import LenientArguments
-from stream_struct.parsing.changes import Change, keys_of, pointer_keys
+from stream_struct.parsing.changes import Change, keys_of
 from stream_struct.parsing.document import Document
 from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.pointers import pointer_keys
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.stage import Pacer
 

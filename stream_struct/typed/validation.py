@@ -7,7 +7,7 @@ from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from stream_struct.errors import SchemaError
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.pointers import pointer_step
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.typed.drafts import dig
 from stream_struct.typed.stand_ins import with_stand_ins

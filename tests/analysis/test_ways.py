@@ -16,6 +16,7 @@ from stream_struct.analysis.trace import count_fields
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.scene import prepare
+from stream_struct.wire.signals import Delta
 from tests.analysis.streams import channel_of, cut, recording_of
 from tests.analysis.test_growth import height, texts
 
@@ -128,10 +129,10 @@ def test_a_long_key_above_many_elements_is_not_repeated():
 
 def test_one_policy_alone_needs_no_wire_scores_or_other_ways():
     timeline = Timeline(only="stable")
-    for chunk in recording_of(['{"a": [1', "2]}"]).chunks:
-        timeline.record(timeline.reader.feed(chunk.data))
+    for text in ['{"a": [1', "2]}"]:
+        timeline.follow(timeline.reader.add(Delta("text", text)), text)
         timeline.measure()
-    timeline.close()
+    timeline.conclude("complete", None)
     patch = PatchWriter(timeline).take()
     assert (patch["ending"], patch["chunks"], patch["events"]) == ("complete", [], [])
     assert [(way["name"], way["scores"]) for way in patch["channels"][0]["ways"]] == [

@@ -4,7 +4,7 @@ import json
 import re
 
 from stream_struct import Repair
-from stream_struct.parsing.changes import pointer_step
+from stream_struct.parsing.pointers import pointer_step
 
 JSON5_HABITS = frozenset({"trailing-comma", "comment", "single-quotes", "bare-key"})
 TEXT_HABITS = JSON5_HABITS | {"missing-comma", "python-literal", "bad-escape", "inner-quote"}

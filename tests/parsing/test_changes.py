@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import Change
-from stream_struct.parsing.changes import pointer_keys, pointer_step
 from stream_struct.parsing.machine import Machine
+from stream_struct.parsing.pointers import pointer_keys, pointer_step
 from tests.parsing.strategies import chunkings, documents
 
 

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any, Final
 
 from stream_struct.errors import SourceError
-from stream_struct.parsing.changes import pointer_keys, pointer_step
+from stream_struct.parsing.pointers import member, pointer_keys, pointer_step
+from stream_struct.parsing.policies import NOTHING
 
 _POINTER: Final = re.compile(r"(?:/(?:[^/~]|~[01])*+)*+")
-_INDEX: Final = re.compile(r"0|[1-9][0-9]{0,8}")
 _DEEPEST: Final = 8  # no event buries its delta deeper
 
 
@@ -23,22 +24,16 @@ def check_pointer(pointer: str) -> None:
 
 def resolve(value: Any, pointer: str) -> Any:
     """Return what the pointer leads to, or `None` if it leads nowhere."""
-    for token in pointer_keys(pointer):
-        if isinstance(value, dict):
-            value = value.get(token)
-        elif isinstance(value, list) and _INDEX.fullmatch(token) and int(token) < len(value):
-            value = value[int(token)]
-        else:
-            return None
-    return value
+    found = reduce(member, pointer_keys(pointer), value)
+    return None if found is NOTHING else found
 
 
 def members_of(value: Any, pointer: str = "") -> Iterator[tuple[str, Any]]:
     """Yield the value and all that is near its top, each after its pointer."""
     yield pointer, value
     if isinstance(value, dict | list) and pointer.count("/") < _DEEPEST:
-        for key, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from members_of(member, pointer + pointer_step(key))
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from members_of(inner, pointer + pointer_step(key))
 
 
 def decode(text: str) -> Any:
