@@ -24,7 +24,7 @@ from stream_struct.parsing.policies import Policy
 from stream_struct.parsing.resends import Piece, Resends
 
 _B: Final = f"[{BLANKS}]*+"
-_QUOTE: Final = rf'"(?:[{BLANKS}]|\\[nrt])*+'
+_QUOTE: Final = rf'"(?:[{BLANKS}\[]|\\[nrt"\\])*+'  # the object may lie in arrays or more strings
 _ENCODED: Final = re.compile(rf"{_QUOTE}\{{")
 _CUT_ENCODED: Final = re.compile(rf"{_QUOTE}\\?")
 _EMPTY_FIRST: Final = re.compile(rf"\{{{_B}\}}{_B}(?=\{{)")

@@ -17,8 +17,8 @@ from stream_struct.parsing.policies import NOTHING, Policy
 
 _REASONING: Final = "(?:think|thinking|thought|reasoning)"
 _ATTRIBUTES: Final = r"[ \t][^<>\n]{0,100}"
-_TAG: Final = re.compile(f"<(/?)({_REASONING})(?:{_ATTRIBUTES})?>", re.IGNORECASE)
-_CLOSING_TAG: Final = re.compile(f"</({_REASONING})>", re.IGNORECASE)
+_TAG: Final = re.compile(f"<(/?)({_REASONING})(?:{_ATTRIBUTES})?(?<!/)>", re.IGNORECASE)
+_CLOSING_TAG: Final = re.compile(f"</({_REASONING}) ?>", re.IGNORECASE)
 _CUT_TAG: Final = re.compile(rf"</?(?:[a-z]{{0,9}}|{_REASONING}{_ATTRIBUTES})\Z", re.IGNORECASE)
 _FENCE: Final = re.compile(
     r"(?:```|~~~) ?json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
@@ -26,6 +26,10 @@ _FENCE: Final = re.compile(
 _CUT_FENCE: Final = re.compile(r"``?|~~?|(?:```|~~~) ?(?:[\w-]*+[ \t]*+(?:\w++(?:=.*)?)?)")
 _CUT_OPENING: Final = re.compile(rf"[\[{{{BLANKS}0-9]*")
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
+_KEY: Final = re.compile(r'(?:^|[,{>\n])\s*+"[^"\n]*+"\s*+(:)\s*+\Z')
+_NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
+_LINK_TEXT: Final = re.compile(r"\[[^][{<\n]*+")
+_scan_link_text: Final = scanner(r"[^][{<\n]*")
 _scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")
 _scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
 _scan_prose: Final = scanner(r"[^\[{<`~]*")
@@ -44,7 +48,7 @@ class Document(Mender):
 
     __slots__ = (
         "_after_prose", "_before", "_channel", "_disowned", "_fallback", "_forgiving", "_further",
-        "_lead_bracket", "_may_be_citation", "_open_tag", "_passed_over",
+        "_lead_bracket", "_may_be_citation", "_mention", "_open_tag", "_passed_over",
     )  # fmt: skip
 
     def __init__(
@@ -69,7 +73,8 @@ class Document(Mender):
         self._after_prose = False
         self._open_tag = ""
         self._may_be_citation = False
-        self._fallback: int | None = None  # these four are offsets
+        self._fallback: int | None = None  # these five are offsets
+        self._mention: int | None = None
         self._lead_bracket: int | None = None
         self._passed_over: int | None = None
         self._further: int | None = None
@@ -116,12 +121,24 @@ class Document(Mender):
         if self._passed_over is not None:
             hint = "" if self.started else " To read them, pass lenient=True (--lenient)."
             notes.append(f"The braces at offset {self._passed_over} were taken for prose.{hint}")
+        if self._mention is not None:
+            notes.append(f"The JSON in the sentence at offset {self._mention} was taken for prose.")
+        if self._may_be_citation and self.error is None and self.trailing.strip():
+            notes.append("Prose follows the document on its line, so it may be only a citation.")
+        if self._open_tag:
+            notes.append(
+                f"<{self._open_tag}> was never closed, so the rest was taken for reasoning."
+            )
         if self._further is not None:
             notes.append(
                 f"Another document begins at offset {self._further}, and only the first was read. "
                 + advice("multiple")
             )
         return notes
+
+    @property
+    def _absence(self) -> str:
+        return " ".join([super()._absence, *self.notes])
 
     @property
     def _last_resort(self) -> int | None:
@@ -181,7 +198,7 @@ class Document(Mender):
         if tag is None:
             return self._hold_cut_tag(text, pos)
         if tag[1].lower() == self._open_tag:
-            self._step = Document._prose if self._before else Document._lead
+            self._step, self._open_tag = Document._prose if self._before else Document._lead, ""
         return tag.end()
 
     # Prose, on either side
@@ -218,7 +235,9 @@ class Document(Mender):
             verdict = "document" if self._floor else "prose"
         elif verdict in ("fallback", "aside"):
             verdict = self._weigh(verdict, "{" in window[:length], self._offset + pos)
-        if verdict == "prose" and not self._before:
+        if verdict == "mention" and self._mention is None:
+            self._mention = self._offset + pos
+        if verdict in ("prose", "mention") and not self._before:
             self._lead_bracket = self._offset + pos
         return self._obey(verdict, text, pos, pos + max(length, 1))
 
@@ -283,6 +302,11 @@ class Document(Mender):
         self._step = Document._before_document
         if not self.started:
             self._after_prose = bool(self._before)
+        if self._before == ":" and (colon := self._colon_of_key(self._offset + pos)):
+            found = "a key whose object has no readable opening"
+            return self._refuse(
+                self._invalid(colon - self._offset, "a whole document", found), text, pos
+            )
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
             try:
@@ -291,6 +315,11 @@ class Document(Mender):
             finally:
                 self.changed = not self.has_value or repr(self.frame()) != repr(guess)
         return pos
+
+    def _colon_of_key(self, offset: int) -> int | None:
+        """Return where the colon is, if what begins at an offset is only a member's value."""
+        key = _KEY.search(self.text, max(offset - LOOKAHEAD, self.end or 0), offset)
+        return key.start(1) if key else None
 
     # Reasoning
 
@@ -310,7 +339,7 @@ class Document(Mender):
         return tag.end()
 
     def _hold_cut_tag(self, text: str, pos: int) -> int:
-        tag = _CUT_TAG.search(text, max(pos, len(text) - len("</reasoning")))
+        tag = _CUT_TAG.search(text, max(pos, len(text) - len("</reasoning ")))
         return self._hold(text, tag.start()) if tag else len(text)
 
     def _disown(self, pos: int, sign: str, nature: str) -> None:
@@ -345,16 +374,16 @@ class Document(Mender):
             if char.isalnum() and isinstance(self._draft, str):
                 return self._fail(text, pos, "nothing more of the document", "inner-quote")
             if char == "(" and isinstance(self._draft, list):
-                self._disown(pos, "'('", "the text of a link")
-                self._step = Document._prose
-                return pos
+                return self._end_link(pos)
         self._may_be_citation &= self._before == "]" and char not in "[{"
         self._before = "\n"
         self._step = Document._prose if self.done else Document._lead
         return pos
 
     def _second_document(self, text: str, pos: int) -> int:
-        if self._may_be_citation and (text[pos] == "{" or self._step is Document._fenced):
+        if self._may_be_citation and (
+            _NO_CITATION.match(text, pos) or self._step is Document._fenced
+        ):
             self._disown(pos, "a second document", "a citation")
             return self._found(text, pos)
         if not self._forgiving:
@@ -368,7 +397,23 @@ class Document(Mender):
         if not (self._forgiving or self._after_prose or text[pos] == "<"):
             self._abort(error)
         self.start = error.offset if self.start is None else self.start
-        self.error, self._step = error, Document._after_fault
+        may_be_link = self._before != "`" and _LINK_TEXT.fullmatch(
+            error.text, self.start, error.offset
+        )
+        self.error, self._step = error, Document._link if may_be_link else Document._after_fault
+        return pos
+
+    def _link(self, text: str, pos: int) -> int:
+        """Read on to see whether the fault was in the text of a link, as in `[1,000 ways](url)`."""
+        end = _scan_link_text(text, pos).end()
+        if text[end : end + 2] in ("", "]"):
+            return self._hold(text, end)
+        self._step = Document._after_fault
+        return self._end_link(end + 1) if text.startswith("](", end) else end
+
+    def _end_link(self, pos: int) -> int:
+        self._disown(pos, "'('", "the text of a link")
+        self._step = Document._prose
         return pos
 
     def _after_fault(self, text: str, pos: int) -> int:

@@ -140,7 +140,7 @@ class Machine(Tree):
             token, self._offset, self._carry = self._carry, self.position, ""
             self._finish_scalar(to_number(token), self._offset)
         if not self.started:
-            self._abort(NoDocumentError("The input ended with no JSON in it."))
+            self._abort(NoDocumentError(self._absence))
         if self._between_documents and not self._is_cut:
             self._close_container(self.end or 0)
         if self._is_cut or not self.done:
@@ -216,6 +216,10 @@ class Machine(Tree):
         """The offset at which what `eager` shows ends. It is known only if changes are logged."""
         shows_number = self.open_type == "number" and self._draft is not NOTHING
         return self.position if shows_number else self._logged
+
+    @property
+    def _absence(self) -> str:
+        return "The input ended with no JSON in it."
 
     @property
     def _doubts_quote(self) -> bool:

@@ -11,10 +11,11 @@ from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD
 from stream_struct.parsing.mender import Mender
 from stream_struct.parsing.policies import Policy
 
-Verdict = Literal["document", "prose", "fallback", "aside", "undecided"]
+Verdict = Literal["document", "prose", "fallback", "aside", "mention", "undecided"]
 """A `fallback`, such as `[1]` on a line of its own, is the document if no other follows.
 
-An `aside` is a loose object, such as `{a: 1}`, in the middle of a sentence.
+An `aside` is a loose object, such as `{a: 1}`, in the middle of a sentence. A `mention`, such as
+`["a"]` there, is never the document, but is worth a note.
 """
 
 _B: Final = f"[{BLANKS}]*+"
@@ -32,7 +33,7 @@ _LIKELY_FIRST: Final = "|".join(
         "[\"'?,:;}]",  # the last five are faults, but no link's text begins so
         _COMMENT,
         rf"{_LITERAL}{_B}[,\]]",
-        "-[0-9]|[0-9]{5}",
+        r"-[0-9]|[0-9]{5}(?:[^ ]| \W)",
         rf"{_NUMBER}(?:{_B}(?:[,#]|//|/\*)|[eE][-+0-9])",
     ]
 )
@@ -58,7 +59,9 @@ _LOOSE_ARRAY: Final = re.compile(
 _TOKEN: Final = re.compile(
     rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
 )
+_INTERVAL: Final = re.compile(r"\[[^({]*\)")  # as in [0, 1)
 _SCALARS: Final = re.compile(f"{_ARRAYS}(?:[0-9]|{_LITERAL})")
+_OPENS_BLOCK: Final = re.compile(r".[ \t]*+[\r\n]")
 _CITATION: Final = re.compile(r"\[[0-9]+\]")
 _MARKDOWN: Final = re.compile(
     r"\[++(?:\^|[0-9][-\u2013, 0-9]*+\])"  # a footnote or a citation
@@ -116,7 +119,9 @@ def judge_bracket(
     if is_object and begins_line:
         return "document", 0
     if not (is_object or _LOOSE_ARRAY.match(window)):
-        return _judge_odd_line(window, last=last) if begins_line else "prose", 1
+        if _OPENS_BLOCK.match(window) or begins_line:
+            return _judge_odd_bracket(window, last=last), 1
+        return "mention" if _EMPTY_OBJECT.match(window) else "prose", 1
 
     end = _group_end(window)
     if end is None:  # what is inside must not be offered as the whole
@@ -128,15 +133,13 @@ def judge_bracket(
             return "document" if begins_line or (is_object and before == ":") else "prose", 1
         is_data = begins_line or before == ":" or trial(window, lenient=True) is not None
         return "document" if is_data else "prose", LOOKAHEAD // 2
-    if not (begins_line or is_object):
-        return "prose", end
 
     group, rest = window[:end], window[end:]
     if not (last or rest.strip(BLANKS)):
         return "undecided", 0
     ends_line = rest.lstrip(" \t")[:1] in ("\r\n`[{" if follows else "\r\n`")
-    if not (ends_line or is_object):
-        return "prose", end
+    if not (is_object or (begins_line and ends_line)):
+        return "mention" if '"' in group and not rest.startswith("(") else "prose", end
     if trial(group, lenient=True) is None:
         return "prose" if before else "fallback", end
     if is_object:
@@ -144,11 +147,14 @@ def judge_bracket(
     return "fallback" if _CITATION.fullmatch(group) else "document", end
 
 
-def _judge_odd_line(window: str, *, last: bool) -> Verdict:
-    """Take a bracket that does not look like data for prose, unless an object is in it at once."""
-    line = window.partition("\n")[0]
-    end = _group_end(line)
-    if end == 0 and line == window and not last:
+def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
+    """Take a bracket that does not look like data for prose, unless an object is in it.
+
+    Only its own line counts, or if it ends that line, the block below.
+    """
+    reach = window if _OPENS_BLOCK.match(window) else window.partition("\n")[0]
+    end = _group_end(reach)
+    if end == 0 and reach == window and not last:
         return "undecided"
     return "document" if end is None else "prose"
 
@@ -161,8 +167,8 @@ def _group_end(window: str) -> int | None:
             return None
         if token[0] in "[{":
             depth += 1
-        elif token[0] in "]}" or (token[0] == ")" and "(" not in window[: token.start()]):
-            depth -= 1  # a parenthesis closes an interval, as in [0, 1)
+        elif token[0] in "]}" or _INTERVAL.fullmatch(window, 0, token.end()):
+            depth -= 1
             if depth == 0:
                 return token.end()
     return 0

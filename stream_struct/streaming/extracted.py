@@ -99,6 +99,11 @@ class Extracted(Answer):
         channel = self.reader.channels.get(self._picked) if self._picked else None
         return None if channel is None or channel.withdrawn else channel
 
+    def _settle(self, *, last: bool = False) -> Iterator[Any]:
+        if self._channel and self._channel.withdrawn and not self._channel.document.started:
+            self._channel = self._picked = None  # it held only prose, so nothing is taken back
+        return super()._settle(last=last)
+
     def _is_under_way(self, channel: ChannelReader) -> bool:
         return channel.key in self._held  # the extractor has made the choice
 

@@ -21,6 +21,7 @@ from stream_struct.wire.signals import (
     Withdrawal,
 )
 
+_PARTED: Final = "One call has a name and no arguments, and another has arguments and no name."
 _FOR_DELTAS: Final = " If these strings are the model's own text, pass them to stream_partial_json."
 
 
@@ -39,6 +40,7 @@ class Transcript:
         self._begun: set[int] = set()  # choices
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta | None] = {}  # None once a call has arguments
+        self._named: dict[ChannelKey, bool] = {}  # of each call
         self._ended_calls: set[ChannelKey] = set()
 
     @property
@@ -102,6 +104,10 @@ class Transcript:
     def close(self) -> list[Delta]:
         """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
         whole = self.ending == "complete"
+        kinds = {(named, bool(self._blank_calls[key])) for key, named in self._named.items()}
+        if whole and kinds >= {(True, True), (False, False)}:  # a proxy has renumbered fragments
+            self.follow(Stop("error", _PARTED))
+            return []
         return [
             Delta("tool", "{}", call.choice, call.call, call.index)
             for key, call in self._blank_calls.items()
@@ -130,6 +136,7 @@ class Transcript:
             self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), chosen)
 
     def _follow_call(self, delta: Delta) -> None:
+        self._named[delta.key] = bool(delta.name or self._named.get(delta.key))
         if delta.text.strip() or delta.free_text:
             self._blank_calls[delta.key] = None
         else:

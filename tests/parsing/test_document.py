@@ -16,6 +16,7 @@ from tests.parsing.strategies import chunkings, containers, every_chunking, poli
 PIECES = (
     "<think>", "</think>", "<", "```", "\n", " ", "so", "true", "1", "-", ",", '"', "[", "]", "{",
     "}", '{"a": ', '{"a": 1}', "[2]", "\ufeff", " " * 250, "```json\n", "{a: 1}", "(", "'",
+    ":", '"k": ', "](", '["x"]', "{}", "12345",
 )  # fmt: skip
 OPTIONS = st.fixed_dictionaries(dict.fromkeys(("forgiving", "lenient", "multiple"), st.booleans()))
 
@@ -70,6 +71,9 @@ def errors(text, kind, **options):
         ("Not {x: 1} or {name: string}, but ", '{"a": 1}', " as in {y: 2}"),
         ('Let me see.\n<thinking>{"a": 0}</think></thinking>\n', '{"a": 1}', ""),
         ('<THINKING type="x">{"a": 0}</Thinking>', '{"a": 1}', ""),
+        ('<thinking />\n<reasoning>{"a": 0}</reasoning >', '{"a": 1}', ""),
+        ("[10000 hours](u)\ninterface A {\n  first name\n}\n", '{"a": 1}', ""),
+        ('The review of "Dune": ', '{"a": 1}', ""),
         ("", "[1]", ""),
         ("The list:\n", "[1]", "\nAnything else?"),
         ("", "[1, 2]", " are the numbers"),
@@ -140,6 +144,12 @@ def test_a_fault_raises_at_once_unless_prose_came_first():
         "So {'a': ':)', 'b': {\"c\": 1} // done\n}",
         'Result:\n{\n // who\n "tenant": {"plot": 17} // since May\n}',
         '```json\nSorry, {"a": 1}\n```',
+        'Sure:\n{\n first name: "A",\n home town: {"city": "Oban"}\n age: 3\n}',
+        'Here:\n{\n “x”: 1,\n "in": {"a": 1}',
+        'Rows:\n[\n  ...\n  {"a": 1}\n',
+        f'> {{\n> "x": "{"long " * 60}",\n> "in": {{"a": 1}}\n> }}',
+        'So {note: it is 1) fine, in: {"a": 1}',
+        '"name": "Ada", "address": {"city": "Oban"}',
     ],
     ids=lambda text: text[:20],
 )
@@ -178,6 +188,38 @@ def test_lenient_reading_takes_no_document_from_a_comment_beside_one(comment, mu
 def test_a_loose_object_that_is_passed_over_gets_a_note():
     document = read(['Like {a: 0}\nbut {"a": 1}'])
     assert document.notes == ["The braces at offset 5 were taken for prose."]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('I will search.["x", "y"]', "sentence at offset 14"),
+        ('<answer>["x"]</answer>', "sentence at offset 8"),
+        ("Looking.{}", "sentence at offset 8"),
+        ('<thinking>plan</think>{"a": 1}', "<thinking> was never closed"),
+    ],
+)
+def test_json_that_is_never_the_document_is_named_in_a_note_and_in_the_error(text, words):
+    assert all(words in str(error) for error in errors(text, NoDocumentError))
+    document = read([text], forgiving=True)
+    document.finish(True)
+    assert [words in note for note in document.notes] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "notes"), [("[1, 2] Smith", 1), ("[1, 2]\nBye", 0), ("[1, 2] ", 0)]
+)
+def test_a_document_that_may_be_a_citation_gets_a_note(text, notes):
+    for deltas in every_chunking(text):
+        document = read(deltas, forgiving=True)
+        assert (document.close(), len(document.notes)) == ([1, 2], notes)
+
+
+@pytest.mark.parametrize("before", ["[1,000 ways](u) ", '["Dune" review](u)\n', "[1, 2] Smith\n"])
+def test_a_link_or_citation_that_begins_as_an_array_gives_way_to_the_answer(before):
+    for deltas in every_chunking(before + '[{"a": 1}]'):
+        document = read(deltas, forgiving=True)
+        assert (document.close(), len(document.notes)) == ([{"a": 1}], 1)
 
 
 def test_a_loose_object_inside_a_sentence_is_only_a_note_in_a_channel():

@@ -7,6 +7,7 @@ import pytest
 from stream_struct import (
     InvalidJSONError,
     NoDocumentError,
+    ProviderError,
     TruncatedError,
     anthropic_delta,
     anthropic_text_delta,
@@ -301,3 +302,54 @@ def test_an_event_whose_field_name_is_damaged_is_not_skipped(prefix):
     middle = f"{prefix}{json.dumps(chat(content='2'))}\n\n"
     events = [sse(chat(content='{"n": 1')), middle, sse(chat("stop", content="}"))]
     assert outcome(events) == ("complete", [{"n": 12}])
+
+
+def test_arguments_that_lost_their_call_do_not_leave_it_an_invented_empty_object():
+    named, nameless = fragment("", "pay", index=0, id="c"), fragment(ANSWER, index=1)
+    events = [chat_calls(named), chat_calls(nameless), chat("tool_calls")]
+    assert outcome(events) == ("error", [{"n": 1}])
+    with pytest.raises(ProviderError, match="arguments and no name"):
+        answer(events)
+
+
+def test_an_approval_request_has_the_id_that_its_reply_needs_and_may_not_come_twice():
+    first, again = (
+        item(index, "mcp_approval_request", id="mcpr_1", name="f", arguments=ANSWER)
+        for index in (0, 1)
+    )
+    assert list(read_stream([first, completed()]))[-1].channels[0].id == "mcpr_1"
+    assert outcome([first, again, completed()])[0] == "error"
+
+
+@pytest.mark.parametrize("inner", [json.dumps(ANSWER), f"[{ANSWER}]"])
+def test_an_object_deeper_inside_a_string_is_also_encoded_twice(inner):
+    for pieces in chunkings(json.dumps(inner)):
+        calls = (chat_calls(fragment(piece, "f", index=0, id="c")) for piece in pieces)
+        with pytest.raises(InvalidJSONError, match="encoded-twice"):
+            answer([*calls, chat("tool_calls")])
+
+
+def test_an_extractor_goes_on_after_a_fallback_that_replaced_only_prose():
+    prose = block(0, "text", "Let me", incomplete=True)
+    events = [START, *prose, *fallback(1), *block(2, "text", ANSWER), END]
+    assert list(stream_partial_json_from(events, anthropic_text_delta)) == [{"n": 1}]
+
+
+def test_commentary_is_not_the_answer_when_the_ai_sdk_passes_it_on():
+    def part(phase, text):
+        yield {"type": "text-start", "id": "0", "providerMetadata": {"openai": {"phase": phase}}}
+        yield {"type": "text-delta", "id": "0", "delta": text}
+        yield {"type": "text-end", "id": "0"}
+
+    events = [*part("commentary", DRAFT), *part("final_answer", ANSWER), {"type": "finish"}]
+    assert (outcome(events), answer(events)) == (("complete", [{"n": 1}]), {"n": 1})
+
+
+def test_a_web_search_is_not_the_answer_when_langchain_passes_its_fragments_on():
+    chunks = [
+        {"content": [{"type": "server_tool_use", "name": "web_search", "index": 0}]},
+        {"tool_call_chunks": [{"index": 0, "args": DRAFT}]},
+        {"content": ANSWER, "response_metadata": {"stop_reason": "end_turn"}},
+    ]
+    events = [{"type": "AIMessageChunk", **chunk} for chunk in chunks]
+    assert (outcome(events), answer(events)) == (("complete", [{"n": 1}]), {"n": 1})

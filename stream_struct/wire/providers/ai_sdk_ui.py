@@ -11,6 +11,7 @@ from stream_struct.wire.stop_reasons import stop_for
 
 # Types such as `start` and `text-delta` are in many home-made streams, so each needs its keys.
 _MARKS: Final = {
+    "text-start": ("id", "providerMetadata"),
     "text-delta": ("id", "delta"),
     "reasoning-delta": ("id", "delta"),
     "tool-input-start": ("toolCallId",),
@@ -28,6 +29,7 @@ class AISDKUI:
 
     def __init__(self) -> None:
         self._open_texts: dict[str, int] = {}  # the channel of each; merged streams may interleave
+        self._commentary: set[str] = set()  # the text parts that only lead up to the answer
         self._calls: dict[str, Delta] = {}  # the first delta of each, by id
         self._numbers = count()
         self._streamed: set[int] = set()  # the calls that have had text
@@ -42,6 +44,16 @@ class AISDKUI:
     def read(self, event: Event) -> Iterator[Signal]:
         """Yield what the event says."""
         match event.get("type"):
+            case "text-start":
+                notes = fields.child(event, "providerMetadata").values()  # one for each provider
+                if any(
+                    isinstance(each, dict) and each.get("phase") == "commentary" for each in notes
+                ):
+                    self._commentary.add(fields.text(event, "id"))
+                else:
+                    self._commentary.discard(fields.text(event, "id"))
+            case "text-delta" if fields.text(event, "id") in self._commentary:
+                yield Delta("reasoning", fields.text(event, "delta"))
             case "text-delta":
                 if not isinstance(text := event.get("delta"), str):
                     raise fields.wrong_shape("delta", "a string", text)

@@ -28,6 +28,7 @@ class LangChain:
     def __init__(self) -> None:
         self._calls = OpenAIChat()  # fragments are told apart by the same loose index, id and name
         self._commentary: set[str] = set()  # the indexes of such blocks in this message
+        self._left_out: set[str] = set()  # and of calls whose fragments older releases pass on
         self._names: dict[int, str | None] = {}  # of the calls that have a name or an id
         self._stopped = False
         self._owes_reason = False
@@ -50,6 +51,7 @@ class LangChain:
         for signal in self._stop(event):
             self._stopped = True
             self._commentary.clear()
+            self._left_out.clear()
             yield signal
             if not all(self._names.values()):  # as of Gemini's streamed arguments
                 yield Stop("error", _NAMELESS)
@@ -84,6 +86,7 @@ class LangChain:
             case "refusal":
                 yield Refusal(fields.text(block, "refusal"))
             case str(kind) if kind.endswith(_CALLS) and kind not in _CALLS_IN_FRAGMENTS:
+                self._left_out.add(str(block.get("index")))
                 yield Note(f"LangChain does not count a {kind} as a tool call, so it is left out.")
 
     def _tool_calls(self, event: Event) -> Iterator[Signal]:
@@ -95,11 +98,18 @@ class LangChain:
             {**call, "function": {"name": call.get("name"), "arguments": call.get("args")}}
             for key in lists
             for call in fields.children(event, key)
+            if not self._is_left_out(call)
         ]
         for signal in self._calls.read({"choices": [{"delta": {"tool_calls": fragments}}]}):
             if isinstance(signal, Delta) and (signal.name or signal.id):
                 self._names[signal.call] = self._names.get(signal.call) or signal.name
             yield signal
+
+    def _is_left_out(self, fragment: Event) -> bool:
+        index = fields.number(fragment, "index")
+        if fragment.get("name"):
+            self._left_out.discard(str(index))
+        return index is not None and str(index) in self._left_out
 
     def _stop(self, event: Event) -> Iterator[Signal]:
         metadata = fields.child(event, "response_metadata")

@@ -148,7 +148,8 @@ class OpenAIResponses:
     def _call(self, item: Event, text: str) -> Delta:
         index = self._index
         self._arguments.setdefault(index, []).append(text)
-        name, call_id = fields.text(item, "name") or None, fields.text(item, "call_id") or None
+        id_field = "id" if item.get("type") == "mcp_approval_request" else "call_id"
+        name, call_id = fields.text(item, "name") or None, fields.text(item, id_field) or None
         hosted, free_text = item.get("type") == "mcp_call", item.get("type") == "custom_tool_call"
         return Delta("tool", text, 0, index, index, name, call_id, hosted, free_text)
 
