@@ -1,6 +1,6 @@
 """Show a model's JSON while it streams: from raw provider bytes to typed frames.
 
-The public API is `__all__` here and in `stream_struct.aio`. Every other module is internal.
+The public API is `__all__` here and in `aio`, `streamlit` and `notebook`. The rest is internal.
 """
 
 from stream_struct.analysis.flicker import Flicker, flickers

@@ -1,14 +1,10 @@
 """Fields on screen against characters received: the one measurement behind chart and figure."""
 
-from bisect import bisect_right
-from dataclasses import dataclass
-from operator import itemgetter
 from typing import Any, Final
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.loads import LOADS
 from stream_struct.analysis.scores import Score, score
-from stream_struct.analysis.trace import Way
 from stream_struct.parsing.policies import POLICIES
 
 PUBLISHED: Final = {
@@ -21,19 +17,22 @@ PUBLISHED: Final = {
 """What the README says of the `growth` recording under `eager`."""
 
 
-@dataclass(frozen=True, slots=True)
 class Growth:
-    """`valid` characters of the document are JSON, and it is `whole` if it ended with no fault.
+    """`valid` characters of a document are JSON, and it is `whole` if it ended with no fault."""
 
-    The scores are counted per character.
-    """
+    def __init__(self, channel: ChannelTimeline) -> None:
+        self._channel = channel
+        self.document, self.ways, self.valid = (
+            channel.document,
+            channel.ways,
+            channel.recorder.valid,
+        )
+        self.fields = channel.ways["eager"].fields
+        self.whole = channel.reader.document.done and channel.reader.fault is None
 
-    document: str
-    fields: int
-    ways: dict[str, Way]
-    valid: int
-    whole: bool
-    scores: dict[str, Score]
+    def score(self, name: str) -> Score:
+        """Score a way, counting per character."""
+        return score(self._channel, name, "character", most_listed=0)
 
     @property
     def others(self) -> list[str]:
@@ -42,7 +41,7 @@ class Growth:
 
     def report(self, name: str) -> dict[str, Any]:
         """Return all that was measured of one way."""
-        way, result = self.ways[name], self.scores[name]
+        way, result = self.ways[name], self.score(name)
         return {
             "name": name,
             "accepted": way.accepted,
@@ -62,17 +61,3 @@ class Growth:
             "fields": self.fields,
             "notches": [length for length, _ in self.ways[policy].notches],
         }
-
-
-def measure_growth(channel: ChannelTimeline) -> Growth:
-    """Collect the measurements of a channel's document."""
-    whole = channel.reader.document.done and channel.reader.fault is None
-    fields = channel.ways["eager"].fields
-    scores = {name: score(channel, name, "character", most_listed=0) for name in channel.ways}
-    return Growth(channel.document, fields, channel.ways, channel.recorder.valid, whole, scores)
-
-
-def fields_at(way: Way, length: float) -> int:
-    """Return how many fields a way shows after some characters."""
-    count = bisect_right(way.steps, length, key=itemgetter(0))
-    return way.steps[count - 1][1] if count else 0

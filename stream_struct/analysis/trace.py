@@ -160,6 +160,11 @@ class Way:
         """How many fields are on screen by now."""
         return self.steps[-1][1] if self.steps else 0
 
+    def fields_at(self, length: float) -> int:
+        """Return how many fields are on screen after some characters."""
+        count = bisect_right(self.steps, (length, math.inf))
+        return self.steps[count - 1][1] if count else 0
+
     def count(self, at: int, gain: int, *, replaced: bool = False) -> None:
         """Record what one frame did to the fields on screen."""
         if gain:

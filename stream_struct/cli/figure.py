@@ -15,7 +15,6 @@ from stream_struct.parsing.policies import POLICIES, Policy
 
 if TYPE_CHECKING:
     from stream_struct.analysis.foreign import OtherParser
-    from stream_struct.analysis.growth import Growth
 
 _STALE: Final = 1
 
@@ -63,7 +62,7 @@ def figure(
     from stream_struct.analysis.charts import DARK, LIGHT
     from stream_struct.analysis.figure.formats import check_figure, write_figure
     from stream_struct.analysis.figure.sheet import Look
-    from stream_struct.analysis.growth import measure_growth
+    from stream_struct.analysis.growth import PUBLISHED, Growth
     from stream_struct.analysis.timeline import build_timeline
 
     if check and output:
@@ -75,15 +74,17 @@ def figure(
         timeline.compare(
             parsers, lambda share: line.show("Comparing", f"{share:.0%}"), per_character=True
         )
-    growth = measure_growth(timeline.channel(channel))
+    growth = Growth(timeline.channel(channel))
     if timeline.ending != "complete":
         note(f"The stream's ending is {timeline.ending}. {timeline.message}")
     for sentence in timeline.reader.notes:
         note(sentence)
     if in_json:
         report(json.dumps(growth.summary(policy) | {"ways": list(map(growth.report, growth.ways))}))
-    if recording == "growth" and not (opening.multiple or opening.plain):
-        _require_published_numbers(growth)
+    is_published = recording == "growth" and not (opening.multiple or opening.plain)
+    if is_published and (measured := growth.summary("eager")) != PUBLISHED:
+        note(f"Error: growth measures {measured}, not the published {PUBLISHED}.")
+        sys.exit(_STALE)
     if check is not None:
         if stale := check_figure(check, growth, policy):
             note(f"{check} is stale in: {', '.join(stale)}. Write it again with -o.")
@@ -94,12 +95,3 @@ def figure(
         look = Look(size, DARK if theme == "dark" else LIGHT, opening.title, bare)
         write_figure(output, growth, policy, look)
         note(f"Wrote {output}.")
-
-
-def _require_published_numbers(growth: "Growth") -> None:
-    from stream_struct.analysis.growth import PUBLISHED
-
-    measured = growth.summary("eager")
-    if measured != PUBLISHED:
-        note(f"Error: growth measures {measured}, not the published {PUBLISHED}.")
-        sys.exit(_STALE)

@@ -18,6 +18,7 @@ An `aside` is a loose object, such as `{a: 1}`, in the middle of a sentence. A `
 `["a"]` there, is never the document, but is worth a note.
 """
 
+# Most texts need none of these patterns, so `re` compiles each on its first use.
 _B: Final = f"[{BLANKS}]*+"
 _ARRAYS: Final = rf"(?:\[{_B})++"
 _OBJECT: Final = rf"(?:\[{_B})*+\{{{_B}"
@@ -26,7 +27,7 @@ _LITERAL: Final = "(?:true|false|null|True|False|None)"
 _NUMBER: Final = r"[-0-9][-+.0-9]*+"
 
 # Anywhere, this is JSON.
-_SURE: Final = re.compile(rf'{_OBJECT}"')
+_SURE: Final = rf'{_OBJECT}"'
 # At the start of a line these are too, and waiting for their end would hold up their frames.
 _LIKELY_FIRST: Final = "|".join(
     [
@@ -37,33 +38,31 @@ _LIKELY_FIRST: Final = "|".join(
         rf"{_NUMBER}(?:{_B}(?:[,#]|//|/\*)|[eE][-+0-9])",
     ]
 )
-_LIKELY: Final = re.compile(
-    "|".join(
-        [
-            rf"{_ARRAYS}(?:{_LIKELY_FIRST})",
-            rf"(?:\[{_B})*\[\]",
-            rf"\[[ \t]*+[\r\n]{_B}(?:\[{_B})*+(?:[]0-9]|{_LITERAL})",
-            rf"\[{_B}\[{_B}(?:{_NUMBER}{_B}\]{_B},|{_ARRAYS}[0-9])",  # but [[1]] may be a citation
-            rf"(?:\[{_B}){{8}}",
-        ]
-    )
+_LIKELY: Final = "|".join(
+    [
+        rf"{_ARRAYS}(?:{_LIKELY_FIRST})",
+        rf"(?:\[{_B})*\[\]",
+        rf"\[[ \t]*+[\r\n]{_B}(?:\[{_B})*+(?:[]0-9]|{_LITERAL})",
+        rf"\[{_B}\[{_B}(?:{_NUMBER}{_B}\]{_B},|{_ARRAYS}[0-9])",  # but [[1]] may be a citation
+        rf"(?:\[{_B}){{8}}",
+    ]
 )
-_EMPTY_OBJECT: Final = re.compile(rf"{_OBJECT}\}}")
+_EMPTY_OBJECT: Final = rf"{_OBJECT}\}}"
 # The brackets and the first token. With one more character, the next two patterns can be tried.
-_HEAD: Final = re.compile(rf"(?:\[{_B})*+(?:\{{{_B})?(?:[\w$.+-]++{_B}|[/#])?")
-_LOOSE_OBJECT: Final = re.compile(rf"{_OBJECT}(?:'|{_COMMENT}|[\w$-]++{_B}:)")
-_LOOSE_ARRAY: Final = re.compile(
+_HEAD: Final = rf"(?:\[{_B})*+(?:\{{{_B})?(?:[\w$.+-]++{_B}|[/#])?"
+_LOOSE_OBJECT: Final = rf"{_OBJECT}(?:'|{_COMMENT}|[\w$-]++{_B}:)"
+_LOOSE_ARRAY: Final = (
     rf"""{_ARRAYS}(?:["'{{}}\],]|{_COMMENT}|\w++{_B},"""
     rf"|(?:{_NUMBER}(?:[eE]{_NUMBER})?+|{_LITERAL})(?![ \t]*[^\W\d]))"
 )
-_TOKEN: Final = re.compile(
+_TOKEN: Final = (
     rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
 )
-_INTERVAL: Final = re.compile(r"\[[^({]*\)")  # as in [0, 1)
-_SCALARS: Final = re.compile(f"{_ARRAYS}(?:[0-9]|{_LITERAL})")
-_OPENS_BLOCK: Final = re.compile(r".[ \t]*+[\r\n]")
-_CITATION: Final = re.compile(r"\[[0-9]+\]")
-_MARKDOWN: Final = re.compile(
+_INTERVAL: Final = r"\[[^({]*\)"  # as in [0, 1)
+_SCALARS: Final = f"{_ARRAYS}(?:[0-9]|{_LITERAL})"
+_OPENS_BLOCK: Final = r".[ \t]*+[\r\n]"
+_CITATION: Final = r"\[[0-9]+\]"
+_MARKDOWN: Final = (
     r"\[++(?:\^|[0-9][-\u2013, 0-9]*+\])"  # a footnote or a citation
     r"|\[.*?\][(\[:]"  # a link
     r"|\[[^\]\n]*+\Z"  # or one that is cut
@@ -73,7 +72,7 @@ _MARKDOWN: Final = re.compile(
 
 def is_markdown(text: str, pos: int) -> bool:
     """Whether the bracket at `pos` is one that prose has a use for."""
-    return _MARKDOWN.match(text, pos) is not None
+    return re.match(_MARKDOWN, text[pos:]) is not None
 
 
 def trial(
@@ -90,7 +89,7 @@ def trial(
 
 def opens_scalars(window: str, before: str) -> bool:
     """Whether a line begins as an array of scalars does, and also a citation or link."""
-    return before in "\r\n" and _SCALARS.match(window) is not None
+    return before in "\r\n" and re.match(_SCALARS, window) is not None
 
 
 def judge_bracket(
@@ -103,11 +102,11 @@ def judge_bracket(
     there has been a document already.
     """
     begins_line = before in "\r\n"
-    if _SURE.match(window) or (
-        begins_line and (_EMPTY_OBJECT.match(window) or (hasty and _LIKELY.match(window)))
+    if re.match(_SURE, window) or (
+        begins_line and (re.match(_EMPTY_OBJECT, window) or (hasty and re.match(_LIKELY, window)))
     ):
         return "document", 0
-    if _HEAD.fullmatch(window):
+    if re.fullmatch(_HEAD, window):
         if not last:
             return "undecided", 0
         if len(window) == LOOKAHEAD and not window.strip(f"{BLANKS}[{{"):
@@ -115,13 +114,13 @@ def judge_bracket(
             return "document" if is_start else "prose", LOOKAHEAD // 2
         may_be_json = not before or opens_scalars(window, before)
         return "document" if may_be_json and trial(window, lenient=lenient) else "prose", 1
-    is_object = _LOOSE_OBJECT.match(window) is not None
+    is_object = re.match(_LOOSE_OBJECT, window) is not None
     if is_object and begins_line:
         return "document", 0
-    if not (is_object or _LOOSE_ARRAY.match(window)):
-        if _OPENS_BLOCK.match(window) or begins_line:
+    if not (is_object or re.match(_LOOSE_ARRAY, window)):
+        if re.match(_OPENS_BLOCK, window) or begins_line:
             return _judge_odd_bracket(window, last=last), 1
-        return "mention" if _EMPTY_OBJECT.match(window) else "prose", 1
+        return "mention" if re.match(_EMPTY_OBJECT, window) else "prose", 1
 
     end = _group_end(window)
     if end is None:  # what is inside must not be offered as the whole
@@ -144,7 +143,7 @@ def judge_bracket(
         return "prose" if before else "fallback", end
     if is_object:
         return "fallback" if ends_line else "aside", end
-    return "fallback" if _CITATION.fullmatch(group) else "document", end
+    return "fallback" if re.fullmatch(_CITATION, group) else "document", end
 
 
 def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
@@ -152,7 +151,7 @@ def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
 
     Only its own line counts, or if it ends that line, the block below.
     """
-    reach = window if _OPENS_BLOCK.match(window) else window.partition("\n")[0]
+    reach = window if re.match(_OPENS_BLOCK, window) else window.partition("\n")[0]
     end = _group_end(reach)
     if end == 0 and reach == window and not last:
         return "undecided"
@@ -162,12 +161,12 @@ def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
 def _group_end(window: str) -> int | None:
     """Return where the first bracket closes: 0 if not yet, `None` if an object comes first."""
     depth = 0
-    for token in _TOKEN.finditer(window):
+    for token in re.finditer(_TOKEN, window):
         if token["sure"]:
             return None
         if token[0] in "[{":
             depth += 1
-        elif token[0] in "]}" or _INTERVAL.fullmatch(window, 0, token.end()):
+        elif token[0] in "]}" or re.fullmatch(_INTERVAL, window[: token.end()]):
             depth -= 1
             if depth == 0:
                 return token.end()

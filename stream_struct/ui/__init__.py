@@ -1,1 +1,1 @@
-"""The Streamlit page, the lessons, and the player that draws a timeline in the browser."""
+"""The Streamlit page, and the component behind `write_form`."""

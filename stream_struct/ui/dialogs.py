@@ -12,7 +12,7 @@ from stream_struct.analysis.charts import CONFIG, DARK, LIGHT, cost_chart
 from stream_struct.analysis.cost import BUDGET_SECONDS, conclusion, measure_cost
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.foreign import OtherParser
-from stream_struct.analysis.growth import measure_growth
+from stream_struct.analysis.growth import Growth
 from stream_struct.files.recording import dump_recording
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable
@@ -54,7 +54,7 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
         if channel is None:
             st.info("This channel holds no JSON to measure.")
         else:
-            drawing = growth_figure(measure_growth(channel), policy)
+            drawing = growth_figure(Growth(channel), policy)
             components.downloads(data={"figure": drawing, "name": stream.name})
     with files:
         st.markdown("**The player**, as one file that works offline, or the raw recording")

@@ -1,8 +1,7 @@
 """The ending of a stream, decided here and nowhere else."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from stream_struct.wire.signals import Ending
 
@@ -21,8 +20,7 @@ _ENDINGS: Final[dict[Cause, Ending]] = {
 _PRECEDENCE: Final = list(_ENDINGS)
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
+class Reason(NamedTuple):
     """Why a stream ended as it did. Only `finished` has no message."""
 
     cause: Cause
@@ -34,8 +32,7 @@ class Reason:
         return _ENDINGS[self.cause]
 
 
-@dataclass(frozen=True, slots=True)
-class Failure:
+class Failure(NamedTuple):
     """What went wrong with a request, which its bytes cannot show.
 
     `cut` says that a stream had begun and broke off.

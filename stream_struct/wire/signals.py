@@ -1,6 +1,5 @@
 """What a provider module makes of an event: deltas of the channels, and what else it says."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Dialect = Literal[
@@ -12,7 +11,7 @@ Ending = Literal["complete", "truncated", "refused", "error"]
 ChannelKey = tuple[Kind, int, int]
 
 
-# What is made for every event is a named tuple, which is quicker to make than a frozen dataclass.
+# Signals are named tuples, which are quicker than frozen dataclasses to define and to make.
 class Delta(NamedTuple):
     """A piece of one channel. A tool call may announce itself with empty text.
 
@@ -38,8 +37,7 @@ class Delta(NamedTuple):
         return self.kind, self.choice, self.call
 
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+class Stop(NamedTuple):
     """Why one choice stopped, or the whole stream if `choice` is `None`.
 
     A stop that is `paused` no longer counts once the turn is resumed.
@@ -52,35 +50,30 @@ class Stop:
     paused: bool = False
 
 
-@dataclass(frozen=True, slots=True)
 class Resume:
     """Another message of the same turn begins, and needs a stop of its own."""
 
 
-@dataclass(frozen=True, slots=True)
-class Refusal:
+class Refusal(NamedTuple):
     """A piece of the text in which a model declines."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Note:
+class Note(NamedTuple):
     """A sentence on something that was passed over."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class CallEnd:
+class CallEnd(NamedTuple):
     """A call is closed, so blank arguments mean `{}` even if the stream is cut later."""
 
     call: int
     choice: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Withdrawal:
+class Withdrawal(NamedTuple):
     """A channel is no part of the answer after all. `reason` is a sentence."""
 
     key: ChannelKey

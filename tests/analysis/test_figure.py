@@ -7,7 +7,7 @@ from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.figure.formats import check_figure, render_figure
 from stream_struct.analysis.figure.one_chart import samples
 from stream_struct.analysis.figure.sheet import Look
-from stream_struct.analysis.growth import measure_growth
+from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.files.bundled import bundled_names, load_bundled
 from tests.analysis.streams import channel_of
@@ -15,7 +15,7 @@ from tests.support import chromium
 
 
 def growth_of(name):
-    return measure_growth(build_timeline(load_bundled(name)).channel())
+    return Growth(build_timeline(load_bundled(name)).channel())
 
 
 def words(figure):
@@ -50,12 +50,12 @@ def test_the_figure_of_a_long_document_says_that_it_is_sampled():
     ],
 )
 def test_the_figure_says_what_is_odd_about_a_document(text, statement):
-    assert statement in words(growth_figure(measure_growth(channel_of([text])), "eager"))
+    assert statement in words(growth_figure(Growth(channel_of([text])), "eager"))
     assert "The answer" not in words(growth_figure(growth_of("growth"), "eager"))
 
 
 def test_a_number_past_the_limit_is_measured_up_to_it():
-    growth = measure_growth(channel_of([f"[{'1' * 4301}]"]))
+    growth = Growth(channel_of([f"[{'1' * 4301}]"]))
     assert growth.summary("eager")["partial_accepted"] == 4301
 
 
@@ -67,7 +67,7 @@ def test_the_samples_pair_a_prefix_with_what_the_policy_gives():
 
 
 def test_html_is_reproducible_and_keeps_a_models_text_inert():
-    growth = measure_growth(channel_of(['{"a": "</script><b>x</b> and more text"}']))
+    growth = Growth(channel_of(['{"a": "</script><b>x</b> and more text"}']))
     page = render_figure(growth, "eager", "html")
     assert page == render_figure(growth, "eager", "html")
     assert b"</script><b>" not in page
@@ -76,7 +76,7 @@ def test_html_is_reproducible_and_keeps_a_models_text_inert():
 
 def test_svg_is_reproducible_and_shows_markup_literally(tmp_path):
     chromium()
-    growth = measure_growth(channel_of(['{"a": "<b>x</b> & $y$ and some more text"}']))
+    growth = Growth(channel_of(['{"a": "<b>x</b> & $y$ and some more text"}']))
     svg = render_figure(growth, "eager", "svg")
     assert svg == render_figure(growth, "eager", "svg")
     assert '"<b>x</b> & $y$' in "".join(ET.fromstring(svg).itertext())
@@ -106,7 +106,7 @@ def test_a_bare_figure_keeps_its_labels_and_still_says_that_the_answer_was_cut()
 def test_each_compared_parser_has_a_strip_with_its_release_and_says_if_it_was_sampled():
     channel = channel_of(['{"n": 42}'])
     channel.add_way("<i>mine", [(7, {"n": 4}), (9, {"n": 42})], asked=range(9)).release = "1.2"
-    figure = growth_figure(measure_growth(channel), "eager")
+    figure = growth_figure(Growth(channel), "eager")
     assert "<b>&lt;i&gt;mine</b> 1.2, sampled 1 1 7" in words(figure)
     crosses = [trace for trace in go.Figure(figure).data if trace.name == "a value is replaced"]
     assert (crosses[-1].yaxis, crosses[-1].x) == ("y5", (9,))
@@ -115,7 +115,7 @@ def test_each_compared_parser_has_a_strip_with_its_release_and_says_if_it_was_sa
 def test_the_csv_has_a_column_for_each_way_and_no_formula():
     channel = channel_of(["[4.5]"])
     channel.add_way("=mine.jsonl", [(3, [4])])
-    assert render_figure(measure_growth(channel), "eager", "csv").decode().split() == [
+    assert render_figure(Growth(channel), "eager", "csv").decode().split() == [
         "characters,json.loads,eager,growing,stable,'=mine.jsonl",
         *("0,0,0,0,0,0", "1,0,0,0,0,0", "2,0,1,0,0,0", "3,0,0,0,0,1", "4,0,1,0,0,1", "5,1,1,1,1,1"),
     ]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stream_struct import Parser
 from stream_struct.analysis import loads
-from stream_struct.analysis.growth import PUBLISHED, measure_growth
+from stream_struct.analysis.growth import PUBLISHED, Growth
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.files.bundled import load_bundled
 from tests.analysis.streams import channel_of, cut, fields_of
@@ -35,7 +35,7 @@ def height(steps, length):
 @example('{"a": [1, 2], "a": 4.5, "b": [{"a": 1, "a": [true]}]}', "stable")
 @example("-12.5e3", "eager")
 def test_each_line_is_what_the_parser_shows_at_every_prefix(text, policy):
-    growth = measure_growth(channel_of(cut(text, 3)))
+    growth = Growth(channel_of(cut(text, 3)))
     parser, accepted = Parser(policy=policy), 0
     for length, char in enumerate(text, 1):
         parser.feed(char)
@@ -48,14 +48,14 @@ def test_each_line_is_what_the_parser_shows_at_every_prefix(text, policy):
 
 
 def test_the_growth_recording_gives_the_published_numbers():
-    growth = measure_growth(build_timeline(load_bundled("growth")).channel())
+    growth = Growth(build_timeline(load_bundled("growth")).channel())
     assert growth.summary("eager") == PUBLISHED
     assert growth.document[:68].endswith('"rating": 4.')
     assert growth.ways["growing"].notches == growth.ways["stable"].notches == []
 
 
 def test_growth_is_measured_on_the_document_without_its_prose():
-    growth = measure_growth(channel_of(["Sure:\n```json\n{", '"a": 1.5}', "\n```\nDone."]))
+    growth = Growth(channel_of(["Sure:\n```json\n{", '"a": 1.5}', "\n```\nDone."]))
     assert growth.document == '{"a": 1.5}'
     assert growth.ways["json.loads"].steps == [(10, 1)]
     assert growth.summary("eager")["notches"] == [8]
@@ -63,13 +63,13 @@ def test_growth_is_measured_on_the_document_without_its_prose():
 
 def test_json_loads_is_run_and_not_assumed():
     # Models send raw newlines in strings, which the partial parser takes and json.loads does not.
-    growth = measure_growth(channel_of(['{"poem": "one\ntwo"}']))
+    growth = Growth(channel_of(['{"poem": "one\ntwo"}']))
     assert growth.ways["json.loads"].accepted == 0
-    assert measure_growth(channel_of(["123"])).ways["json.loads"].accepted == 3
+    assert Growth(channel_of(["123"])).ways["json.loads"].accepted == 3
 
 
 def test_the_partial_parser_accepts_no_prefix_past_a_fault():
-    growth = measure_growth(channel_of(['{"a": 1, "b": oops}']))
+    growth = Growth(channel_of(['{"a": 1, "b": oops}']))
     assert (len(growth.document), growth.ways["eager"].accepted) == (19, 14)
 
 

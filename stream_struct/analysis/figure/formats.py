@@ -14,7 +14,7 @@ from stream_struct.analysis.charts import CONFIG, Figure
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.figure.one_chart import samples
 from stream_struct.analysis.figure.sheet import DEFAULT_LOOK, Look
-from stream_struct.analysis.growth import Growth, fields_at
+from stream_struct.analysis.growth import Growth
 from stream_struct.errors import SourceError
 from stream_struct.files.disk import check_writable, read_bytes, write_atomically
 from stream_struct.parsing.policies import Policy
@@ -92,7 +92,7 @@ def _curves(growth: Growth) -> str:
     names = (re.sub(r"^(?=[-+=@\s])", "'", name) for name in growth.ways)
     writer.writerow(["characters", *names])
     for length in range(len(growth.document) + 1):
-        writer.writerow([length, *(fields_at(way, length) for way in growth.ways.values())])
+        writer.writerow([length, *(way.fields_at(length) for way in growth.ways.values())])
     return table.getvalue()
 
 

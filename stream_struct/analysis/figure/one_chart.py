@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from stream_struct.analysis.charts import Figure
 from stream_struct.analysis.figure.sheet import EDGE, Look, Sheet, clipped, tint
-from stream_struct.analysis.growth import Growth, fields_at
+from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS
 from stream_struct.parsing.policies import NOTHING, POLICIES, Policy
 
@@ -68,13 +68,13 @@ def _label(sheet: Sheet, name: Policy, *, strong: bool) -> dict[str, Any]:
     start, end, above = _LABELS[name]
     places = [size * (start + (end - start) * step / 60) for step in range(61)]
     company = [
-        sum(fields_at(ways[other], x) == fields_at(ways[name], x) for other in POLICIES)
+        sum(ways[other].fields_at(x) == ways[name].fields_at(x) for other in POLICIES)
         for x in places
     ]
     best = [x for x, count in zip(places, company, strict=True) if count == min(company)]
     x, side = best[len(best) // 2], -1 if above else 1
     text = f"<b>partial: {name}</b>" if strong else name
-    return _pointer(text, x, fields_at(ways[name], x), (18 * side, 26 * side), sheet.colour(name))
+    return _pointer(text, x, ways[name].fields_at(x), (18 * side, 26 * side), sheet.colour(name))
 
 
 def _loads_label(sheet: Sheet) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """Anthropic Messages. All text blocks form one channel; each tool block is a channel of its own."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.blocks import Blocks
 from stream_struct.wire.signals import CallEnd, Delta, Dialect, Resume, Signal, Stop, Withdrawal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -30,9 +31,7 @@ class Anthropic:
     dialect: ClassVar[Dialect] = "anthropic"
 
     def __init__(self) -> None:
-        # A log may hold several messages of one turn, and each numbers its blocks from zero.
-        self._calls: dict[int, int] = {}
-        self._count = 0
+        self._calls = Blocks()
         self._block: _Block | None = None
         self._text: list[str] = []
         self._text_channel = 0
@@ -49,7 +48,6 @@ class Anthropic:
             case "content_block_delta":
                 yield from self._delta(fields.child(event, "delta"), _index(event))
             case "message_start":
-                self._calls.clear()
                 yield Resume()
                 message = fields.child(event, "message")
                 for index, block in enumerate(fields.children(message, "content")):
@@ -74,15 +72,13 @@ class Anthropic:
         elif last and last.call:
             yield CallEnd(last.call.call)
         self._block = _Block(len(self._text))
-        self._calls.pop(index, None)
+        self._calls.forget(index)
         if kind == "tool_use" or kind in _HOSTED_TOOLS:
             # `input` is an empty placeholder, except in a call made from code, which has no deltas.
             whole = fields.arguments(block, "input") if block.get("input") else ""
-            self._block.call = self._call(index, whole)._replace(
-                name=fields.text(block, "name") or None,
-                id=fields.text(block, "id") or None,
-                hosted=kind != "tool_use",
-            )
+            name, call_id = fields.text(block, "name"), fields.text(block, "id")
+            hosted = kind != "tool_use"
+            self._block.call = self._calls.start(index, whole, name, call_id, hosted=hosted)
             yield self._block.call
         elif kind == "text" and (text := fields.text(block, "text")):
             yield self._say(text)
@@ -101,7 +97,7 @@ class Anthropic:
     def _delta(self, delta: Event, index: int) -> Iterator[Delta]:
         match delta.get("type"):
             case "input_json_delta" | None if "partial_json" in delta:
-                yield self._call(index, fields.text(delta, "partial_json"))
+                yield self._calls.fragment(index, fields.text(delta, "partial_json"))
             case "text_delta" | None if "text" in delta:
                 yield self._say(fields.text(delta, "text"))
             case "thinking_delta":
@@ -110,12 +106,6 @@ class Anthropic:
     def _say(self, text: str) -> Delta:
         self._text.append(text)
         return Delta("text", text, 0, self._text_channel)
-
-    def _call(self, index: int, text: str) -> Delta:
-        if index not in self._calls:
-            self._calls[index] = self._count
-            self._count += 1
-        return Delta("tool", text, 0, self._calls[index], index)
 
     def _left_incomplete(self) -> Iterator[Stop]:
         if self._block and self._block.incomplete:
@@ -130,4 +120,4 @@ def _stop(message: Event) -> Iterator[Stop]:
     if reason := fields.text(message, "stop_reason"):
         stop = stop_for("stop_reason", reason)
         explanation = fields.text(fields.child(message, "stop_details"), "explanation")
-        yield replace(stop, message=explanation or stop.message)
+        yield stop._replace(message=explanation or stop.message)

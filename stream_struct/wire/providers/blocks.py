@@ -16,10 +16,14 @@ class Blocks:
         self, index: int, text: str, name: str, call_id: str, *, hosted: bool = False
     ) -> Delta:
         """Return the first delta of a new call."""
-        self._calls.pop(index, None)
+        self.forget(index)
         return self.fragment(index, text)._replace(
             name=name or None, id=call_id or None, hosted=hosted
         )
+
+    def forget(self, index: int) -> None:
+        """End the call at an index, since another block has taken it."""
+        self._calls.pop(index, None)
 
     def fragment(self, index: int, text: str) -> Delta:
         """Return a delta of the latest call at that index."""
