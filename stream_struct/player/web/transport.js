@@ -109,8 +109,9 @@ export function createTransport(controls) {
         present.replaceChildren(...(presenting ? [icon("cross"), "Exit"] : [icon("expand")]));
       }
       const size = formatCount(timeline.size);
-      range.max = `${timeline.size}`;
-      range.value = `${position}`;
+      // Setting either repaints the page, even if it is the same, as it is between live patches.
+      setAttribute(range, "max", `${timeline.size}`);
+      if (range.valueAsNumber !== position) range.value = `${position}`;
       range.style.setProperty("--ss-done", `${(100 * position) / (timeline.size || 1)}%`);
       // The chart and the scores count the document alone, and links the whole stream.
       const differ =
