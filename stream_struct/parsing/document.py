@@ -93,6 +93,10 @@ class Document(Mender):
             self._step, self._after_prose, self._passed_over = Document._before_document, True, None
             super().settle()
 
+    def excuse(self) -> None:
+        """Take a leading `[like this]` for prose after all, since the answer lies elsewhere."""
+        self._lead_bracket = None
+
     def settle_prefix(self) -> None:
         """Settle text that may go on. What could yet be prose is shown, but is never a fault."""
         if self.error is None and not self.done:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from stream_struct.parsing.document import Document
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder, Step
@@ -87,7 +88,10 @@ class Reader:
     def close_channels(self) -> None:
         """End every channel, after the last delta."""
         whole = self.outcome_of(()).ending == "complete"
+        has_call = any(c.kind == "tool" and c.holds_document for c in self.channels.values())
         for channel in self.channels.values():
+            if has_call and isinstance(channel.document, Document):
+                channel.document.excuse()
             was_done = channel.document.done
             channel.close(whole=whole)
             if channel.document.done and not was_done:

@@ -1,6 +1,7 @@
 """Whatever makes a way, it gives back the frames that it was made of, and `flickers` scores it."""
 
 import json
+import tracemalloc
 
 import pytest
 from hypothesis import example, given
@@ -121,10 +122,17 @@ def test_jiter_at_most_doubles_the_payload():
 
 
 def test_a_long_key_above_many_elements_is_not_repeated():
-    def payload(key):
-        return len(prepare(recording_of([json.dumps({key: [1.25] * 2000})])).patch)
+    def sizes(key):
+        recording = recording_of([json.dumps({key: [1.25] * 1000})])
+        tracemalloc.start()
+        payload = len(prepare(recording).patch)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return payload, peak
 
-    assert payload("k" * 20_000) < 1.5 * payload("k" * 200)
+    # Repeated for each element, the longer key would add a thousand times its length.
+    for short, long in zip(sizes("k" * 200), sizes("k" * 100_200), strict=True):
+        assert long - short < 20 * 100_000
 
 
 def test_one_policy_alone_needs_no_wire_scores_or_other_ways():

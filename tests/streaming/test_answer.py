@@ -353,3 +353,9 @@ def test_a_web_search_is_not_the_answer_when_langchain_passes_its_fragments_on()
     ]
     events = [{"type": "AIMessageChunk", **chunk} for chunk in chunks]
     assert (outcome(events), answer(events)) == (("complete", [{"n": 1}]), {"n": 1})
+
+
+def test_a_remark_in_brackets_does_not_spoil_the_call_that_follows_it():
+    remark, call = chat(content="[Calling f]"), chat_calls(fragment(ANSWER, "f", index=0))
+    assert outcome([remark, call, chat("tool_calls")]) == ("complete", [{"n": 1}])
+    assert outcome([remark, chat("stop")])[0] == "error"
