@@ -26,7 +26,7 @@ _FENCE: Final = re.compile(
 _CUT_FENCE: Final = re.compile(r"``?|~~?|(?:```|~~~) ?(?:[\w-]*+[ \t]*+(?:\w++(?:=.*)?)?)")
 _CUT_OPENING: Final = re.compile(rf"[\[{{{BLANKS}0-9]*")
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
-_KEY: Final = re.compile(r'(?:^|[,{>\n])\s*+"[^"\n]*+"\s*+(:)\s*+\Z')
+_KEY: Final = re.compile(r'[{,][\s>]*+"[^"\n]*+"\s*+(:)\s*+\Z')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
 _LINK_TEXT: Final = re.compile(r"\[[^][{<\n]*+")
 _scan_link_text: Final = scanner(r"[^][{<\n]*")
@@ -127,7 +127,7 @@ class Document(Mender):
             notes.append(f"The braces at offset {self._passed_over} were taken for prose.{hint}")
         if self._mention is not None:
             notes.append(f"The JSON in the sentence at offset {self._mention} was taken for prose.")
-        if self._may_be_citation and self.error is None and self.trailing.strip():
+        if self._may_be_citation and self.error is None and self.trailing.strip()[:1] not in "<`.":
             notes.append("Prose follows the document on its line, so it may be only a citation.")
         if self._open_tag:
             notes.append(
@@ -306,7 +306,7 @@ class Document(Mender):
         self._step = Document._before_document
         if not self.started:
             self._after_prose = bool(self._before)
-        if self._before == ":" and (colon := self._colon_of_key(self._offset + pos)):
+        if not self.started and self._before and (colon := self._colon_of_key(self._offset + pos)):
             found = "a key whose object has no readable opening"
             return self._refuse(
                 self._invalid(colon - self._offset, "a whole document", found), text, pos
@@ -321,9 +321,12 @@ class Document(Mender):
         return pos
 
     def _colon_of_key(self, offset: int) -> int | None:
-        """Return where the colon is, if what begins at an offset is only a member's value."""
-        key = _KEY.search(self.text, max(offset - LOOKAHEAD, self.end or 0), offset)
-        return key.start(1) if key else None
+        """Return where the colon is, if a key comes before an offset, after a brace or a member."""
+        text = self.text
+        if (key := _KEY.search(text, max(offset - LOOKAHEAD, 0), offset)) is None:
+            return None
+        line = text[text.rfind("\n", 0, key.start()) + 1 : key.start()]
+        return key.start(1) if key[0].startswith("{") or '":' in line else None
 
     # Reasoning
 

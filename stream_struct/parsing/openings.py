@@ -58,7 +58,7 @@ _LOOSE_ARRAY: Final = (
 _TOKEN: Final = (
     rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
 )
-_INTERVAL: Final = r"\[[^({]*\)"  # as in [0, 1)
+_INTERVAL: Final = r"\[[^(]*\)"  # as in [0, 1)
 _SCALARS: Final = f"{_ARRAYS}(?:[0-9]|{_LITERAL})"
 _OPENS_BLOCK: Final = r".[ \t]*+[\r\n]"
 _CITATION: Final = r"\[[0-9]+\]"
@@ -118,7 +118,7 @@ def judge_bracket(
     if is_object and begins_line:
         return "document", 0
     if not (is_object or re.match(_LOOSE_ARRAY, window)):
-        if re.match(_OPENS_BLOCK, window) or begins_line:
+        if begins_line or (before == ":" and re.match(_OPENS_BLOCK, window)):
             return _judge_odd_bracket(window, last=last), 1
         return "mention" if re.match(_EMPTY_OBJECT, window) else "prose", 1
 
@@ -136,9 +136,11 @@ def judge_bracket(
     group, rest = window[:end], window[end:]
     if not (last or rest.strip(BLANKS)):
         return "undecided", 0
-    ends_line = rest.lstrip(" \t")[:1] in ("\r\n`[{" if follows else "\r\n`")
+    after = rest.lstrip(" \t")[:1]
+    ends_line = after in ("\r\n`[{" if follows else "\r\n`")
     if not (is_object or (begins_line and ends_line)):
-        return "mention" if '"' in group and not rest.startswith("(") else "prose", end
+        is_value = after in "<\r\n" or ("," in group and after != "(")  # no subscript or link
+        return "mention" if is_value and '"' in group else "prose", end
     if trial(group, lenient=True) is None:
         return "prose" if before else "fallback", end
     if is_object:
@@ -149,9 +151,9 @@ def judge_bracket(
 def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
     """Take a bracket that does not look like data for prose, unless an object is in it.
 
-    Only its own line counts, or if it ends that line, the block below.
+    Only its own line counts, or if it ends that line, the block below, up to a fence.
     """
-    reach = window if re.match(_OPENS_BLOCK, window) else window.partition("\n")[0]
+    reach = window.partition("```" if re.match(_OPENS_BLOCK, window) else "\n")[0]
     end = _group_end(reach)
     if end == 0 and reach == window and not last:
         return "undecided"
@@ -166,7 +168,9 @@ def _group_end(window: str) -> int | None:
             return None
         if token[0] in "[{":
             depth += 1
-        elif token[0] in "]}" or re.fullmatch(_INTERVAL, window[: token.end()]):
+        elif token[0] in "]}" or (
+            token[0] == ")" and re.fullmatch(_INTERVAL, window[: token.end()])
+        ):
             depth -= 1
             if depth == 0:
                 return token.end()

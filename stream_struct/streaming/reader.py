@@ -88,7 +88,8 @@ class Reader:
     def close_channels(self) -> None:
         """End every channel, after the last delta."""
         whole = self.outcome_of(()).ending == "complete"
-        has_call = any(c.kind == "tool" and c.holds_document for c in self.channels.values())
+        calls = (c for c in self.channels.values() if c.kind == "tool" and not c.hosted)
+        has_call = any(call.holds_document for call in calls)
         for channel in self.channels.values():
             if has_call and isinstance(channel.document, Document):
                 channel.document.excuse()

@@ -21,7 +21,7 @@ from stream_struct.wire.signals import (
     Withdrawal,
 )
 
-_PARTED: Final = "One call has a name and no arguments, and another has arguments and no name."
+_PARTED: Final = "A call has no arguments, and the next has no name: a proxy may have parted them."
 _FOR_DELTAS: Final = " If these strings are the model's own text, pass them to stream_partial_json."
 
 
@@ -102,17 +102,18 @@ class Transcript:
                 self.follow(Note(reason))
 
     def close(self) -> list[Delta]:
-        """Return `{}` for each call with no arguments, unless the stream may have cut it short."""
+        """Return `{}` for each call with no arguments, unless they may have been lost."""
         whole = self.ending == "complete"
-        kinds = {(named, bool(self._blank_calls[key])) for key, named in self._named.items()}
-        if whole and kinds >= {(True, True), (False, False)}:  # a proxy has renumbered fragments
-            self.follow(Stop("error", _PARTED))
-            return []
-        return [
-            Delta("tool", "{}", call.choice, call.call, call.index)
-            for key, call in self._blank_calls.items()
-            if call and (whole or key in self._ended_calls)
-        ]
+        deltas = []
+        for key, call in self._blank_calls.items():
+            if call is None:
+                continue
+            is_parted = self._named.get(("tool", call.choice, call.call + 1)) is False
+            if key in self._ended_calls or (whole and not is_parted):
+                deltas.append(Delta("tool", "{}", call.choice, call.call, call.index))
+            elif is_parted:
+                self.follow(Note(_PARTED))
+        return deltas
 
     def reasons(self) -> Iterator[Reason]:
         """Yield all that speaks against `complete`, if the stream is over."""

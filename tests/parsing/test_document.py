@@ -73,7 +73,11 @@ def errors(text, kind, **options):
         ('<THINKING type="x">{"a": 0}</Thinking>', '{"a": 1}', ""),
         ('<thinking />\n<reasoning>{"a": 0}</reasoning >', '{"a": 1}', ""),
         ("[10000 hours](u)\ninterface A {\n  first name\n}\n", '{"a": 1}', ""),
-        ('The review of "Dune": ', '{"a": 1}', ""),
+        ('For the book, "Dune": ', '{"a": 1}', ""),
+        ('The keys "a", "b", "c": ', '{"a": 1}', ""),
+        ('Said:\n"I love it": ', '{"a": 1}', ""),
+        ("It is in [1, 2^{31}).\n\\[\n[0, 1)\n\\]\n", '{"a": 1}', ""),
+        ("```js\nfor (;;) {\n{\n  go on\n```\n```json\n", '{"a": 1}', "\n```"),
         ("", "[1]", ""),
         ("The list:\n", "[1]", "\nAnything else?"),
         ("", "[1, 2]", " are the numbers"),
@@ -150,6 +154,8 @@ def test_a_fault_raises_at_once_unless_prose_came_first():
         f'> {{\n> "x": "{"long " * 60}",\n> "in": {{"a": 1}}\n> }}',
         'So {note: it is 1) fine, in: {"a": 1}',
         '"name": "Ada", "address": {"city": "Oban"}',
+        '"name": "Ada",\n"address":\n{"city": "Oban"}',
+        '[Step "a)" {"a": 1}]',
     ],
     ids=lambda text: text[:20],
 )
@@ -207,7 +213,13 @@ def test_json_that_is_never_the_document_is_named_in_a_note_and_in_the_error(tex
 
 
 @pytest.mark.parametrize(
-    ("text", "notes"), [("[1, 2] Smith", 1), ("[1, 2]\nBye", 0), ("[1, 2] ", 0)]
+    ("text", "notes"),
+    [
+        ("[1, 2] Smith", 1),
+        ("[1, 2]\nBye", 0),
+        ("[1, 2]</answer>", 0),
+        ('[1, 2]\nUse row["a"] then', 0),
+    ],
 )
 def test_a_document_that_may_be_a_citation_gets_a_note(text, notes):
     for deltas in every_chunking(text):

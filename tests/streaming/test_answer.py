@@ -7,7 +7,6 @@ import pytest
 from stream_struct import (
     InvalidJSONError,
     NoDocumentError,
-    ProviderError,
     TruncatedError,
     anthropic_delta,
     anthropic_text_delta,
@@ -307,9 +306,8 @@ def test_an_event_whose_field_name_is_damaged_is_not_skipped(prefix):
 def test_arguments_that_lost_their_call_do_not_leave_it_an_invented_empty_object():
     named, nameless = fragment("", "pay", index=0, id="c"), fragment(ANSWER, index=1)
     events = [chat_calls(named), chat_calls(nameless), chat("tool_calls")]
-    assert outcome(events) == ("error", [{"n": 1}])
-    with pytest.raises(ProviderError, match="arguments and no name"):
-        answer(events)
+    assert outcome(events) == ("truncated", [{"n": 1}])
+    assert "the next has no name" in notes(events)
 
 
 def test_an_approval_request_has_the_id_that_its_reply_needs_and_may_not_come_twice():
@@ -341,7 +339,12 @@ def test_commentary_is_not_the_answer_when_the_ai_sdk_passes_it_on():
         yield {"type": "text-delta", "id": "0", "delta": text}
         yield {"type": "text-end", "id": "0"}
 
-    events = [*part("commentary", DRAFT), *part("final_answer", ANSWER), {"type": "finish"}]
+    events = [
+        {"type": "start-step"},
+        *part("commentary", DRAFT),
+        *part("final_answer", ANSWER),
+        {"type": "finish"},
+    ]
     assert (outcome(events), answer(events)) == (("complete", [{"n": 1}]), {"n": 1})
 
 
@@ -359,3 +362,5 @@ def test_a_remark_in_brackets_does_not_spoil_the_call_that_follows_it():
     remark, call = chat(content="[Calling f]"), chat_calls(fragment(ANSWER, "f", index=0))
     assert outcome([remark, call, chat("tool_calls")]) == ("complete", [{"n": 1}])
     assert outcome([remark, chat("stop")])[0] == "error"
+    search = block(0, "server_tool_use", DRAFT)
+    assert outcome([START, *search, *block(1, "text", "[apple pie]"), END])[0] == "error"

@@ -11,7 +11,6 @@ from stream_struct.wire.stop_reasons import stop_for
 
 # Types such as `start` and `text-delta` are in many home-made streams, so each needs its keys.
 _MARKS: Final = {
-    "text-start": ("id", "providerMetadata"),
     "text-delta": ("id", "delta"),
     "reasoning-delta": ("id", "delta"),
     "tool-input-start": ("toolCallId",),
