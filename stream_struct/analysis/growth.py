@@ -22,11 +22,9 @@ class Growth:
 
     def __init__(self, channel: ChannelTimeline) -> None:
         self._channel = channel
-        self.document, self.ways, self.valid = (
-            channel.document,
-            channel.ways,
-            channel.recorder.valid,
-        )
+        self.document = channel.document
+        self.ways = channel.ways
+        self.valid = channel.recorder.valid
         self.fields = channel.ways["eager"].fields
         self.whole = channel.reader.document.done and channel.reader.fault is None
 

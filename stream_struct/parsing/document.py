@@ -110,7 +110,8 @@ class Document(Mender):
         """Whether the text is a document if it ends here, but may go on to be something else."""
         if self.started or self.error is not None:
             return super().needs_the_end
-        held = self._trial(self._carry)
+        in_sentence = self._before not in "\r\n" and "{" not in self._carry  # so it is prose
+        held = None if in_sentence else self._trial(self._carry)
         return self._fallback is not None or bool(held and (held.done or held.needs_the_end))
 
     @property
@@ -308,9 +309,8 @@ class Document(Mender):
             self._after_prose = bool(self._before)
         if not self.started and self._before and (colon := self._colon_of_key(self._offset + pos)):
             found = "a key whose object has no readable opening"
-            return self._refuse(
-                self._invalid(colon - self._offset, "a whole document", found), text, pos
-            )
+            error = self._invalid(colon - self._offset, "a whole document", found)
+            return self._refuse(error, text, pos)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
             try:
@@ -388,9 +388,8 @@ class Document(Mender):
         return pos
 
     def _second_document(self, text: str, pos: int) -> int:
-        if self._may_be_citation and (
-            _NO_CITATION.match(text, pos) or self._step is Document._fenced
-        ):
+        is_sure = self._step is Document._fenced or _NO_CITATION.match(text, pos)
+        if self._may_be_citation and is_sure:
             self._disown(pos, "a second document", "a citation")
             return self._found(text, pos)
         if not self._forgiving:
@@ -404,9 +403,8 @@ class Document(Mender):
         if not (self._forgiving or self._after_prose or text[pos] == "<"):
             self._abort(error)
         self.start = error.offset if self.start is None else self.start
-        may_be_link = self._before != "`" and _LINK_TEXT.fullmatch(
-            error.text, self.start, error.offset
-        )
+        in_link = _LINK_TEXT.fullmatch(error.text, self.start, error.offset)
+        may_be_link = in_link and self._before != "`"
         self.error, self._step = error, Document._link if may_be_link else Document._after_fault
         return pos
 

@@ -58,7 +58,6 @@ _LOOSE_ARRAY: Final = (
 _TOKEN: Final = (
     rf"""(?P<quoted>(?<!\w)(?:"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?))|(?P<sure>\{{{_B}")|[][{{}})]"""
 )
-_INTERVAL: Final = r"\[[^(]*\)"  # as in [0, 1)
 _SCALARS: Final = f"{_ARRAYS}(?:[0-9]|{_LITERAL})"
 _OPENS_BLOCK: Final = r".[ \t]*+[\r\n]"
 _CITATION: Final = r"\[[0-9]+\]"
@@ -160,6 +159,11 @@ def _judge_odd_bracket(window: str, *, last: bool) -> Verdict:
     return "document" if end is None else "prose"
 
 
+def _is_interval(text: str) -> bool:
+    """Whether a parenthesis after this text closes its bracket, as in `[0, 1)`."""
+    return text.startswith("[") and "(" not in text
+
+
 def _group_end(window: str) -> int | None:
     """Return where the first bracket closes: 0 if not yet, `None` if an object comes first."""
     depth = 0
@@ -168,9 +172,7 @@ def _group_end(window: str) -> int | None:
             return None
         if token[0] in "[{":
             depth += 1
-        elif token[0] in "]}" or (
-            token[0] == ")" and re.fullmatch(_INTERVAL, window[: token.end()])
-        ):
+        elif token[0] in "]}" or (token[0] == ")" and _is_interval(window[: token.start()])):
             depth -= 1
             if depth == 0:
                 return token.end()

@@ -291,6 +291,11 @@ def test_what_only_the_end_confirms_is_no_document_if_the_input_was_cut(text):
     assert (whole.done, cut.done, cut.error) == (True, False, None)
 
 
+@pytest.mark.parametrize("text", ["See [1]", 'Pick from ["a"]'])
+def test_an_array_that_ends_a_sentence_is_no_document_to_wait_for(text):
+    assert not read([text]).needs_the_end
+
+
 def test_only_so_many_faults_are_disowned():
     assert read(["{?</think>" * 100, "[]"], forgiving=True).close() == []
     with pytest.raises(InvalidJSONError, match="no opening tag"):
