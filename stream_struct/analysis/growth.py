@@ -1,5 +1,6 @@
 """Fields on screen against characters received: the one measurement behind chart and figure."""
 
+from functools import cached_property
 from typing import Any, Final
 
 from stream_struct.analysis.channel import ChannelTimeline
@@ -28,9 +29,10 @@ class Growth:
         self.fields = channel.ways["eager"].fields
         self.whole = channel.reader.document.done and channel.reader.fault is None
 
-    def score(self, name: str) -> Score:
-        """Score a way, counting per character."""
-        return score(self._channel, name, "character", most_listed=0)
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        """Each way's score, counted per character. The plain figure needs none."""
+        return {name: score(self._channel, name, "character", most_listed=0) for name in self.ways}
 
     @property
     def others(self) -> list[str]:
@@ -39,7 +41,7 @@ class Growth:
 
     def report(self, name: str) -> dict[str, Any]:
         """Return all that was measured of one way."""
-        way, result = self.ways[name], self.score(name)
+        way, result = self.ways[name], self.scores[name]
         return {
             "name": name,
             "accepted": way.accepted,

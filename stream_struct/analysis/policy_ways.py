@@ -92,7 +92,7 @@ class PolicyRecorder:
             run = _DIGITS.match(text, pos, pos + MAX_NUMBER_LENGTH - len(token))
         elif token:
             run = None
-        elif parser.open_type == "string":  # unless lenient reading is still weighing earlier text
+        elif parser.in_string:  # unless lenient reading is still weighing earlier text
             run = _PLAIN_TEXT.match(text, pos) if parser.kept == self._at else None
         else:
             run = _WHOLE_KEY.match(text, pos) if parser.expects_key else None
@@ -100,9 +100,8 @@ class PolicyRecorder:
 
     def _record(self, piece: str) -> None:
         parser, opened, visibles = self._parser, self._open, self._visible
-        if parser.changes:
-            for change in parser.take_changes():
-                self._apply(change, piece)
+        for change in parser.take_changes():
+            self._apply(change, piece)
         redrawn = False
         if parser.open_type not in (None, "string"):
             if len(opened) == parser.depth:

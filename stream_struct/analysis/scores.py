@@ -58,9 +58,11 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
     found: dict[tuple[int, Keys], tuple[Any, Any]] = {}
     wrong = _unconfirmed(way.frame(channel.length), truth)
     for node in way.trace.restless:
-        if retractions := list(_retractions(way, node, looks)):
-            keys = node.keys
-            own_truth = reduce(member, keys, truth)
+        retractions = list(_retractions(way, node, looks))
+        if not retractions:
+            continue
+        keys = node.keys
+        own_truth = reduce(member, keys, truth)
         for length, (inner, before, after) in retractions:
             if (place := (length, (*keys, *map(str, inner)))) not in found:
                 found[place] = before, after

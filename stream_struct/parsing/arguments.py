@@ -11,8 +11,8 @@ from stream_struct.parsing.grammar import (
     HIGH_SURROGATE,
     LOOKAHEAD,
     LOW_SURROGATE,
+    scan_lead,
     scan_unfinished_escape,
-    scanner,
     string_scanners,
     unescape,
 )
@@ -30,7 +30,6 @@ _CUT_ENCODED: Final = re.compile(rf"{_QUOTE}\\?")
 _EMPTY_FIRST: Final = re.compile(rf"\{{{_B}\}}{_B}(?=\{{)")
 _CUT_EMPTY_FIRST: Final = re.compile(rf"\{{{_B}(?:\}}{_B})?")
 _UNIT: Final = re.compile(rf"[^\\]+|{HIGH_SURROGATE}{LOW_SURROGATE}|\\u....|\\.")
-_scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")
 
 
 def arguments(
@@ -58,7 +57,7 @@ class Arguments(Mender):
         return arguments(policy, lenient=self.lenient, multiple=bool(self._floor), log_changes=True)
 
     def _lead(self, text: str, pos: int) -> int:
-        if (end := _scan_lead(text, pos).end()) > pos:
+        if (end := scan_lead(text, pos).end()) > pos:
             return end
         window = text[pos : pos + LOOKAHEAD]
         if _ENCODED.match(window):
@@ -182,7 +181,7 @@ class LenientArguments(Arguments):
     # Stages, which are to the raw text what states are to the machine's
 
     def _opening(self, text: str, pos: int, offset: int) -> int:
-        if (end := _scan_lead(text, pos).end()) > pos:
+        if (end := scan_lead(text, pos).end()) > pos:
             return end
         window = text[pos : pos + LOOKAHEAD]
         if not self._floor and (empty := _EMPTY_FIRST.match(window)):

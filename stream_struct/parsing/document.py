@@ -8,7 +8,7 @@ import re
 from typing import Any, Final
 
 from stream_struct.errors import InvalidJSONError
-from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scanner
+from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scan_lead, scanner
 from stream_struct.parsing.habits import VALUE_START, advice
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
@@ -28,9 +28,9 @@ _CUT_OPENING: Final = re.compile(rf"[\[{{{BLANKS}0-9]*")
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _KEY: Final = re.compile(r'[{,][\s>]*+"[^"\n]*+"\s*+(:)\s*+\Z')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
-_LINK_TEXT: Final = re.compile(r"\[[^][{<\n]*+")
-_scan_link_text: Final = scanner(r"[^][{<\n]*")
-_scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")
+_IN_LINK: Final = r"[^][{<\n]*+"
+_LINK_TEXT: Final = re.compile(rf"\[{_IN_LINK}")
+_scan_link_text: Final = scanner(_IN_LINK)
 _scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
 _scan_prose: Final = scanner(r"[^\[{<`~]*")
 
@@ -164,7 +164,7 @@ class Document(Mender):
         """Read what comes first in the text or, in a run of documents, straight after one."""
         char = text[pos]
         if char in BLANKS or char == "\ufeff":
-            return _scan_lead(text, pos).end()
+            return scan_lead(text, pos).end()
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "a value", "comment")
         if char == "{" or (char == '"' and not (self._channel or self.started)):

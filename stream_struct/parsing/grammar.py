@@ -57,6 +57,7 @@ def _string_run(quote: str, strict: bool) -> Scan:
 
 
 scan_blanks: Final = scanner(f"[{BLANKS}]*")
+scan_lead: Final = scanner(f"[{BLANKS}\ufeff]*")  # what may precede a document unseen
 scan_number: Final = scanner(_NUMBER)
 scan_literal: Final = scanner(f"{_LITERAL}|")
 scan_unfinished_escape: Final = scanner(rf"(?:{HIGH_SURROGATE})?(?:\\(?:u{_HEX}{{0,3}})?)?")

@@ -57,7 +57,7 @@ def _strip(sheet: Sheet, name: str, policy: Policy, axis: str) -> None:
 
 
 def _captions(sheet: Sheet, name: str, y: float) -> None:
-    way, score = sheet.growth.ways[name], sheet.growth.score(name)
+    way, score = sheet.growth.ways[name], sheet.growth.scores[name]
     source = "stream_struct" if name in POLICIES else way.release
     detail = ", ".join(filter(None, [source, "sampled" * (way.sampled and name != LOADS)]))
     label = f"<b>{clipped(name, _LONGEST_NAME)}</b>"

@@ -1,12 +1,10 @@
 """Ollama's own `/api/chat` and `/api/generate`. A tool call always arrives whole."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import ClassVar
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.blocks import Blocks
 from stream_struct.wire.signals import Delta, Dialect, Signal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -17,7 +15,7 @@ class Ollama:
     dialect: ClassVar[Dialect] = "ollama"
 
     def __init__(self) -> None:
-        self._blocks, self._indexes = Blocks(), count()
+        self._calls = 0
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -31,9 +29,14 @@ class Ollama:
         yield Delta("text", fields.text(message, "content") or fields.text(event, "response"))
         for call in fields.children(message, "tool_calls"):
             function = fields.child(call, "function")
-            text, name = fields.arguments(function, "arguments"), fields.text(function, "name")
-            yield self._blocks.start(
-                next(self._indexes), text or "{}", name, fields.text(call, "id")
+            yield Delta(
+                "tool",
+                fields.arguments(function, "arguments") or "{}",
+                call=self._calls,
+                index=self._calls,
+                name=fields.text(function, "name") or None,
+                id=fields.text(call, "id") or None,
             )
+            self._calls += 1
         if event.get("done"):
             yield stop_for("done_reason", fields.text(event, "done_reason") or "stop")
