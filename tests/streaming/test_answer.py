@@ -364,3 +364,9 @@ def test_a_remark_in_brackets_does_not_spoil_the_call_that_follows_it():
     assert outcome([remark, chat("stop")])[0] == "error"
     search = block(0, "server_tool_use", DRAFT)
     assert outcome([START, *search, *block(1, "text", "[apple pie]"), END])[0] == "error"
+
+
+def test_a_fragment_in_the_next_message_does_not_join_a_call_of_the_last():
+    stray = block_delta(0, "input_json_delta", partial_json=ANSWER)
+    events = [START, *block(0, "tool_use", DRAFT), END, START, stray, END]
+    assert outcome(events)[1] == [{"n": 0}, {"n": 1}]

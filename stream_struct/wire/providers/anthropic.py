@@ -48,6 +48,7 @@ class Anthropic:
             case "content_block_delta":
                 yield from self._delta(fields.child(event, "delta"), _index(event))
             case "message_start":
+                self._calls.forget_all()
                 yield Resume()
                 message = fields.child(event, "message")
                 for index, block in enumerate(fields.children(message, "content")):

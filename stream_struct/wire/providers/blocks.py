@@ -25,6 +25,10 @@ class Blocks:
         """End the call at an index, since another block has taken it."""
         self._calls.pop(index, None)
 
+    def forget_all(self) -> None:
+        """End every call, since the next message numbers its blocks from zero."""
+        self._calls.clear()
+
     def fragment(self, index: int, text: str) -> Delta:
         """Return a delta of the latest call at that index."""
         if index not in self._calls:
