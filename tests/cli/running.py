@@ -15,14 +15,19 @@ def run(*args, **options):
     return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False, **options)
 
 
+def heed_interruptions():
+    """Undo what a test run inherits: in the background it ignores SIGINT, under nohup SIGHUP."""
+    for interruption in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(interruption, signal.SIG_DFL)
+
+
 def interruptible(*args):
     return subprocess.Popen(
         [*COMMAND, *args],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        # A test run in the background would otherwise pass on its ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_interruptions,
     )
 
 
