@@ -122,6 +122,13 @@ def test_jiter_at_most_doubles_the_payload():
 
 
 def test_a_long_key_above_many_elements_is_not_repeated():
+    def payload(key):
+        return len(prepare(recording_of([json.dumps({key: [1.25] * 2000})])).patch)
+
+    assert payload("k" * 20_000) < 1.5 * payload("k" * 200)
+
+
+def test_a_long_key_above_many_elements_is_held_once():
     def sizes(key):
         recording = recording_of([json.dumps({key: [1.25] * 1000})])
         tracemalloc.start()

@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["stream_struct"]):
     from stream_struct import LimitError, Parser, repair_json
     from stream_struct.parsing.arguments import arguments
     from stream_struct.parsing.document import Document
-    from stream_struct.parsing.machine import POLICIES
+    from stream_struct.parsing.policies import POLICIES
     from stream_struct.parsing.skim import Skimmer
 
 from tests.parsing.oracle import ABSENT, loads_strictly, same, shown
