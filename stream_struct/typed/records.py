@@ -119,11 +119,11 @@ def takes_any_extra(cls: type, config: ConfigDict) -> bool:
 def new_model(cls: type[BaseModel], values: dict[str, Any]) -> BaseModel:
     """Make a model as `model_construct` does, but with no defaults and no `model_post_init`."""
     model = object.__new__(cls)
+    arrived = {name for name, value in values.items() if value is not None}
     extra = None
-    if cls.model_config.get("extra") == "allow":  # there may be many, so they are not walked
+    if cls.model_config.get("extra") == "allow":  # there may be many, so they are not copied
         extra = values
         values = {name: extra.pop(name) for name in cls.__pydantic_fields__ if name in extra}
-    arrived = {name for name, value in values.items() if value is not None}.union(extra or ())
     object.__setattr__(model, "__pydantic_fields_set__", arrived)
     if not issubclass(cls, RootModel):
         object.__setattr__(model, "__pydantic_extra__", extra)

@@ -385,6 +385,15 @@ def test_extra_keys_are_kept_where_the_model_allows_them():
     assert frame.model_dump_json(warnings="error") == '{"name":"a","more":["b"]}'
 
 
+def test_a_null_is_not_set_yet_whether_its_key_is_declared_or_extra():
+    class Open(BaseModel, extra="allow"):
+        name: str | None
+
+    frame = shown('{"name": null, "none": null, "more": ["b', Open)
+    assert frame.model_fields_set == {"more"}
+    assert frame.model_extra == {"none": None, "more": ["b"]}
+
+
 def test_extra_keys_with_a_declared_type_wait_for_validation():
     class Dated(BaseModel, extra="allow"):
         __pydantic_extra__: dict[str, date]
