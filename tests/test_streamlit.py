@@ -62,7 +62,7 @@ def drawn(monkeypatch):
 
 
 def text_of(patches):
-    return "".join(delta[1] for patch in patches for delta in patch["deltas"])
+    return "".join(channel["text"] for patch in patches for channel in patch["channels"])
 
 
 def deltas():
@@ -121,7 +121,7 @@ def test_a_class_lays_the_form_out_and_validates_the_value(drawn):
     dish = write_form(replay("growth"), Dish)
     assert dish == Dish(title="Lemon linguine", serves=2)
     first = drawn()[0]
-    assert ("Serves" in json.dumps(first["constants"]), first["deltas"]) == (True, [])
+    assert ("Serves" in json.dumps(first["constants"]), first["channels"]) == (True, [])
     assert write_form(dish, Dish) is write_form(dish) is dish
     assert write_form([{"title": "A"}], list[Card]) == [Card("A")]
 

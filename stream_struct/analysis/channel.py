@@ -4,32 +4,21 @@ A *position* counts the characters of all deltas so far, an *offset* those of on
 *length* those of its document.
 """
 
-from bisect import bisect_left
+from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
-from typing import Any, Final, NamedTuple
+from typing import Any
 
+from stream_struct.analysis.columns import integers
 from stream_struct.analysis.frame_way import FrameRecorder
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO, LOADS, LoadsProbe
 from stream_struct.analysis.policy_ways import PolicyRecorder
 from stream_struct.analysis.schema import FormSchema
-from stream_struct.analysis.trace import Trace, Way
+from stream_struct.analysis.trace import Trace
+from stream_struct.analysis.way import Way
 from stream_struct.errors import InvalidJSONError
 from stream_struct.parsing.policies import POLICIES, Policy
 from stream_struct.streaming.channel import ChannelReader
-
-_OFFSET: Final = attrgetter("offset")
-
-
-class Arrival(NamedTuple):
-    """One delta, with the position and the offset at its end."""
-
-    channel: int
-    text: str
-    position: int
-    offset: int
-    time: float
-    event: int | None
 
 
 class ChannelTimeline:
@@ -38,7 +27,12 @@ class ChannelTimeline:
     def __init__(self, number: int, reader: ChannelReader, only: Policy | None = None) -> None:
         self.number = number
         self.reader = reader
-        self.arrivals: list[Arrival] = []
+        self.text = ""  # as far as it is measured
+        self.size = 0  # how many characters it has
+        # Of each delta: where it ends, when it came, and the number of its event if that is logged.
+        self.offsets, self.positions, self.events = integers(), integers(), integers()
+        self.times = array("d")
+        self._unmeasured: list[str] = []
         self._only = only
         self._around = LoadsProbe()  # of the whole text, once that is more than the document
         self._restart(None)
@@ -74,14 +68,9 @@ class ChannelTimeline:
         return self._loads.verdicts[-1:] == [(self.length, None)]
 
     @property
-    def size(self) -> int:
-        """How many characters the channel has."""
-        return self.arrivals[-1].offset if self.arrivals else 0
-
-    @property
     def document(self) -> str:
         """The document's own text, without the prose around it."""
-        return "" if self.start is None else self._slice(self.start, self.start + self.length)
+        return "" if self.start is None else self.text[self.start : self.start + self.length]
 
     @property
     def looks(self) -> list[int]:
@@ -89,8 +78,8 @@ class ChannelTimeline:
         if self.start is None or not self.length:
             return []
         start = self.start
-        inside = self.arrivals[self._index_of(start + 1) : self._index_of(start + self.length)]
-        return [*(arrival.offset - start for arrival in inside), self.length]
+        inside = self.offsets[self._index_of(start + 1) : self._index_of(start + self.length)]
+        return [*(offset - start for offset in inside), self.length]
 
     @property
     def fault_offset(self) -> int | None:
@@ -104,24 +93,43 @@ class ChannelTimeline:
             return fault.offset
         return (self.start or 0) + self.recorder.valid
 
-    def arrival_of(self, length: int) -> Arrival:
-        """Return the delta that brought the document to this length."""
-        return self.arrivals[self._index_of((self.start or 0) + length)]
+    def time_of(self, length: int) -> float:
+        """Return when the document had this length."""
+        return self.times[self._index_of((self.start or 0) + length)]
 
     def position_of(self, length: int) -> int:
         """Return the position at which the document has this length."""
-        arrival = self.arrival_of(length)
-        return arrival.position - (arrival.offset - (self.start or 0) - length)
+        return self.position_after((self.start or 0) + length)
+
+    def position_after(self, offset: int) -> int:
+        """Return the position at which the channel has this many characters."""
+        index = self._index_of(offset)
+        return self.positions[index] - (self.offsets[index] - offset)
+
+    def offset_at(self, position: int) -> int:
+        """Return how many characters the channel has at a position."""
+        return bisect_right(range(1, self.size + 1), position, key=self.position_after)
+
+    def add(self, text: str, position: int, time: float, event: int) -> None:
+        """Note a delta, which ends at `position`."""
+        self.size += len(text)
+        self._unmeasured.append(text)
+        self.offsets.append(self.size)
+        self.positions.append(position)
+        self.times.append(time)
+        self.events.append(event)
 
     def measure(self) -> None:
         """Record the text that is new."""
+        self.text += "".join(self._unmeasured)
+        self._unmeasured.clear()
         found = self.reader.document
         if found.start != self.start:  # it has begun, or was disowned, as by a `</think>`
             self._restart(found.start)
         if self.start is not None:
             # A run of documents is done only with the stream, so all that follows its start counts.
             end = found.end if found.done and found.end else self.size
-            text = self._slice(self.start + self.length, end)
+            text = self.text[self.start + self.length : end]
             self.length += len(text)
             self.recorder.feed(text)
             if found.done:
@@ -148,7 +156,7 @@ class ChannelTimeline:
             self._loads_frames.confirm(self.truth, self.length)
             self.ways[LOADS].sampled = self.length > EVERY_PREFIX_UP_TO
             if self.loads is self._around:
-                self._around.close(self._slice(0, self.size))
+                self._around.close(self.text)
 
     def add_way(
         self, name: str, frames: Iterable[tuple[int, Any]], asked: Sequence[int] = ()
@@ -169,14 +177,7 @@ class ChannelTimeline:
 
     def _probe(self, probe: LoadsProbe, start: int, size: int) -> None:
         if len(probe.verdicts) < min(size, EVERY_PREFIX_UP_TO):
-            probe.feed(self._slice(start, start + min(size, EVERY_PREFIX_UP_TO)))
+            probe.feed(self.text[start : start + min(size, EVERY_PREFIX_UP_TO)])
 
     def _index_of(self, offset: int) -> int:
-        return bisect_left(self.arrivals, offset, key=_OFFSET)
-
-    def _slice(self, start: int, end: int) -> str:
-        arrivals = self.arrivals[self._index_of(start + 1) : self._index_of(end) + 1]
-        if start >= end or not arrivals:
-            return ""
-        first = arrivals[0].offset - len(arrivals[0].text)
-        return "".join(arrival.text for arrival in arrivals)[start - first : end - first]
+        return bisect_left(self.offsets, offset)

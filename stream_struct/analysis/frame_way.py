@@ -1,13 +1,15 @@
 """A way made from any parser's frames, by keeping only what differs from one to the next."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
 from typing import Any, Final
 
+from stream_struct.analysis.columns import NONE
 from stream_struct.analysis.flicker import differences, grows
-from stream_struct.analysis.trace import TYPES, Edit, Node, Trace, Way, blank, count_fields
+from stream_struct.analysis.trace import TYPES, Key, Node, Trace, blank, count_fields, members_of
+from stream_struct.analysis.way import Way
 from stream_struct.errors import LimitError
 from stream_struct.parsing.grammar import MAX_DEPTH
+from stream_struct.parsing.pointers import member
 from stream_struct.parsing.policies import NOTHING
 
 # More than `json.loads` can make of the longest text that the player takes.
@@ -30,14 +32,14 @@ class FrameRecorder:
             return
         self._at, gain, replaced = length, 0, False
         for keys, before, after in changes:
-            parent = self._trace.find(keys[:-1])[-1] if keys else None
-            self._change(parent, str(keys[-1]) if keys else "", before, after)
+            parent = self._trace.find(keys[:-1])[-1] if keys else NONE
+            self._change(parent, keys[-1] if keys else "", before, after)
             gain += count_fields(after) - count_fields(before)
             replaced |= before is not NOTHING and not grows(before, after)
         self._frame = frame
         self.way.accepted += 1
         self.way.count(length, gain, replaced=replaced)
-        if len(self._trace.nodes) + len(self._trace.edits) > MAX_EDITS:
+        if len(self._trace) + len(self._trace.edits) > MAX_EDITS:
             raise LimitError(
                 f"The frames of {self.way.name} change more than {MAX_EDITS:,} values, "
                 "which is past the player's limit."
@@ -45,65 +47,75 @@ class FrameRecorder:
 
     def confirm(self, document: Way, length: int) -> None:
         """Mark what the whole document, as a policy has it, confirms and makes final."""
-        if self._trace.roots:
-            truth = (next(reversed(document.trace.roots), None), document.frame(length))
-            self._confirm(self._trace.roots, self._frame, *truth)
+        if self._trace:
+            twin = document.trace.latest(NONE, "")
+            self._confirm(0, self._frame, document.trace, twin, document.frame(length))
 
-    def _change(self, parent: Node | None, key: str, before: Any, after: Any) -> None:
-        versions = (parent.members or {}).get(key) if parent else self._trace.roots
-        node = versions[-1] if versions else None
-        if node is not None and node.type != TYPES.get(type(after)):
+    def _change(self, parent: Node, key: Key, before: Any, after: Any) -> None:
+        trace, kind = self._trace, TYPES.get(type(after))
+        node = trace.latest(parent, key)
+        if node is not None and trace.types[node] != kind:
             if before is not NOTHING:
-                node.value = before  # if it comes back, only the difference is recorded
-                self._trace.edit(Edit(node.id, self._at, "set", NOTHING))
+                trace.values[node] = before  # if it comes back, only the difference is recorded
+                trace.edit(node, self._at, "set", NOTHING)
             node = None
-        if after is NOTHING:
+        if kind is None:
             return
         if node is None:
-            node = self._trace.begin(parent, key, TYPES[type(after)], self._at)
+            node = trace.begin(parent, key, kind, self._at)
             self.way.shown.append(self._at)
-            self._update(node, blank(node.type), after, hidden=False)
+            self._update(node, blank(kind), after, hidden=False)
         elif before is NOTHING:
-            self._update(node, node.value, after, hidden=True)
+            self._update(node, trace.values[node], after, hidden=True)
         else:
             self._update(node, before, after, hidden=False)
 
     def _update(self, node: Node, before: Any, after: Any, *, hidden: bool) -> None:
-        if node.members is not None:
+        trace = self._trace
+        if node in trace.members:
             if hidden:
-                self._trace.edit(Edit(node.id, self._at, "set", blank(node.type)))
-            old = dict(_members(before))
-            for key, member in _members(after):
-                if (earlier := old.pop(key, NOTHING)) is NOTHING:
-                    self._change(node, key, NOTHING, member)
-                elif any(differences(earlier, member)):
-                    self._change(node, key, earlier, member)
+                trace.edit(node, self._at, "set", blank(trace.types[node]))
+            old = dict(members_of(before))
+            for key, value in members_of(after):
+                earlier = old.pop(key, NOTHING)
+                if earlier is NOTHING or any(differences(earlier, value)):
+                    self._change(node, key, earlier, value)
             for key, earlier in old.items():
                 self._change(node, key, earlier, NOTHING)
         elif hidden or not grows(before, after):
-            kept = _common_length(before, after) if node.type == "string" else 0
-            self._trace.edit(Edit(node.id, self._at, "set", after, kept))
+            kept = _common_length(before, after) if isinstance(after, str) else 0
+            trace.edit(node, self._at, "set", after, kept)
         elif after != before:
-            self._trace.edit(Edit(node.id, self._at, "append", after[len(before) :]))
+            trace.edit(node, self._at, "append", after[len(before) :])
 
-    def _confirm(self, versions: list[Node], last: Any, twin: Node | None, truth: Any) -> int:
+    def _confirm(
+        self, place: Node, last: Any, document: Trace, twin: Node | None, truth: Any
+    ) -> int:
         """Mark the values of one place, and return the length at which it last changed."""
-        settled = 0
+        trace, settled = self._trace, 0
+        versions = trace.versions(place)
         for node in versions:
-            shown = last if node is versions[-1] else NOTHING
-            settled = max(settled, node.edits[-1].at if node.edits else node.begin)
-            if node.members:
-                shown_members = dict(_members(shown))
-                truths = dict(_members(truth)) if TYPES.get(type(truth)) == node.type else {}
-                twins = (twin and twin.members) or {}
-                for key, inner in node.members.items():
-                    inner_twin = twins[key][-1] if key in twins else None
-                    values = (shown_members.get(key, NOTHING), inner_twin, truths.get(key, NOTHING))
-                    settled = max(settled, self._confirm(inner, *values))
-            node.doubts = _doubts(node, truth)
-            if twin and twin.end and shown == truth and confirms(truth, shown):
-                node.end, node.value, node.problem = max(settled, twin.end), shown, twin.problem
-            self._trace.touched.append(node)
+            shown, edits = last if node == versions[-1] else NOTHING, trace.edits_of(node)
+            settled = max(settled, trace.edits.lengths[edits[-1]] if edits else trace.begins[node])
+            is_alike = TYPES.get(type(truth)) == trace.types[node]
+            for key, inner in members_of(trace.members.get(node)):
+                inner_twin = document.latest(twin, key) if is_alike and twin is not None else None
+                inner_truth = member(truth, key) if is_alike else NOTHING
+                changed = self._confirm(
+                    inner, member(shown, key), document, inner_twin, inner_truth
+                )
+                settled = max(settled, changed)
+            trace.doubts.pop(node, None)
+            if doubts := _doubts(trace, node, truth):
+                trace.doubts[node] = doubts
+            if twin is None or not (
+                document.ends[twin] and shown == truth and confirms(truth, shown)
+            ):
+                trace.touched.append(node)
+                continue
+            trace.end(node, max(settled, document.ends[twin]), shown)
+            if twin in document.problems:
+                trace.problems[node] = document.problems[twin]
         return settled
 
 
@@ -114,27 +126,22 @@ def confirms(truth: Any, shown: Any) -> bool:
     return isinstance(shown, dict | list) or shown == truth or grows(shown, truth)
 
 
-def _doubts(node: Node, truth: Any) -> tuple[int, ...]:
-    first = blank(node.type)
-    right = {node.begin: first is NOTHING or confirms(truth, first)}
-    size, is_right = 0, right[node.begin]
-    for _, at, kind, value, _ in node.edits:
-        if kind == "append":
+def _doubts(trace: Trace, node: Node, truth: Any) -> tuple[int, ...]:
+    first, edits = blank(trace.types[node]), trace.edits
+    size, is_right = 0, first is NOTHING or confirms(truth, first)
+    right = {trace.begins[node]: is_right}
+    for number in trace.edits_of(node):
+        value = edits.values[number]
+        if edits.kinds[number] == "append":
             is_right, size = is_right and truth.startswith(value, size), size + len(value)
         elif value is not NOTHING:
-            is_right, size = confirms(truth, value), len(value) if node.type == "string" else 0
-        right[at] = is_right
+            is_right, size = confirms(truth, value), len(value) if isinstance(value, str) else 0
+        right[edits.lengths[number]] = is_right
     flips: list[int] = []
     for at, is_right in right.items():
         if is_right == len(flips) % 2:
             flips.append(at)
     return tuple(flips)
-
-
-def _members(value: Any) -> Iterable[tuple[str, Any]]:
-    if isinstance(value, list):
-        return zip(map(str, range(len(value))), value, strict=True)
-    return value.items() if isinstance(value, dict) else ()
 
 
 def _depth(value: Any) -> int:

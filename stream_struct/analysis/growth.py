@@ -48,7 +48,7 @@ class Growth:
             "first_field": result.first_length,
             "wrong": result.wrong,
             "taken_back": result.taken_back,
-            "curve": way.steps,
+            "curve": list(way.steps),
             "sampled": way.sampled,
         }
 

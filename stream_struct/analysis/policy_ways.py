@@ -5,20 +5,22 @@ and `holding` says how many of the open ones each shows, and why it holds the re
 """
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
+from stream_struct.analysis.columns import NONE, Rows
+from stream_struct.analysis.reasons import REASONS
 from stream_struct.analysis.trace import (
     LONGEST_BRIEF,
     TYPES,
-    Edit,
     Node,
     NodeType,
     Trace,
-    Way,
     brief_json,
     count_fields,
 )
+from stream_struct.analysis.way import Way
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.changes import Change, last_key
 from stream_struct.parsing.grammar import MAX_NUMBER_LENGTH
@@ -34,21 +36,14 @@ _WHOLE_KEY: Final = re.compile(r'[ \t\r\n]*+"[^"\\\x00-\x1f]*+": ?')
 _DIGITS: Final = re.compile(r"[0-9]+")
 
 
-class Mark(NamedTuple):
-    """From `at` on, the parser is at this value, and a repair keeps `kept` characters, or all."""
-
-    at: int
-    node: int
-    kept: int | None
-
-
 class PolicyRecorder:
     """Takes a document's text in any pieces. The parser must show all that the policies do."""
 
     def __init__(self, parser: Machine, policies: tuple[Policy, ...]) -> None:
         self.trace = Trace()
         self.ways = [Way(policy, self.trace) for policy in policies]
-        self.marks: list[Mark] = []
+        # From a length on, the parser is at a node, and a repair keeps some characters, or all.
+        self.marks = Rows(3)
         self.valid = 0  # how many characters the parser has accepted
         self.lax_at: int | None = None  # the length at which a string has a raw control character
         self._at = 0  # how many characters the parser has been fed
@@ -107,12 +102,12 @@ class PolicyRecorder:
             if len(opened) == parser.depth:
                 self._begin(parser.key, parser.open_type)
             redrawn = self._set(opened[-1], parser.leaf())
-        if not (count := len(self.trace.nodes)):
+        if not (count := len(self.trace.types)):
             return
         node, situation = self._situation()
         depths, reasons = _holdings(self._policies, parser.standing(), situation)
         for number, way in enumerate(self.ways):
-            visible = opened[depths[number]].id if depths[number] < len(opened) else count
+            visible = opened[depths[number]] if depths[number] < len(opened) else count
             if visible != visibles[number]:
                 self._show(way, visibles[number], visible)
                 visibles[number] = visible
@@ -127,23 +122,22 @@ class PolicyRecorder:
         if change.kind == "appended":
             spelt = value == piece
             at = self._at - len(piece) + 1 if spelt else self._at
-            self.trace.edit(Edit(self._open[-1].id, at, "spell" if spelt else "append", value))
+            self.trace.edit(self._open[-1], at, "spell" if spelt else "append", value)
             if spelt and piece < " " and self.lax_at is None:
                 self.lax_at = at
             return
         kind = TYPES[type(value)]
-        if change.kind == "opened" or not self._open or self._open[-1].type != kind:
+        if change.kind == "opened" or not self._open or self.trace.types[self._open[-1]] != kind:
             self._begin(last_key(change), kind)
         if change.kind == "completed":
             node = self._finished = self._open.pop()
-            if node.members is None and kind != "string":
+            if kind not in ("object", "array", "string"):
                 self._set(node, value, final=True)
-            node.end, node.value = self._at, value
-            self.trace.touched.append(node)
+            self.trace.end(node, self._at, value)
 
     def _begin(self, key: str | int | None, kind: NodeType) -> None:
-        parent = self._open[-1] if self._open else None
-        self._open.append(self.trace.begin(parent, "" if key is None else str(key), kind, self._at))
+        parent = self._open[-1] if self._open else NONE
+        self._open.append(self.trace.begin(parent, "" if key is None else key, kind, self._at))
         self._finished = self._draft = None
 
     def _set(self, node: Node, value: object, *, final: bool = False) -> bool:
@@ -151,53 +145,55 @@ class PolicyRecorder:
         last, self._draft = self._draft, None if value is NOTHING else brief_json(value)
         differs = self._draft != last or (final and len(last or "") > LONGEST_BRIEF)
         if differs:
-            self.trace.edit(Edit(node.id, self._at, "set", value))
+            self.trace.edit(node, self._at, "set", value)
         return differs
 
     def _show(self, way: Way, before: int, after: int) -> None:
-        gain, replaced = 0, False
-        for node in self.trace.nodes[min(before, after) : max(before, after)]:
-            gain += node.members is None
-            if node.versions[0] is not node:
-                earlier = next(one for one in reversed(node.versions) if one.id < node.id)
-                gain -= count_fields(earlier.value)
-                replaced |= earlier.id < before
-        way.shown += [self._at] * (after - len(way.shown))
+        trace, gain, replaced = self.trace, 0, False
+        for node in range(before, after) or range(after, before):
+            gain += node not in trace.members
+            if (versions := trace.versions(node))[0] != node:
+                earlier = versions[bisect_left(versions, node) - 1]
+                gain -= count_fields(trace.values[earlier])
+                replaced |= earlier < before
+        way.shown.extend([self._at] * (after - len(way.shown)))
         way.count(self._at, gain if after > before else -gain, replaced=replaced)
 
-    def _mark(self, at: int, node: Node, reasons: tuple[str, ...]) -> None:
-        kept: int | None = self._parser.kept
-        if self._parser.done or (kept == self._at and node.members is None and node.end is None):
-            kept = None
+    def _mark(self, at: int, node: Node, reasons: tuple[int, ...]) -> None:
+        kept, trace = self._parser.kept, self.trace
+        if self._parser.done or (
+            kept == self._at and not (node in trace.members or trace.ends[node])
+        ):
+            kept = NONE
         if (node, kept, reasons) != self._state:
             self._state = (node, kept, reasons)
-            self.marks.append(Mark(at, node.id, kept))
+            self.marks.add((at, node, kept))
             for way, reason in zip(self.ways, reasons, strict=True):
                 way.reasons.append(reason)
 
     def _situation(self) -> tuple[Node, str]:
         """Return the value at the cursor, and what there is to say if nothing is held."""
         if not self._open:
-            return self.trace.nodes[0], "done"
-        node, finished = self._open[-1], self._finished
-        is_element = node.parent is not None and node.parent.type == "array"
-        if node.type == "string":
+            return 0, "done"
+        node, finished, types = self._open[-1], self._finished, self.trace.types
+        is_element = type(self.trace.keys[node]) is int
+        if types[node] == "string":
             return node, "growing element" if is_element else "growing"
-        if node.members is None:
+        if node not in self.trace.members:
             return node, "draft"
         if finished is None:
             return node, "empty element" if is_element else "unstarted"
-        if node.type == "array":
+        if types[node] == "array":
             return finished, "finished element"
         # A member stays the subject until the character after its comma.
-        stop = (finished.end or 0) - (finished.type == "number")
+        stop = self.trace.ends[finished] - (types[finished] == "number")
         return (finished, "finished") if self._at <= stop + 1 else (node, "unstarted")
 
 
 @lru_cache(maxsize=1024)
 def _holdings(
     policies: tuple[Policy, ...], standing: Standing, situation: str
-) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    """Return how many open values each policy shows, and what each has to say."""
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Return how many open values each policy shows, and which of `REASONS` each gives."""
     depths, reasons = zip(*(holding(policy, standing) for policy in policies), strict=True)
-    return depths, tuple(reason or situation for reason in reasons)
+    return depths, tuple(list(REASONS).index(reason or situation) for reason in reasons)

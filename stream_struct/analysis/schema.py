@@ -55,7 +55,7 @@ class FormSchema:
             self._note(f"The JSON Schema is not valid, so it is not used: {_brief(reason)}")
 
     def mark_problems(self, trace: Trace, value: Any) -> None:
-        """Set `problem` on each final value that fails, and clear it on the rest."""
+        """Find the final values that fail, in place of those found before."""
         if self._validator is None or value is NOTHING:
             return
         problems: dict[Node, str] = {}
@@ -63,14 +63,12 @@ class FormSchema:
             for error in self._validator.iter_errors(value):
                 for cause in _causes(error):
                     node = trace.find(cause.absolute_path)[-1]
-                    if node.end is not None:
+                    if trace.ends[node]:
                         problems.setdefault(node, _brief(cause.message))
         except Exception as error:  # likewise, and jsonschema then fails in whatever way it may
             self._note(f"The JSON Schema could not be applied in full: {_brief(str(error))}")
-        for node in trace.nodes:
-            if node.problem != problems.get(node):
-                node.problem = problems.get(node)
-                trace.touched.append(node)
+        trace.touched.extend(node for node, _ in problems.items() ^ trace.problems.items())
+        trace.problems = problems
 
     def _add_shape(self, schema: object) -> int:
         if id(schema) in self._numbers:

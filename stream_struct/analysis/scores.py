@@ -12,7 +12,8 @@ from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.flicker import Difference, Keys, same, taken_back
 from stream_struct.analysis.frame_way import confirms
 from stream_struct.analysis.loads import LOADS
-from stream_struct.analysis.trace import Node, Way, brief_json, brief_pointer
+from stream_struct.analysis.trace import Node, brief_json, brief_pointer, members_of
+from stream_struct.analysis.way import Way
 from stream_struct.parsing.pointers import member
 from stream_struct.parsing.policies import NOTHING
 
@@ -61,10 +62,10 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
         retractions = list(_retractions(way, node, looks))
         if not retractions:
             continue
-        keys = node.keys
+        keys = way.trace.keys_to(node)
         own_truth = reduce(member, keys, truth)
         for length, (inner, before, after) in retractions:
-            if (place := (length, (*keys, *map(str, inner)))) not in found:
+            if (place := (length, keys + inner)) not in found:
                 found[place] = before, after
                 wrong += _unconfirmed(before, reduce(member, inner, own_truth))
     places = sorted(found, key=itemgetter(0))[:most_listed]
@@ -73,37 +74,40 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
     first = next((look for look, steps in seen if list(steps)[-1][1]), None)
     if first is None:
         return Score(None, None, wrong, len(found), listed, None)
-    time = channel.arrival_of(first).time
+    time = channel.time_of(first)
     return Score(channel.position_of(first), time, wrong, len(found), listed, first)
 
 
-def _retractions(way: Way, first: Node, looks: Sequence[int]) -> Iterator[tuple[int, Difference]]:
+def _retractions(way: Way, place: Node, looks: Sequence[int]) -> Iterator[tuple[int, Difference]]:
     """Compare what one place shows with what it showed, but only where a value was set."""
-    versions = [node for node in first.versions if node.id < len(way.shown)]
-    if not versions or (len(versions) == 1 and way.shown[first.id] == first.end):
+    trace, edits = way.trace, way.trace.edits
+    versions = trace.versions(place)
+    if place >= len(way.shown) or (
+        len(versions) == 1 and way.shown[place] >= trace.ends[place] > 0
+    ):
         return  # it was not shown until it was final
-    since = way.shown[first.id]
-    unsteady = [node for node in _ancestors(first) if node.versions[0] in way.trace.restless]
-    if first.type == "number" and not (versions[1:] or unsteady):  # most are, and need no lookups
-        drafts = {bisect_left(looks, max(edit.at, since)): edit.value for edit in first.edits}
+    since = way.shown[place]
+    unsteady = [one for one in trace.ancestors(place) if trace.versions(one)[0] in trace.restless]
+    if trace.types[place] == "number" and not (versions[1:] or unsteady):  # most need no lookups
+        drafts = {
+            bisect_left(looks, max(edits.lengths[number], since)): edits.values[number]
+            for number in trace.edits_of(place)
+        }
         for (_, old), (index, new) in pairwise(drafts.items()):
             if old is not NOTHING and not same(old, new):
                 yield looks[index], ((), old, new)
         return
-    times = [way.shown[node.id] for node in versions]
-    times += [edit.at for node in versions for edit in node.edits if edit.kind == "set"]
+    shown = [node for node in versions if node < len(way.shown)]
+    times = [way.shown[node] for node in shown]
+    times += [
+        edits.lengths[n] for one in shown for n in trace.edits_of(one) if edits.kinds[n] == "set"
+    ]
     indexes = {bisect_left(looks, at) for at in times if at > since} - {bisect_left(looks, since)}
     for index in sorted(indexes):
         both = looks[index - 1], looks[index]
-        if all(way.on_show(node.versions, at) is node for node in unsteady for at in both):
-            old, new = (way.value_at(versions, at) for at in both)
+        if all(way.on_show(node, at) == node for node in unsteady for at in both):
+            old, new = (way.frame(at, place) for at in both)
             yield from ((both[1], difference) for difference in taken_back(old, new))
-
-
-def _ancestors(node: Node) -> Iterator[Node]:
-    while node.parent is not None:
-        node = node.parent
-        yield node
 
 
 def _unconfirmed(shown: Any, truth: Any) -> int:
@@ -112,15 +116,14 @@ def _unconfirmed(shown: Any, truth: Any) -> int:
         return 0
     if not (shown and isinstance(shown, dict | list)):
         return int(not confirms(truth, shown))
-    members = shown.items() if isinstance(shown, dict) else enumerate(shown)
     truth = truth if type(truth) is type(shown) else NOTHING
-    return sum(_unconfirmed(inner, member(truth, key)) for key, inner in members)
+    return sum(_unconfirmed(inner, member(truth, key)) for key, inner in members_of(shown))
 
 
 def _listed(
     channel: ChannelTimeline, length: int, keys: Keys, before: Any, after: Any
 ) -> ListedFlicker:
-    repeated = any(len(node.versions) > 1 for node in channel.trace.find(keys))
+    repeated = any(len(channel.trace.versions(node)) > 1 for node in channel.trace.find(keys))
     return ListedFlicker(
         brief_pointer(keys),
         channel.position_of(length),

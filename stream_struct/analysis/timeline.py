@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from stream_struct.analysis.channel import Arrival, ChannelTimeline
+from stream_struct.analysis.channel import ChannelTimeline
+from stream_struct.analysis.columns import NONE
 from stream_struct.analysis.foreign import FramesFile, OtherParser
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
 from stream_struct.analysis.offers import find_offers
@@ -42,7 +43,7 @@ class Timeline:
         self.schema = None if schema is None else FormSchema(schema)
         self.only = only
         self.reader = Reader("stable", lenient=lenient, multiple=multiple)
-        self.arrivals: list[Arrival] = []
+        self.size = 0  # the last position
         self.wire = WireLog()
         self.ending: Ending | None = None
         self.message: str | None = None
@@ -60,11 +61,6 @@ class Timeline:
     def dialect(self) -> str | None:
         """The provider's shape."""
         return self.reader.dialect
-
-    @property
-    def size(self) -> int:
-        """The last position."""
-        return self.arrivals[-1].position if self.arrivals else 0
 
     def feed(self, chunks: Iterable[TimedChunk], *, validate: bool = True) -> None:
         """Read more chunks. Raise `LimitError` once the stream is too large to play.
@@ -89,12 +85,15 @@ class Timeline:
             for delta in step.deltas:
                 self.follow(self.reader.channels[delta.key], delta.text, event)
 
-    def follow(self, reader: ChannelReader, text: str, event: int | None = None) -> None:
+    def follow(self, reader: ChannelReader, text: str, event: int = NONE) -> None:
         """Note one delta that a channel's reader has taken. `measure` works out what it shows."""
         if reader.key not in self._channels:
             self._channels[reader.key] = ChannelTimeline(len(self._channels), reader, self.only)
+        if self.size + len(text) > MAX_CHARACTERS:
+            raise _too_large(f"{MAX_CHARACTERS:,} characters")
         if text:
-            self._add(self._channels[reader.key], text, event)
+            self.size += len(text)
+            self._channels[reader.key].add(text, self.size, self._time, event)
 
     def measure(self, *, validate: bool = True) -> None:
         """Measure the text that is new."""
@@ -169,15 +168,6 @@ class Timeline:
             if self.schema is not None:
                 channel.validate(self.schema, final=True)
             channel.close(whole=whole)
-
-    def _add(self, channel: ChannelTimeline, text: str, event: int | None) -> None:
-        position = self.size + len(text)
-        if position > MAX_CHARACTERS:
-            raise _too_large(f"{MAX_CHARACTERS:,} characters")
-        offset = channel.size + len(text)
-        arrival = Arrival(channel.number, text, position, offset, self._time, event)
-        self.arrivals.append(arrival)
-        channel.arrivals.append(arrival)
 
 
 def build_timeline(

@@ -1,23 +1,26 @@
-"""The values of one document over time, and a way: when each of them is on screen.
+"""The values of one document over time.
 
 A frame for each character would be quadratic, so a value is kept once, with the edits that it went
 through. Time is a *length*: how many characters of the document's own text have arrived. Every
-list here only grows, so that a live stream can be sent in patches.
+column here only grows, so that a live stream can be sent in patches.
 """
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from operator import attrgetter
-from typing import Any, Final, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import Any, Final, Literal
 
-from stream_struct.parsing.pointers import pointer_step
+from stream_struct.analysis.columns import NONE, integers
+from stream_struct.parsing.pointers import member, pointer_step
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.wire.fields import json_text
 
+Node = int
+"""The number of a value, in order of arrival. The root is 0."""
+Key = str | int
 NodeType = Literal["object", "array", "string", "number", "boolean", "null"]
-Steps = list[tuple[int, int]]
+EditKind = Literal["set", "append", "spell"]
 
 LONGEST_BRIEF: Final = 40
 _LONGEST_KEY: Final = 200
@@ -31,174 +34,162 @@ TYPES: Final[dict[type, NodeType]] = {
     type(None): "null",
 }
 _BLANKS: Final[dict[NodeType, Any]] = {"object": {}, "array": [], "string": ""}
-_AT: Final = attrgetter("at")
 
 
-class Edit(NamedTuple):
-    """A change to one value. `set` replaces it, or hides it if `value` is `NOTHING`.
+class Edits:
+    """The changes to all values, in order. `set` replaces a value, or hides it with `NOTHING`.
 
-    `append` adds text at once, and `spell` adds a character at each length from `at` on. A string
-    that is set begins with the first `kept` characters of the last one.
+    `append` adds text at once, and `spell` adds a character at each length from its own on. A
+    string that is set begins with the first `kept` characters of the last one.
     """
 
-    node: int
-    at: int
-    kind: Literal["set", "append", "spell"]
-    value: Any
-    kept: int = 0
+    def __init__(self) -> None:
+        self.nodes, self.lengths, self.kept = integers(), integers(), integers()
+        self.kinds: list[EditKind] = []
+        self.values: list[Any] = []
 
-
-@dataclass(slots=True, eq=False)
-class Node:
-    """One value, which is blank at `begin` and has its final `value` from `end` on."""
-
-    id: int
-    parent: "Node | None"
-    key: str
-    type: NodeType
-    begin: int
-    versions: list["Node"]
-    """All the values that have had this place, as with a repeated key."""
-    members: dict[str, list["Node"]] | None
-    edits: list[Edit] = field(default_factory=list)
-    end: int | None = None
-    value: Any = NOTHING
-    problem: str | None = None
-    doubts: tuple[int, ...] = ()
-    """Where the finished document stops confirming the value, starts to again, and so on."""
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        """The steps from the root to the value."""
-        return (*self.parent.keys, self.key) if self.parent else ()
-
-    def own_value(self, length: int) -> Any:
-        """Return the value at a length. An unfinished container is given without its members."""
-        if self.end is not None and self.end <= length:
-            return self.value
-        added = []
-        for index in reversed(range(bisect_right(self.edits, length, key=_AT))):
-            _, at, kind, value, _ = self.edits[index]
-            if kind == "set":
-                break
-            added.append(value[: length - at + 1] if kind == "spell" else value)
-        else:
-            value = blank(self.type)
-        return value + "".join(reversed(added)) if added else value
+    def __len__(self) -> int:
+        return len(self.nodes)
 
 
 class Trace:
-    """A tree of values, numbered in order of arrival."""
+    """A tree of values, as columns with an entry for each node.
 
-    def __init__(self) -> None:
-        self.nodes: list[Node] = []
-        self.roots: list[Node] = []
-        self.edits: list[Edit] = []
-        self.touched: list[Node] = []  # a node is listed again whenever more is known of it
-        self.restless: dict[Node, None] = {}  # the first version of each place that may flicker
-        self.fields = 0
-
-    def begin(self, parent: Node | None, key: str, kind: NodeType, at: int) -> Node:
-        """Add a value."""
-        siblings = parent.members if parent else None
-        versions = self.roots if siblings is None else siblings.setdefault(key, [])
-        members: dict[str, list[Node]] | None = {} if kind in ("object", "array") else None
-        node = Node(len(self.nodes), parent, key, kind, at, versions, members)
-        if versions:
-            self.restless[versions[0]] = None
-        self.fields += members is None
-        for collection in (versions, self.nodes, self.touched):
-            collection.append(node)
-        return node
-
-    def edit(self, edit: Edit) -> None:
-        """Change a value."""
-        node = self.nodes[edit.node]
-        if edit.kind == "set" and (node.edits or node.type in _BLANKS):
-            self.restless[node.versions[0]] = None
-        node.edits.append(edit)
-        self.edits.append(edit)
-
-    def find(self, keys: Iterable[str | int]) -> list[Node]:
-        """Return the last value at each place from the root along some keys, while there is one."""
-        found = self.roots[-1:]
-        for key in keys if found else ():
-            if not (versions := (found[-1].members or {}).get(str(key))):
-                break
-            found.append(versions[-1])
-        return found
-
-
-@dataclass(slots=True, eq=False)
-class Way:
-    """What is on screen at each length: `json.loads`, a policy, or someone else's parser.
-
-    Values come on screen in order of arrival, so `shown` is the length at which each one does.
-    `steps` are the lengths at which the number of fields changes, with the new number.
+    A value is blank from its `begin`, and has its final `value` from its `end`, which is 0 until
+    then. A repeated key gives one place several versions, and the first stands for the place.
     """
 
-    name: str
-    trace: Trace
-    shown: list[int] = field(default_factory=list)
-    steps: Steps = field(default_factory=list)
-    notches: Steps = field(default_factory=list)
-    """The steps at which a field leaves the screen."""
-    replaced: Steps = field(default_factory=list)
-    """The lengths at which a value gives way to another, with the number of fields."""
-    accepted: int = 0
-    """How many prefixes gave a value."""
-    tried: int | None = None
-    """How many prefixes it was given, if not all."""
-    sampled: bool = False
-    """Whether prefixes were left out to save time."""
-    release: str = ""
-    reasons: list[str] = field(default_factory=list)
-    """For a policy, why it shows or holds what it does at each of the document's marks."""
+    def __init__(self) -> None:
+        self.parents, self.begins, self.ends = integers(), integers(), integers()
+        self.keys: list[Key] = []
+        self.types: list[NodeType] = []
+        self.values: list[Any] = []
+        self.members: dict[Node, Any] = {}  # of each container, a dict or a list of places
+        self.problems: dict[Node, str] = {}
+        # Where the finished document stops confirming a value, starts to again, and so on.
+        self.doubts: dict[Node, tuple[int, ...]] = {}
+        self.touched = integers()  # a node is listed whenever its end, problem or doubts change
+        self.edits = Edits()
+        self.restless: dict[Node, None] = {}  # the places that may flicker
+        self.fields = 0
+        self._versions: dict[Node, list[Node]] = {}  # if there are several
+        self._edit_counts = integers()
+        self._edits_by_node: tuple[Sequence[int], Sequence[int]] | None = None
 
-    @property
-    def fields(self) -> int:
-        """How many fields are on screen by now."""
-        return self.steps[-1][1] if self.steps else 0
+    def __len__(self) -> int:
+        return len(self.types)
 
-    def fields_at(self, length: float) -> int:
-        """Return how many fields are on screen after some characters."""
-        count = bisect_right(self.steps, (length, math.inf))
-        return self.steps[count - 1][1] if count else 0
+    def begin(self, parent: Node, key: Key, kind: NodeType, at: int) -> Node:
+        """Add a value. The `parent` of the root is `NONE`."""
+        node, siblings = len(self.types), self.members.get(parent)
+        if type(siblings) is dict:
+            place = siblings.setdefault(key, node)
+        elif siblings is None:
+            place = 0
+        else:
+            if key == len(siblings):
+                siblings.append(node)
+            place = siblings[key]
+        if place != node:
+            self._versions[node] = self._versions.setdefault(place, [place])
+            self._versions[node].append(node)
+            self.restless[place] = None
+        if kind in ("object", "array"):
+            self.members[node] = _BLANKS[kind].copy()
+        else:
+            self.fields += 1
+        self.parents.append(parent)
+        self.begins.append(at)
+        self.ends.append(0)
+        self.keys.append(key)
+        self.types.append(kind)
+        self.values.append(NOTHING)
+        self._edit_counts.append(0)
+        self._edits_by_node = None
+        return node
 
-    def count(self, at: int, gain: int, *, replaced: bool = False) -> None:
-        """Record what one frame did to the fields on screen."""
-        if gain:
-            self.steps.append((at, self.fields + gain))
-        if gain < 0:
-            self.notches.append(self.steps[-1])
-        elif replaced:
-            self.replaced.append((at, self.fields))
+    def edit(self, node: Node, at: int, kind: EditKind, value: Any, kept: int = 0) -> None:
+        """Change a value."""
+        if kind == "set" and (self._edit_counts[node] or self.types[node] in _BLANKS):
+            self.restless[self.versions(node)[0]] = None
+        edits = self.edits
+        edits.nodes.append(node)
+        edits.lengths.append(at)
+        edits.kinds.append(kind)
+        edits.values.append(value)
+        edits.kept.append(kept)
+        self._edit_counts[node] += 1
+        self._edits_by_node = None
 
-    def on_show(self, versions: list[Node], length: int) -> Node | None:
-        """Return which of the values of one place is on screen, if its parent is."""
-        count = bisect_right(versions, bisect_right(self.shown, length) - 1, key=attrgetter("id"))
-        latest = reversed(versions[max(count - 2, 0) : count])  # behind a notch is the one before
-        return next((node for node in latest if node.own_value(length) is not NOTHING), None)
+    def end(self, node: Node, at: int, value: Any) -> None:
+        """Make a value final."""
+        self.ends[node], self.values[node] = at, value
+        self.touched.append(node)
 
-    def value_at(self, versions: list[Node], length: int) -> Any:
-        """Return what one place shows, or `NOTHING`."""
-        node = self.on_show(versions, length)
-        if node is None:
-            return NOTHING
-        if node.members is None or (node.end is not None and node.end <= length):
-            return node.own_value(length)
-        members = {key: self.value_at(inner, length) for key, inner in node.members.items()}
-        members = {key: value for key, value in members.items() if value is not NOTHING}
-        return members if node.type == "object" else list(members.values())
+    def versions(self, node: Node) -> Sequence[Node]:
+        """Return all the values that have had a node's place."""
+        return self._versions.get(node) or (node,)
 
-    def frame(self, length: int) -> Any:
-        """Return all that is shown, or `NOTHING`."""
-        return self.value_at(self.trace.roots, length)
+    def latest(self, parent: Node, key: Key) -> Node | None:
+        """Return the last value to have had a place, if any has."""
+        if parent == NONE:
+            return self.versions(0)[-1] if self.types else None
+        place = member(self.members.get(parent), key)
+        return None if place is NOTHING else self.versions(place)[-1]
+
+    def find(self, keys: Iterable[Key]) -> list[Node]:
+        """Return the last value at each place from the root along some keys, while there is one."""
+        found = [NONE]
+        for key in ("", *keys):
+            if (node := self.latest(found[-1], key)) is None:
+                break
+            found.append(node)
+        return found[1:]
+
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        """Yield the containers around a value, innermost first."""
+        while (node := self.parents[node]) != NONE:
+            yield node
+
+    def keys_to(self, node: Node) -> tuple[Key, ...]:
+        """Return the steps from the root to a value."""
+        return tuple(self.keys[one] for one in [node, *self.ancestors(node)][-2::-1])
+
+    def edits_of(self, node: Node) -> Sequence[int]:
+        """Return the numbers of one value's edits."""
+        if self._edits_by_node is None:
+            order = sorted(range(len(self.edits)), key=self.edits.nodes.__getitem__)
+            starts = accumulate(self._edit_counts, initial=0)
+            self._edits_by_node = integers(order), integers(starts)
+        numbers, firsts = self._edits_by_node
+        return numbers[firsts[node] : firsts[node + 1]]
+
+    def own_value(self, node: Node, length: int) -> Any:
+        """Return a value at a length. An unfinished container is given without its members."""
+        if 0 < self.ends[node] <= length:
+            return self.values[node]
+        edits, numbers, added = self.edits, self.edits_of(node), []
+        count = bisect_right(numbers, length, key=edits.lengths.__getitem__)
+        for number in reversed(numbers[:count]):
+            kind, value = edits.kinds[number], edits.values[number]
+            if kind == "set":
+                break
+            added.append(value[: length - edits.lengths[number] + 1] if kind == "spell" else value)
+        else:
+            value = blank(self.types[node])
+        return value + "".join(reversed(added)) if added else value
 
 
 def blank(kind: NodeType) -> Any:
     """Return what a value is as it begins: empty, or `NOTHING`. It is shared, so read only."""
     return _BLANKS.get(kind, NOTHING)
+
+
+def members_of(value: Any) -> Iterable[tuple[Key, Any]]:
+    """Return the members of an object or an array, with their keys. A scalar has none."""
+    if isinstance(value, list):
+        return enumerate(value)
+    return value.items() if isinstance(value, dict) else ()
 
 
 def count_fields(value: Any) -> int:
@@ -220,7 +211,7 @@ def brief_json(value: Any) -> str:
     return text if len(text) <= LONGEST_BRIEF else text[:LONGEST_BRIEF] + "…"
 
 
-def brief_pointer(keys: Iterable[str | int]) -> str:
+def brief_pointer(keys: Iterable[Key]) -> str:
     """Write a JSON Pointer with a huge key clipped, since a list would repeat it many times."""
     clipped = (k if len(k) <= _LONGEST_KEY else f"{k[:_LONGEST_KEY]}…" for k in map(str, keys))
     return "".join(map(pointer_step, clipped))

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final
 
+from stream_struct.analysis.columns import NONE
 from stream_struct.errors import ProviderError
 from stream_struct.wire import extractors
 from stream_struct.wire.fields import json_text
@@ -44,10 +45,10 @@ class WireLog:
         if self._has_room():
             self.chunks.append(self._keep(data.decode(errors="backslashreplace")))
 
-    def add_event(self, event: Any) -> int | None:
-        """Log an event of the latest chunk and return its number, while there is room."""
+    def add_event(self, event: Any) -> int:
+        """Log an event of the latest chunk and return its number, or `NONE` if there is no room."""
         if event is None or not self._has_room():
-            return None
+            return NONE
         picks = [_pick(extractor, event) for extractor in self.extractors.values()]
         self.events.append(LoggedEvent(len(self.chunks) - 1, self._keep(json_text(event)), picks))
         return len(self.events) - 1

@@ -39,6 +39,6 @@ def pointer_keys(pointer: str) -> list[str]:
 
 def member(value: Any, key: str | int) -> Any:
     """Return what one step of a pointer leads to, or `NOTHING`."""
-    if isinstance(value, list) and _INDEX.fullmatch(str(key)) and int(key) < len(value):
-        return value[int(key)]
+    if isinstance(value, list) and (isinstance(key, int) or _INDEX.fullmatch(key)):
+        return value[int(key)] if int(key) < len(value) else NOTHING
     return value.get(key, NOTHING) if isinstance(value, dict) else NOTHING

@@ -81,10 +81,7 @@ def name_moment(timeline: Timeline, position: int, settings: Mapping[str, Any]) 
     # "flicker" alone says less than the name with its pointer.
     names = [name for name in names if name != "flicker"]
     for history in _channels(timeline, channel):
-        text = "".join(
-            arrival.text[: max(0, position - arrival.position + len(arrival.text))]
-            for arrival in history.arrivals
-        )
+        text = history.text[: history.offset_at(position)]
         names += [_AFTER + text[-length:] for length in _QUOTED_LENGTHS if text]
     for name in names:
         mark = _find(timeline, name, known, channel)
@@ -120,18 +117,16 @@ def _marks_of_ways(channel: ChannelTimeline) -> Iterator[Mark]:
 def _marks_of_values(channel: ChannelTimeline) -> Iterator[Mark]:
     pointers: dict[int, str] = {}
     lengths: dict[str, int] = {}
-    for node in channel.trace.nodes:
-        if node.parent is None:
-            pointer = ""
-        elif node.parent.id in pointers:
-            pointer = pointers[node.parent.id] + pointer_step(node.key)
-        else:
+    trace = channel.trace
+    for node, parent in enumerate(trace.parents):
+        if node and parent not in pointers:
             continue
+        pointer = pointers[parent] + pointer_step(trace.keys[node]) if node else ""
         if len(pointer) <= _LONGEST_POINTER:
-            pointers[node.id] = pointer
-            lengths.setdefault(f"begins:{pointer}", node.begin)
-            if node.end is not None:
-                lengths[f"final:{pointer}"] = node.end  # of a repeated key, the last value
+            pointers[node] = pointer
+            lengths.setdefault(f"begins:{pointer}", trace.begins[node])
+            if trace.ends[node]:
+                lengths[f"final:{pointer}"] = trace.ends[node]  # of a repeated key, the last value
     for name, length in lengths.items():
         yield Mark(name, channel.position_of(length), channel.number)
 
@@ -158,11 +153,8 @@ def _find(
         return known.get(name)
     text = name.removeprefix(_AFTER)
     for history in _channels(timeline, channel):
-        start = "".join(arrival.text for arrival in history.arrivals).find(text)
-        if start >= 0:
-            end = start + len(text)
-            last = next(arrival for arrival in history.arrivals if arrival.offset >= end)
-            return Mark(name, last.position - (last.offset - end), history.number)
+        if (start := history.text.find(text)) >= 0:
+            return Mark(name, history.position_after(start + len(text)), history.number)
     return None
 
 

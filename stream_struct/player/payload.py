@@ -4,37 +4,37 @@
 round big integers and reorder keys.
 """
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from operator import attrgetter
+from functools import partial
+from itertools import chain
+from operator import attrgetter, sub
 from typing import Any, Final, get_args
 
 from stream_struct.analysis.channel import ChannelTimeline
+from stream_struct.analysis.columns import Integers, Rows, integers
 from stream_struct.analysis.loads import LoadsProbe
 from stream_struct.analysis.reasons import REASONS
 from stream_struct.analysis.scores import Score, Unit, score
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.analysis.trace import (
-    Edit,
-    Node,
     Trace,
-    Way,
     brief_json,
     brief_pointer,
     scalar_text,
 )
+from stream_struct.analysis.way import Way
 from stream_struct.parsing.changes import keys_of
 from stream_struct.parsing.habits import HABITS
 from stream_struct.parsing.policies import NOTHING
 
-Patch = dict[str, Any]
-
+_compact_json: Final = partial(json.dumps, separators=(",", ":"))
 _MOST_FLICKERS: Final = 500
 _MOST_REPAIRS: Final = 5000
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
-_REASON_NUMBERS: Final = {reason: number for number, reason in enumerate(REASONS)}
 
 
 class PatchWriter:
@@ -45,8 +45,8 @@ class PatchWriter:
         self._sent: dict[tuple[object, str], int] = defaultdict(int)
         self._is_first = True
 
-    def take(self) -> Patch:
-        """Return all that is new since the last call."""
+    def take(self, status: str | None = None) -> str:
+        """Return all that is new since the last call. A `status` is the message until the end."""
         timeline, wire, schema = self._timeline, self._timeline.wire, self._timeline.schema
         constants = {
             "shapes": [asdict(shape) for shape in schema.shapes] if schema else [],
@@ -54,13 +54,9 @@ class PatchWriter:
             "extractors": list(wire.extractors),
         } if self._is_first else None  # fmt: skip
         self._is_first = False
-        return {
+        patch = {
             "constants": constants,
             "dialect": timeline.dialect,
-            "deltas": [
-                [arrival.channel, _whole(arrival.text), round(arrival.time, 3), arrival.event]
-                for arrival in self._new(timeline, "arrivals")
-            ],
             "channels": [self._channel(channel) for channel in timeline.channels],
             "chunks": self._new(wire, "chunks"),
             "events": [[e.chunk, e.text, e.picks] for e in self._new(wire, "events")],
@@ -70,14 +66,18 @@ class PatchWriter:
             "repairs": sum(len(channel.reader.repairs) for channel in timeline.channels),
             "offers": timeline.offers,
             "ending": timeline.ending,
-            "message": timeline.message,
+            "message": timeline.message or status,
         }
+        return _compact_json(patch, default=_packed)
 
-    def _new(self, owner: object, name: str) -> Sequence[Any]:
-        """Return what one of an object's lists has gained."""
-        items: Sequence[Any] = getattr(owner, name)
+    def _new(self, owner: object, name: str) -> Any:
+        """Return what one of an object's sequences has gained."""
+        items = getattr(owner, name)
         sent, self._sent[owner, name] = self._sent[owner, name], len(items)
-        return items[sent:]
+        return items.columns(sent) if isinstance(items, Rows) else items[sent:]
+
+    def _columns(self, owner: object, *names: str) -> dict[str, Sequence[Any]]:
+        return {name: self._new(owner, name) for name in names}
 
     def _channel(self, channel: ChannelTimeline) -> dict[str, Any]:
         reader = channel.reader
@@ -87,6 +87,9 @@ class PatchWriter:
             "choice": reader.choice,
             "aside": "withdrawn" if reader.withdrawn else "hosted" if reader.hosted else None,
             "hasDocument": reader.holds_document or channel.start is not None,
+            "text": _whole(self._new(channel, "text")),
+            "deltas": self._columns(channel, "offsets", "positions", "events")
+            | {"times": [round(time, 3) for time in self._new(channel, "times")]},
             "start": channel.start,
             "length": channel.length,
             "trace": self._trace(channel.trace),
@@ -101,20 +104,26 @@ class PatchWriter:
         }
 
     def _trace(self, trace: Trace) -> dict[str, Any]:
-        touched = sorted(set(self._new(trace, "touched")), key=attrgetter("id"))
+        touched, edits = self._new(trace, "touched"), self._columns(trace.edits, "nodes", "kept")
+        texts = zip(self._new(trace.edits, "values"), edits["nodes"], edits["kept"], strict=True)
         return {
-            "nodes": [_node(node) for node in touched],
-            "edits": [_edit(edit, trace) for edit in self._new(trace, "edits")],
+            "nodes": self._columns(trace, "parents", "keys", "types", "begins"),
+            "edits": edits
+            | self._columns(trace.edits, "lengths", "kinds")
+            | {"texts": [_text(value, trace.values[node], kept) for value, node, kept in texts]},
+            "touched": touched,
+            "ends": integers(trace.ends[node] for node in touched),
+            "problems": {node: trace.problems[node] for node in touched if node in trace.problems},
+            "doubts": {node: trace.doubts[node] for node in touched if node in trace.doubts},
         }
 
     def _way(self, channel: ChannelTimeline, way: Way) -> dict[str, Any]:
-        is_scored = self._timeline.ending and channel.trace.nodes and not self._timeline.only
+        is_scored = self._timeline.ending and channel.trace and not self._timeline.only
         units = get_args(Unit) if is_scored else ()
         return {
             "name": way.name,
             "trace": None if way.trace is channel.trace else self._trace(way.trace),
-            **{name: self._new(way, name) for name in ("shown", "steps", "notches", "replaced")},
-            "reasons": [_REASON_NUMBERS[reason] for reason in self._new(way, "reasons")],
+            **self._columns(way, "shown", "reasons", "steps", "notches", "replaced"),
             "accepted": way.accepted,
             "tried": way.tried,
             "sampled": way.sampled,
@@ -134,19 +143,18 @@ class PatchWriter:
         return rows
 
 
-def _node(node: Node) -> list[Any]:
-    row = [node.id, node.parent and node.parent.id, node.key, node.type, node.begin, node.end]
-    return [*row, node.problem, node.doubts] if node.problem or node.doubts else row
+def _packed(column: Integers) -> str:
+    """Write each integer as its difference from the last, which takes a third of the digits."""
+    return _compact_json([*map(sub, column, chain([0], column))])
 
 
-def _edit(edit: Edit, trace: Trace) -> list[Any]:
-    number, at, kind, value, kept = edit
+def _text(value: Any, final: Any, kept: int) -> str | None:
+    """Write what an edit shows. Only a number's final value is given whole, however long."""
     if isinstance(value, str):
-        return [number, at, kind, _whole(value[kept:]), kept][: 5 if kept else 4]
+        return _whole(value[kept:])
     if value is NOTHING or isinstance(value, dict | list):
-        return [number, at, kind, None if value is NOTHING else ""]
-    is_last = edit is trace.nodes[number].edits[-1] and trace.nodes[number].end is not None
-    return [number, at, kind, scalar_text(value) if is_last else brief_json(value)]
+        return None if value is NOTHING else ""
+    return scalar_text(value) if value == final else brief_json(value)
 
 
 def _repairs(channel: ChannelTimeline) -> list[dict[str, Any]]:
@@ -156,7 +164,7 @@ def _repairs(channel: ChannelTimeline) -> list[dict[str, Any]]:
             "habit": HABITS[repair.kind],
             "offset": min(repair.offset, channel.size - 1),  # a repeated call's is at the very end
             "path": brief_pointer(keys_of(repair)),
-            "node": next((node.id for node in channel.trace.find(keys_of(repair))[-1:]), None),
+            "node": next(reversed(channel.trace.find(keys_of(repair))), None),
         }
         for repair in sorted(channel.reader.repairs, key=attrgetter("offset"))[:_MOST_REPAIRS]
     ]

@@ -1,6 +1,5 @@
 """A scene: one stream and everything else that the player needs to show it."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
@@ -65,12 +64,7 @@ def prepare(
     """Measure a recording for the player."""
     timeline = build_timeline(recording, on_progress, lenient=lenient, multiple=multiple)
     timeline.compare(parsers, on_progress)
-    return Playable(recording, timeline, whole_patch(timeline), link)
-
-
-def whole_patch(timeline: Timeline) -> str:
-    """Serialise a timeline once, so that a rerun of the page only copies a string."""
-    return json.dumps(PatchWriter(timeline).take(), separators=(",", ":"))
+    return Playable(recording, timeline, PatchWriter(timeline).take(), link)
 
 
 def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = None) -> Scene:

@@ -6,8 +6,8 @@ from typing import Any
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import LimitError
 from stream_struct.live import Capture, LiveRequest
-from stream_struct.player.payload import Patch, PatchWriter
-from stream_struct.player.scene import Playable, whole_patch
+from stream_struct.player.payload import PatchWriter
+from stream_struct.player.scene import Playable
 
 
 class LiveRun:
@@ -20,7 +20,8 @@ class LiveRun:
         self._capture = Capture(request, public=public)
         self._timeline = Timeline(request.schema, lenient=lenient, multiple=multiple)
         self._writer = PatchWriter(self._timeline)
-        self._patches: list[Patch] = []
+        self._patches: list[str] = []
+        self._status: str | None = None
         self._chunks_read = 0
         self._patches_sent = 0
         self._ticks = 0
@@ -69,7 +70,8 @@ class LiveRun:
             capture.stop()
             timeline.abandon(str(error))
         if timeline.ending is not None:
-            patch = whole_patch(timeline)
+            patch = PatchWriter(timeline).take()
             self.playable = replace(self.playable, recording=capture.recording(), patch=patch)
-        elif chunks or not self._patches or self._patches[-1]["message"] != capture.status:
-            self._patches.append(self._writer.take() | {"message": capture.status})
+        elif chunks or not self._patches or self._status != capture.status:
+            self._status = capture.status
+            self._patches.append(self._writer.take(self._status))

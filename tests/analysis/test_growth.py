@@ -51,13 +51,13 @@ def test_the_growth_recording_gives_the_published_numbers():
     growth = Growth(build_timeline(load_bundled("growth")).channel())
     assert growth.summary("eager") == PUBLISHED
     assert growth.document[:68].endswith('"rating": 4.')
-    assert growth.ways["growing"].notches == growth.ways["stable"].notches == []
+    assert [*growth.ways["growing"].notches, *growth.ways["stable"].notches] == []
 
 
 def test_growth_is_measured_on_the_document_without_its_prose():
     growth = Growth(channel_of(["Sure:\n```json\n{", '"a": 1.5}', "\n```\nDone."]))
     assert growth.document == '{"a": 1.5}'
-    assert growth.ways["json.loads"].steps == [(10, 1)]
+    assert list(growth.ways["json.loads"].steps) == [(10, 1)]
     assert growth.summary("eager")["notches"] == [8]
 
 

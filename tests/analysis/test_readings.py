@@ -8,7 +8,7 @@ from stream_struct import read_stream
 from stream_struct.analysis.timeline import Timeline, build_timeline
 from stream_struct.files.loading import open_recordings
 from stream_struct.parsing.policies import NOTHING, POLICIES
-from stream_struct.player.scene import whole_patch
+from stream_struct.player.payload import PatchWriter
 from tests.analysis.streams import cut, recording_of
 from tests.support import ROOT
 
@@ -57,7 +57,7 @@ def test_fenced_blocks_make_one_array_however_they_arrive():
     for timeline in (live, build_timeline(recording, multiple=True)):
         channel = timeline.channel()
         assert channel.document == text[text.index("{") :]
-        assert channel.trace.nodes[0].value == [{"a": 1}, [2]]
+        assert channel.trace.values[0] == [{"a": 1}, [2]]
 
 
 @pytest.mark.parametrize("reading", [{}, {"lenient": True}, {"multiple": True}], ids=str)
@@ -66,7 +66,7 @@ def test_every_odd_stream_ends_with_the_readers_own_value(reading):
     entries = json.loads((folder / "manifest.json").read_text("utf-8"))
     for name in (entry["file"] for entry in entries if entry["group"] == "reader"):
         timeline = build_timeline(open_recordings(folder / name)[0], **reading)
-        whole_patch(timeline)
+        PatchWriter(timeline).take()
         for channel in (one for one in timeline.channels if one.length):
             document, shown = channel.reader.document, channel.ways["stable"].frame(channel.length)
             assert shown == (document.frame() if document.has_value else NOTHING), name
@@ -95,12 +95,12 @@ def test_an_option_is_offered_only_if_it_reads_more(text, reading, offers):
 
 def test_the_patch_puts_each_repair_on_its_value():
     timeline = build_timeline(recording_of(["Here: ", '{"a": [True,], b: 1}']), lenient=True)
-    patch = json.loads(whole_patch(timeline))
+    patch = json.loads(PatchWriter(timeline).take())
     (channel,) = patch["channels"]
-    keys = [row[2] for row in channel["trace"]["nodes"]]
+    keys = channel["trace"]["nodes"]["keys"]
     assert patch["repairs"] == 3
     assert [(one["kind"], one["offset"], keys[one["node"]]) for one in channel["repairs"]] == [
-        ("python-literal", 13, "0"),
+        ("python-literal", 13, 0),
         ("trailing-comma", 17, "a"),
         ("bare-key", 21, "b"),
     ]

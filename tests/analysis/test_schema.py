@@ -17,13 +17,13 @@ PERSON = {
 }
 
 
-def path_of(node):
-    return "".join(f"/{key}" for key in node.keys)
+def problems_in(trace):
+    paths = {node: "".join(f"/{key}" for key in trace.keys_to(node)) for node in trace.problems}
+    return {paths[node]: trace.problems[node] for node in sorted(paths)}
 
 
 def problems(deltas, schema=PERSON, **options):
-    nodes = channel_of(deltas, schema=schema, **options).trace.nodes
-    return {path_of(node): node.problem for node in nodes if node.problem}
+    return problems_in(channel_of(deltas, schema=schema, **options).trace)
 
 
 def test_shapes_follow_references_nullables_and_recursion():
@@ -51,7 +51,7 @@ def test_a_field_is_marked_once_final_and_never_before():
     timeline, marked = Timeline(PERSON), []
     for chunk in recording.chunks[1:4]:
         timeline.feed([chunk])
-        marked.append([path_of(node) for node in timeline.channel().trace.nodes if node.problem])
+        marked.append(list(problems_in(timeline.channel().trace)))
     assert marked == [[], ["/role"], ["/role"]]
 
 

@@ -14,8 +14,8 @@ from tests.analysis.streams import channel_of, cut, recording_of
 
 def spans(timeline):
     return [
-        [(node.keys, node.begin, node.end, node.problem) for node in one.trace.nodes]
-        + [(way.shown, way.steps, way.accepted) for way in one.ways.values()]
+        [one.trace.parents, one.trace.keys, one.trace.begins, one.trace.ends, one.trace.problems]
+        + [(way.shown, list(way.steps), way.accepted) for way in one.ways.values()]
         for one in timeline.channels
     ]
 
@@ -33,10 +33,10 @@ def test_a_timeline_built_chunk_by_chunk_equals_one_built_at_once(name):
 def test_every_real_stream_gives_the_manifests_values_and_ending(shared):
     for entry in json.loads((shared / "streams" / "manifest.json").read_text("utf-8")):
         timeline = build_timeline(open_recordings(shared / "streams" / entry["file"])[0])
-        roots = [one.trace.nodes[0] for one in timeline.channels if one.trace.nodes]
+        traces = [one.trace for one in timeline.channels if one.trace]
         expected = entry["expected"]
         assert timeline.ending == expected["ending"], entry["file"]
-        assert [root.value for root in roots if root.end] == [
+        assert [trace.values[0] for trace in traces if trace.ends[0]] == [
             document["value"] for document in expected["documents"] if "value" in document
         ], entry["file"]
 
@@ -53,7 +53,7 @@ def test_json_quoted_before_an_unopened_think_tag_is_discarded():
     for chunk in recording.chunks:
         timeline.feed([chunk])
     timeline.close()
-    assert [node.keys for node in timeline.channel().trace.nodes] == [(), ("b",)]
+    assert timeline.channel().trace.keys == ["", "b"]
 
 
 def test_a_request_that_broke_off_is_not_complete():
@@ -87,6 +87,6 @@ def test_the_limit_on_fields_is_exact_and_counts_every_channel():
 
 
 def test_a_very_long_number_has_few_drafts():
-    number = channel_of([f"[{'7' * 4300}]"]).trace.nodes[1]
-    assert len(number.edits) < 50
-    assert number.value == int("7" * 4300)
+    trace = channel_of([f"[{'7' * 4300}]"]).trace
+    assert len(trace.edits) < 50
+    assert trace.values[1] == int("7" * 4300)

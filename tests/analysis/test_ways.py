@@ -69,7 +69,7 @@ def test_a_replaced_value_is_marked_though_it_leaves_no_notch():
     timeline.compare([named_parser("jiter")])
     for name in ("eager", "jiter"):
         way = timeline.channel().ways[name]
-        assert (way.replaced, way.notches) == ([(8, 1)], [(9, 0)])
+        assert (list(way.replaced), list(way.notches)) == ([(8, 1)], [(9, 0)])
 
 
 def test_wrong_counts_each_value_that_the_document_does_not_confirm():
@@ -110,7 +110,7 @@ def test_a_value_that_comes_back_is_not_recorded_again():
     whole = {"rows": [{"text": "x" * 50} for _ in range(50)]}
     channel = channel_of([json.dumps(whole)])
     way = channel.add_way("theirs", [(n, whole if n % 2 else {}) for n in range(1, 100)])
-    assert len(way.trace.nodes) + len(way.trace.edits) < 300
+    assert len(way.trace) + len(way.trace.edits) < 300
 
 
 def test_jiter_at_most_doubles_the_payload():
@@ -128,18 +128,24 @@ def test_a_long_key_above_many_elements_is_not_repeated():
     assert payload("k" * 20_000) < 1.5 * payload("k" * 200)
 
 
-def test_a_long_key_above_many_elements_is_held_once():
-    def sizes(key):
-        recording = recording_of([json.dumps({key: [1.25] * 1000})])
-        tracemalloc.start()
-        payload = len(prepare(recording).patch)
-        _, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return payload, peak
+def memory_of(text):
+    """The bytes that a timeline holds, and the most that it and its payload took."""
+    recording = recording_of([text])
+    tracemalloc.start()
+    playable = prepare(recording)
+    held, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return held - len(playable.patch), peak
 
-    # Repeated for each element, the longer key would add a thousand times its length.
-    for short, long in zip(sizes("k" * 200), sizes("k" * 100_200), strict=True):
-        assert long - short < 20 * 100_000
+
+def test_a_long_key_above_many_elements_costs_a_small_multiple_of_its_length():
+    short, long = (memory_of(json.dumps({"k" * size: [1.25] * 200})) for size in (6000, 106_000))
+    assert long[1] - short[1] < 16 * 100_000
+
+
+def test_a_field_is_held_in_less_than_a_kilobyte():
+    few, many = (memory_of(json.dumps({"k" * 6000: [1.25] * count})) for count in (100, 1100))
+    assert many[0] - few[0] < 1000 * 1000
 
 
 def test_one_policy_alone_needs_no_wire_scores_or_other_ways():
@@ -148,7 +154,7 @@ def test_one_policy_alone_needs_no_wire_scores_or_other_ways():
         timeline.follow(timeline.reader.add(Delta("text", text)), text)
         timeline.measure()
     timeline.conclude("complete", None)
-    patch = PatchWriter(timeline).take()
+    patch = json.loads(PatchWriter(timeline).take())
     assert (patch["ending"], patch["chunks"], patch["events"]) == ("complete", [], [])
     assert [(way["name"], way["scores"]) for way in patch["channels"][0]["ways"]] == [
         ("stable", None)

@@ -153,7 +153,12 @@ def playback(browser, url):
 
 def uploads(browser, url):
     rows = [
-        [name, kind, len(data) / 1e6, at_most(seconds_to_upload(browser, url, data), 6)]
+        [
+            name,
+            kind,
+            len(data) / 1e6,
+            at_most(median(seconds_to_upload(browser, url, data) for _ in range(3)), 6),
+        ]
         for name, text in long_documents().items()
         for kind, data in [("plain JSON", text.encode()), ("events", as_events(text))]
     ]

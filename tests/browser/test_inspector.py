@@ -47,7 +47,7 @@ def test_the_wire_opens_on_stream_deltas_where_no_named_extractor_fits(offline):
         page.locator(".ss-wire .ss-text").last,
     )
     expect(picker).to_have_value("stream_deltas")
-    buffer = "".join(one.text for one in prepare(load_bundled("invoice")).timeline.arrivals)
+    buffer = prepare(load_bundled("invoice")).timeline.channel().text
     expect(picked).to_contain_text(buffer[:40])
     picker.select_option("gemini_delta")
     expect(picked).to_have_text("Nothing, from the whole stream. stream_deltas reads it.")

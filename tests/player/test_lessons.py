@@ -1,6 +1,7 @@
 """Each lesson's claim, checked with the library at the lesson's own moment."""
 
 import json
+from bisect import bisect_left
 
 import pytest
 from pydantic_core import from_json
@@ -70,10 +71,9 @@ def test_5_half_a_rocket_is_not_shown():
 
 def test_6_each_extractor_gets_something_else():
     moment = Moment(6)
-    picks = [
-        e.picks
-        for e in moment.timeline.wire.events[: moment.channel.arrival_of(moment.length).event]
-    ]
+    channel = moment.channel
+    event = channel.events[bisect_left(channel.offsets, moment.length)]
+    picks = [one.picks for one in moment.timeline.wire.events[:event]]
     got = {
         name: "".join(p[n] or "" for p in picks)
         for n, name in enumerate(moment.timeline.wire.extractors)
@@ -93,17 +93,18 @@ def test_7_the_last_frame_of_a_failed_stream_reads_as_a_verdict():
 
 def test_8_a_valid_beginning_ends_as_an_invalid_value():
     moment = Moment(8)
-    rejected = [node for node in moment.channel.trace.nodes if node.problem]
+    trace = moment.channel.trace
+    ((node, problem),) = trace.problems.items()
     assert moment.shown(later=-len('-ish"'))["priority"] == "high"
-    assert [(node.value, node.end) for node in rejected] == [("high-ish", moment.length)]
-    assert "'high'" in rejected[0].problem
+    assert (trace.values[node], trace.ends[node]) == ("high-ish", moment.length)
+    assert "'high'" in problem
 
 
 def test_9_streaming_saves_next_to_nothing():
     moment = Moment(9)
-    arrivals = moment.channel.arrivals
-    first = next(a for a in arrivals if ss.parse_partial_json(moment.prefix[: a.offset]))
-    saved = arrivals[-1].time - first.time
+    channel = moment.channel
+    first = next(look for look in channel.looks if ss.parse_partial_json(moment.prefix[:look]))
+    saved = channel.times[-1] - channel.time_of(first)
     assert 0 < saved < 0.25
     assert f"only {saved:.2f} s before" in moment.lesson.text
 

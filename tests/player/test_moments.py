@@ -10,7 +10,7 @@ from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.player.moments import FORMS, cue_at, marks, name_moment, parse_moment
-from stream_struct.player.scene import whole_patch
+from stream_struct.player.payload import PatchWriter
 from tests.support import ROOT, unavailable
 
 TEXT = 'Here 🚀: {"name": "Zoë", "a/b": [1.5],\n"total": 420, "name": "Al"} Bye'
@@ -102,9 +102,13 @@ def test_a_long_key_above_many_elements_takes_little_memory():
 
 LOOK_UP = """
 import { readFileSync } from "node:fs";
-const { findMoment } = await import("data:text/javascript," + encodeURIComponent(process.argv[1]));
-const { cases, marks, deltas, forms } = JSON.parse(readFileSync(0, "utf8"));
-const found = cases.map(([moment, settings]) => findMoment(moment, marks, deltas, settings, forms));
+const { findMoment } = await import(`${process.argv[1]}/moments.js`);
+const { Timeline } = await import(`${process.argv[1]}/timeline.js`);
+const { cases, marks, patch, forms } = JSON.parse(readFileSync(0, "utf8"));
+const timeline = new Timeline();
+timeline.apply(patch);
+const { channels } = timeline;
+const found = cases.map(([at, settings]) => findMoment(at, marks, channels, settings, forms));
 console.log(JSON.stringify(found.map((one) => one.position ?? null)));
 """
 
@@ -128,11 +132,10 @@ def test_an_exported_page_finds_the_same_moments(source):
         except (SourceError, ValueError):
             return None
 
-    deltas = json.loads(whole_patch(timeline))["deltas"]
-    module = (ROOT / "stream_struct/player/web/moments.js").read_text(encoding="utf-8")
+    patch, folder = PatchWriter(timeline).take(), (ROOT / "stream_struct/player/web").as_uri()
     printed = subprocess.check_output(
-        [node, "--input-type=module", "-e", LOOK_UP, module],
-        input=json.dumps({"cases": cases, "marks": named, "deltas": deltas, "forms": FORMS}),
+        [node, "--input-type=module", "-e", LOOK_UP, folder],
+        input=json.dumps({"cases": cases, "marks": named, "patch": patch, "forms": FORMS}),
         text=True,
     )
     assert json.loads(printed) == [in_python(*case) for case in cases]

@@ -18,7 +18,8 @@ def tick_until(run, condition):
 
 
 def text_of(messages):
-    return "".join(d[1] for one in messages for patch in one["patches"] for d in patch["deltas"])
+    patches = (json.loads(patch) for one in messages for patch in one["patches"])
+    return "".join(channel["text"] for patch in patches for channel in patch["channels"])
 
 
 def test_each_patch_is_sent_once_and_again_only_after_a_gap():
@@ -42,7 +43,7 @@ def test_a_stream_past_the_players_limit_is_stopped_and_what_came_is_kept(monkey
         assert server.closed.wait(20)
     patch = json.loads(run.playable.patch)
     assert (patch["ending"], "limit of 30 characters" in patch["message"]) == ("error", True)
-    assert [row[2] for row in patch["channels"][0]["trace"]["nodes"]] == ["", "title"]
+    assert patch["channels"][0]["trace"]["nodes"]["keys"] == ["", "title"]
     assert run.playable.recording.chunks
 
 

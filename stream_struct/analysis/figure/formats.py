@@ -78,7 +78,7 @@ def _measurements(growth: Growth, policy: Policy) -> dict[str, Any]:
         | others
         | {
             "policy": policy,
-            "lines": {name: way.steps for name, way in growth.ways.items()},
+            "lines": {name: list(way.steps) for name, way in growth.ways.items()},
             "samples": [asdict(sample) for sample in samples(growth, policy)],
         }
     )

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stream_struct.analysis.charts import LIGHT, Figure, Palette, chart_layout, literal, stroke
+from stream_struct.analysis.columns import Rows
 from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS, SAMPLING_NOTE
-from stream_struct.analysis.trace import Steps
 
 EDGE: Final = 32
 
@@ -86,7 +86,7 @@ class Sheet:
         trace = {"name": literal(name), "mode": "lines", "line": pen, "hovertemplate": hover}
         self._add(trace | _points(steps) | more)
 
-    def marks(self, steps: Steps, symbol: str, size: float, meaning: str, **more: object) -> None:
+    def marks(self, steps: Rows, symbol: str, size: float, meaning: str, **more: object) -> None:
         """Mark the places where something is taken back."""
         colour = self.palette.notch
         marker = {
@@ -142,7 +142,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def _points(steps: Steps) -> dict[str, list[int]]:
+def _points(steps: Rows | list[tuple[int, ...]]) -> dict[str, list[int]]:
     return {"x": [x for x, _ in steps], "y": [y for _, y in steps]}
 
 

@@ -108,7 +108,7 @@ export function judge({ channel, offset, length }) {
  * @param {number} length
  */
 export function repairAt(channel, length) {
-  const kept = lastUpTo(channel.marks, ([at]) => at, length)?.[2] ?? length;
+  const [, , kept] = lastUpTo(channel.marks, ([at]) => at, length) ?? [0, 0, -1];
   const unclosed = channel.trace
     .cursor(length)
     // The array around a run of documents begins with the first, and has no bracket of its own.
@@ -116,7 +116,7 @@ export function repairAt(channel, length) {
     .map((node) => ({ node, opener: channel.characters[(channel.start ?? 0) + node.begin - 1] }))
     .filter(({ opener }) => opener in CLOSERS);
   const closers = unclosed.map(({ opener }) => CLOSERS[opener]).reverse();
-  return { kept, unclosed, closers: closers.join("") };
+  return { kept: kept < 0 ? length : kept, unclosed, closers: closers.join("") };
 }
 
 /**

@@ -11,7 +11,7 @@ import { Timeline } from "./timeline.js";
  */
 export default function start(scene, plotly) {
   const timeline = new Timeline();
-  timeline.apply(JSON.parse(scene.patch ?? "null"));
+  timeline.apply(scene.patch ?? "");
   const first = scene.cue.at ?? timeline.opening;
   document.body.className = "ss-filmed";
   // The player would give up waiting for Plotly on a slow machine, so it is made afterwards.

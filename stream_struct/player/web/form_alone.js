@@ -5,7 +5,7 @@ import { createEnding } from "./ending.js";
 import { createForm } from "./form.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Patch, Policy } from "./types.js" */
+/** @import { Policy } from "./types.js" */
 
 /**
  * @param {Element} parent
@@ -26,7 +26,7 @@ export function mountForm(parent, { policy }) {
   }
 
   return {
-    /** @param {Patch} patch */
+    /** @param {string} patch */
     apply(patch) {
       timeline.apply(patch);
       // The first is drawn at once, so that the form is never on the page without its fields.

@@ -14,7 +14,7 @@ const mounted = new WeakMap();
  */
 function mount(parent, { id, policy, patch }) {
   const form = mountForm(parent, { policy });
-  form.apply(JSON.parse(patch));
+  form.apply(patch);
   /** @type {string[]} */
   const patches = [];
   let applied = 0;
@@ -23,7 +23,7 @@ function mount(parent, { id, policy, patch }) {
     const run = /** @type {CustomEvent} */ (event).detail;
     if (run.id !== id) return;
     for (const [index, one] of run.patches.entries()) patches[run.first + index] = one;
-    while (applied in patches) form.apply(JSON.parse(patches[applied++]));
+    while (applied in patches) form.apply(patches[applied++]);
   };
   addEventListener("stream-struct-form-run", onRun);
   dispatchEvent(new Event("stream-struct-form-mounted"));

@@ -1,7 +1,8 @@
 /** @file Looks up a link's moment in an exported file, among the marks that `moments.py` found. */
 
+/** @import { Channel } from "./timeline.js" */
+
 /** @typedef {[name: string, position: number, channel: number | null, way: string | null]} Mark */
-/** @typedef {[channel: number, text: string, ...unknown[]]} Delta */
 /** @typedef {{position: number, channel: number | null}} Found */
 
 const NAME = /^(start|end|first-field|flicker|(flicker|begins|final):(\/.*)?|after:.+)$/s;
@@ -12,12 +13,12 @@ const MOST_SUGGESTIONS = 4;
  * Return where a moment falls, or else what would be valid.
  * @param {string} moment
  * @param {Mark[]} marks
- * @param {Delta[]} deltas
+ * @param {Channel[]} channels
  * @param {{policy?: string, channel?: number | null}} settings
  * @param {string} forms The forms that a moment may take, in words.
  * @returns {Found | string}
  */
-export function findMoment(moment, marks, deltas, { policy = "eager", channel = null }, forms) {
+export function findMoment(moment, marks, channels, { policy = "eager", channel = null }, forms) {
   if (/^[0-9]{1,9}$/.test(moment)) {
     const end = marks.find(([name]) => name === "end")?.[1] ?? 0;
     return Number(moment) <= end ? { position: Number(moment), channel: null } : `use 0 to ${end}`;
@@ -27,30 +28,25 @@ export function findMoment(moment, marks, deltas, { policy = "eager", channel = 
   const named = known.filter(([name]) => name === moment);
   const mark = named.find(([, , , way]) => way === policy) ?? named[0];
   if (mark) return { position: mark[1], channel: mark[2] };
-  const found = moment.startsWith(AFTER) && findText(moment.slice(AFTER.length), deltas, channel);
+  const found = moment.startsWith(AFTER) && findText(moment.slice(AFTER.length), channels, channel);
   return found || `it does not occur. Some that do: ${suggest(moment, known).join(", ")}`;
 }
 
 /**
  * @param {string} text
- * @param {Delta[]} deltas
+ * @param {Channel[]} channels
  * @param {number | null} chosen
  * @returns {Found | null}
  */
-function findText(text, deltas, chosen) {
-  /** @type {string[]} */
-  const texts = [];
-  for (const [channel, delta] of deltas) texts[channel] = (texts[channel] ?? "") + delta;
-  const channel = texts.findIndex((all, n) => (chosen ?? n) === n && all?.includes(text));
-  if (channel < 0) return null;
-  let [position, left] = [0, texts[channel].indexOf(text) + text.length];
-  for (const [number, delta] of deltas) {
-    // A position counts code points, and a string's length does not.
-    position += [...(number === channel ? delta.slice(0, left) : delta)].length;
-    if (number === channel) left -= delta.length;
-    if (left <= 0) break;
+function findText(text, channels, chosen) {
+  for (const channel of channels.filter(({ number }) => (chosen ?? number) === number)) {
+    const all = channel.characters.join("");
+    const start = all.indexOf(text);
+    if (start < 0) continue;
+    const offset = [...all.slice(0, start + text.length)].length; // in code points
+    return { position: channel.positionAfter(offset), channel: channel.number };
   }
-  return { position, channel };
+  return null;
 }
 
 /**

@@ -15,7 +15,7 @@ import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
 
 /** @import { Controls, Host, Settings } from "./settings.js" */
-/** @import { Patch, Scene } from "./types.js" */
+/** @import { Scene } from "./types.js" */
 
 // Play waits for the chart, since loading Plotly would stall it, but not for a network that hangs.
 const LONGEST_STILL_MILLISECONDS = 10_000;
@@ -223,7 +223,7 @@ export function createPlayer(parent, host) {
       const isNewCue = next.cue.id !== scene?.cue.id;
       if (isNewStream || (next.patch !== null && scene?.patch === null)) {
         timeline = new Timeline();
-        if (next.patch !== null) timeline.apply(JSON.parse(next.patch));
+        if (next.patch !== null) timeline.apply(next.patch);
       }
       if (isNewStream || isNewCue) obey(next, isNewCue ? next.cue : {});
       [scene, dark] = [next, isDark];
@@ -235,7 +235,7 @@ export function createPlayer(parent, host) {
      * Apply a live stream's patches, numbered from `first`. Return the number of the next one due.
      * @param {string} id
      * @param {number} first
-     * @param {Patch[]} patches
+     * @param {string[]} patches
      */
     extend(id, first, patches) {
       if (scene?.id !== id) return 0;

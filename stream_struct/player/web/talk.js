@@ -1,6 +1,7 @@
 /** @file What an exported file holds, and the scene in it that a link leads to. */
 
 import { findMoment } from "./moments.js";
+import { Timeline } from "./timeline.js";
 
 /** @import { Mark } from "./moments.js" */
 /** @import { Lesson, Scene } from "./types.js" */
@@ -121,18 +122,20 @@ export function follow(talk, query) {
     ignore(name, "the file holds no such reading. Export it again with one");
 
   const { scene, marks, reading } = stream;
-  const patch = JSON.parse(scene.patch ?? "null");
-  if (asked.channel >= Math.max(patch.channels.length, 1))
+  const timeline = new Timeline();
+  if ("channel" in asked || "at" in query) timeline.apply(scene.patch ?? "");
+  const { channels } = timeline;
+  if (asked.channel >= Math.max(channels.length, 1))
     ignore("channel", "this stream has no such channel");
   /** @type {Values} */
   const settings = { ...place.cue.settings, ...asked, ...UNREAD, ...reading };
   let { at } = place.cue;
   if ("at" in query) {
-    const found = findMoment(query.at, marks, patch.deltas, settings, talk.momentForms);
+    const found = findMoment(query.at, marks, channels, settings, talk.momentForms);
     if (typeof found === "string") ignore("at", found);
     else {
       at = found.position;
-      if (found.channel !== null && patch.channels.length > 1) settings.channel = found.channel;
+      if (found.channel !== null && channels.length > 1) settings.channel = found.channel;
     }
   }
   const cue = { id: `${Math.random()}`, at, settings };

@@ -1,8 +1,9 @@
 /** @file The stream as Python measured it, grown by patches, and conversions between positions. */
 
+import { extend, extendRows, integers } from "./columns.js";
 import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
-import { extend, Way } from "./way.js";
+import { Way } from "./way.js";
 
 /** @import { ChannelPatch, Constants, Mark, Patch, Spot, Status, Verdict, WireEvent } from "./types.js" */
 
@@ -54,8 +55,11 @@ export class Channel {
     this.repairs = [];
   }
 
-  /** @param {ChannelPatch} patch */
-  apply({ name, choice, trace, marks, ways, verdicts, ...state }) {
+  /**
+   * Apply a patch, and return the deltas that are new.
+   * @param {ChannelPatch} patch
+   */
+  apply({ name, choice, text, deltas, trace, marks, ways, verdicts, ...state }) {
     if (state.start !== this.start)
       [this.trace, this.marks, this.ways] = [new Trace(), [], new Map()];
     Object.assign(this, state);
@@ -63,7 +67,7 @@ export class Channel {
     const remarks = [choice && `choice ${choice}`, this.aside].filter(Boolean).join(", ");
     this.label = names[this.kind] + (remarks && ` (${remarks})`);
     this.trace.apply(trace);
-    extend(this.marks, marks);
+    extendRows(this.marks, marks);
     for (const repair of this.repairs) this.trace.nodes[repair.node ?? -1]?.repairs.push(repair);
     for (const patch of ways) {
       const way = this.ways.get(patch.name) ?? new Way(patch.name, patch.trace ? null : this.trace);
@@ -74,6 +78,27 @@ export class Channel {
     const [first] = verdicts[0] ?? [Infinity];
     this.verdicts.length = countUpTo(this.verdicts, ([from]) => from, first - 1);
     extend(this.verdicts, verdicts);
+    return this.#addText(text, deltas);
+  }
+
+  /**
+   * @param {string} all
+   * @param {ChannelPatch["deltas"]} columns
+   */
+  #addText(all, { times, ...columns }) {
+    const [offsets, positions, events] = [columns.offsets, columns.positions, columns.events].map(
+      integers,
+    );
+    const first = this.characters.length;
+    for (const character of all) this.characters.push(character);
+    const deltas = positions.map((end, n) => {
+      const offset = offsets[n - 1] ?? first;
+      const [text, begin] = [this.slice(offset, offsets[n]), end - (offsets[n] - offset)];
+      const event = events[n] < 0 ? null : events[n];
+      return { channel: this, text, begin, end, offset, time: times[n], event };
+    });
+    extend(this.deltas, deltas);
+    return deltas;
   }
 
   /**
@@ -168,27 +193,23 @@ export class Timeline {
     };
   }
 
-  /** @param {Patch} patch */
-  apply({ constants, channels, deltas, chunks, events, ...status }) {
+  /** @param {string} json */
+  apply(json) {
+    const { constants, channels, chunks, events, ...status } = /** @type {Patch} */ (
+      JSON.parse(json)
+    );
     this.version += 1;
     this.status = status;
     this.constants = constants ?? this.constants;
-    for (const [number, patch] of channels.entries()) {
+    const deltas = channels.flatMap((patch, number) => {
       this.channels[number] ??= new Channel(number);
-      this.channels[number].apply(patch);
-    }
+      return this.channels[number].apply(patch);
+    });
+    deltas.sort((one, other) => one.end - other.end);
+    extend(this.deltas, deltas);
     extend(this.chunks, chunks);
     extend(this.events, events);
-    for (const [number, text, time, event] of deltas) {
-      const channel = this.channels[number];
-      const offset = channel.characters.length;
-      for (const character of text) channel.characters.push(character);
-      const begin = this.size;
-      this.size += channel.characters.length - offset;
-      const delta = { channel, text, begin, end: this.size, offset, time, event };
-      this.deltas.push(delta);
-      channel.deltas.push(delta);
-    }
+    this.size = this.deltas.at(-1)?.end ?? 0;
   }
 
   /** The channels that hold the documents of the answer. */

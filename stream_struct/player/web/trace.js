@@ -1,8 +1,9 @@
 /** @file The values of a document as Python traced them, and what each reads at a given length. */
 
+import { integers } from "./columns.js";
 import { countUpTo, lastUpTo } from "./search.js";
 
-/** @import { EditRow, NodeRow, Repair, TracePatch } from "./types.js" */
+/** @import { NodeType, Repair, TracePatch } from "./types.js" */
 
 /**
  * @typedef {object} Draft A text that a value took on, or `null` for none, and how it then grew.
@@ -17,11 +18,14 @@ const PAIR = /[\ud800-\udbff]/;
 /** One value. Lengths that have not come yet are `Infinity`. */
 export class TraceNode {
   /**
-   * @param {NodeRow} row
+   * @param {number} parent
+   * @param {string} key
+   * @param {NodeType} type
+   * @param {number} begin
    * @param {Trace} trace
    */
-  constructor([id, parent, key, type, begin], { nodes, roots }) {
-    this.id = id;
+  constructor(parent, key, type, begin, { nodes, roots }) {
+    this.id = nodes.length;
     this.key = key;
     this.type = type;
     this.begin = begin;
@@ -30,7 +34,7 @@ export class TraceNode {
     /** Whether the children are too large to draw as chips. */
     this.bulky = false;
     /** @type {TraceNode | null} */
-    this.parent = parent === null ? null : nodes[parent];
+    this.parent = parent < 0 ? null : nodes[parent];
     /** @type {TraceNode[]} */
     this.children = [];
     /** @type {Map<string, TraceNode[]> | null} The values that each key or index has had. */
@@ -51,15 +55,13 @@ export class TraceNode {
     if (this.parent && !this.isField) this.parent.bulky = true;
   }
 
-  /** @param {NodeRow} row */
-  update([, , , , , end, problem = null, doubts = []]) {
-    this.end = end ?? Infinity;
-    this.problem = problem;
-    this.doubts = doubts;
-  }
-
-  /** @param {EditRow} row */
-  edit([, at, kind, text, kept = 0]) {
+  /**
+   * @param {number} at
+   * @param {TracePatch["edits"]["kinds"][number]} kind
+   * @param {string | null} text
+   * @param {number} kept How much of the last string one that is set begins with.
+   */
+  edit(at, kind, text, kept) {
     let draft = this.drafts[this.drafts.length - 1];
     if (kind === "set") {
       const earlier = (kept && this.drafts.findLast((one) => one.text !== null)?.text) || "";
@@ -130,13 +132,20 @@ export class Trace {
   }
 
   /** @param {TracePatch} patch */
-  apply({ nodes, edits }) {
-    for (const row of nodes) {
-      const [id] = row;
-      this.nodes[id] ??= new TraceNode(row, this);
-      this.nodes[id].update(row);
+  apply({ nodes, edits, problems, doubts, ...patch }) {
+    const begins = integers(nodes.begins);
+    for (const [n, parent] of integers(nodes.parents).entries())
+      this.nodes.push(new TraceNode(parent, `${nodes.keys[n]}`, nodes.types[n], begins[n], this));
+    const [lengths, kept] = [integers(edits.lengths), integers(edits.kept)];
+    for (const [n, id] of integers(edits.nodes).entries())
+      this.nodes[id].edit(lengths[n], edits.kinds[n], edits.texts[n], kept[n]);
+    const ends = integers(patch.ends);
+    for (const [n, id] of integers(patch.touched).entries()) {
+      const node = this.nodes[id];
+      node.end = ends[n] || Infinity;
+      node.problem = problems[id] ?? null;
+      node.doubts = doubts[id] ?? [];
     }
-    for (const row of edits) this.nodes[row[0]].edit(row);
   }
 
   /**

@@ -1,19 +1,24 @@
 /** @file The shapes of what Python sends (see `payload.py`), and of what the views are given. */
 
+/** @import { Packed } from "./columns.js" */
+
 /** @typedef {"eager" | "growing" | "stable"} Policy */
 /** @typedef {"delta" | "character"} Unit */
 /** @typedef {"object" | "array" | "string" | "number" | "boolean" | "null"} NodeType */
 /** @typedef {[length: number, fields: number]} Step */
-/** @typedef {[length: number, node: number, kept: number | null]} Mark `null` keeps it all. */
+/** @typedef {[length: number, node: number, kept: number]} Mark -1 keeps it all. */
 /** @typedef {[first: number, last: number, error: string | null]} Verdict Of channel offsets. */
 /** @typedef {[chunk: number, text: string, picks: (string | null)[]]} WireEvent */
 
 /**
- * @typedef {[id: number, parent: number | null, key: string, type: NodeType, begin: number,
- *   end: number | null, problem?: string | null, doubts?: number[]]} NodeRow
- * @typedef {[node: number, at: number, kind: "set" | "append" | "spell", text: string | null,
- *   kept?: number]} EditRow
- * @typedef {{nodes: NodeRow[], edits: EditRow[]}} TracePatch
+ * @typedef {object} TracePatch Its tables come as columns. The root's parent is -1.
+ * @property {{parents: Packed, keys: (string | number)[], types: NodeType[], begins: Packed}} nodes
+ * @property {{nodes: Packed, lengths: Packed, kinds: ("set" | "append" | "spell")[],
+ *   texts: (string | null)[], kept: Packed}} edits
+ * @property {Packed} touched The nodes of which the next three tell.
+ * @property {Packed} ends 0 for a value that has none.
+ * @property {Record<number, string>} problems
+ * @property {Record<number, number[]>} doubts
  */
 
 /**
@@ -41,11 +46,11 @@
  * @typedef {object} WayPatch
  * @property {string} name
  * @property {TracePatch | null} trace `null` if it draws on the document's own.
- * @property {number[]} shown
- * @property {Step[]} steps
- * @property {Step[]} notches
- * @property {Step[]} replaced
- * @property {number[]} reasons
+ * @property {Packed} shown
+ * @property {Packed[]} steps These three are the columns of `Step`s.
+ * @property {Packed[]} notches
+ * @property {Packed[]} replaced
+ * @property {Packed} reasons
  * @property {number} accepted How many prefixes gave a value.
  * @property {number | null} tried How many prefixes it was given, if not all.
  * @property {boolean} sampled Whether prefixes were left out to save time.
@@ -69,10 +74,13 @@
  * @property {number} choice
  * @property {"withdrawn" | "hosted" | null} aside Why it is no part of the answer.
  * @property {boolean} hasDocument
+ * @property {string} text
+ * @property {{offsets: Packed, positions: Packed, times: number[], events: Packed}} deltas
+ *   Where each ends, when it came, and its event, or -1.
  * @property {number | null} start The offset where the document starts.
  * @property {number} length
  * @property {TracePatch} trace
- * @property {Mark[]} marks
+ * @property {Packed[]} marks The columns of `Mark`s.
  * @property {WayPatch[]} ways
  * @property {Verdict[]} verdicts
  * @property {number | null} parsesAt The length at which `json.loads` takes the document alone.
@@ -103,7 +111,6 @@
 /**
  * All that is new since the last patch. A recording is one patch, and the first has the constants.
  * @typedef {Status & {constants: Constants | null, channels: ChannelPatch[], chunks: string[],
- *   deltas: [channel: number, text: string, time: number, event: number | null][],
  *   events: WireEvent[]}} Patch
  */
 

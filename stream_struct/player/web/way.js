@@ -1,5 +1,6 @@
 /** @file One way of rendering a document: which of its values are on screen at a given length. */
 
+import { extend, extendRows, integers } from "./columns.js";
 import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
 
@@ -44,11 +45,11 @@ export class Way {
   /** @param {WayPatch} patch */
   apply({ name: _, trace, shown, steps, notches, replaced, reasons, ...summary }) {
     if (trace) this.#unread.push(trace);
-    extend(this.shown, shown);
-    extend(this.steps, steps);
-    extend(this.notches, notches);
-    extend(this.replaced, replaced);
-    extend(this.reasons, reasons);
+    extend(this.shown, integers(shown));
+    extendRows(this.steps, steps);
+    extendRows(this.notches, notches);
+    extendRows(this.replaced, replaced);
+    extend(this.reasons, integers(reasons));
     this.summary = summary;
   }
 
@@ -111,14 +112,4 @@ export class Way {
   fieldsAt(length) {
     return lastUpTo(this.steps, ([at]) => at, length)?.[1] ?? 0;
   }
-}
-
-/**
- * Add items to a list, however many: spreading them could overflow the stack.
- * @template Item
- * @param {Item[]} list
- * @param {Item[]} items
- */
-export function extend(list, items) {
-  for (const item of items) list.push(item);
 }

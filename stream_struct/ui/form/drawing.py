@@ -5,7 +5,6 @@ send it again. So patches are kept as in a binary counter: slot `k` holds a run 
 any moment the slots together hold them all. That costs a logarithm in bytes and in elements.
 """
 
-import json
 import threading
 import time
 from contextlib import suppress
@@ -44,7 +43,7 @@ _feed: Final = component(
 
 def draw_finished(timeline: Timeline, policy: Policy) -> None:
     """Draw a stream that has ended. It is the same element on each rerun, so it stays in place."""
-    opening = {"policy": policy, "patch": _next_patch(PatchWriter(timeline))}
+    opening = {"policy": policy, "patch": PatchWriter(timeline).take()}
     for twin in count():  # Streamlit tells elements apart by their content
         with suppress(StreamlitDuplicateElementId):
             _form(data=[opening | {"id": str(twin)}])
@@ -65,7 +64,7 @@ class Drawing:
         self._timer: threading.Timer | None = None
         self._box = st.container(gap=None)
         with self._box:
-            _form(data=[{"id": self._id, "policy": policy, "patch": _next_patch(self._writer)}])
+            _form(data=[{"id": self._id, "policy": policy, "patch": self._writer.take()}])
         self._slots = [self._box.empty()]
 
     def draw_soon(self) -> None:
@@ -101,7 +100,7 @@ class Drawing:
         with self.lock:
             if self._timeline.ending is None:
                 self._timeline.measure()
-            self._patches.append(_next_patch(self._writer))
+            self._patches.append(self._writer.take())
             total = len(self._patches)
             # If Stop cut the last run short, this one holds them all.
             size = total & -total if self._sent == total - 1 else total
@@ -111,7 +110,3 @@ class Drawing:
             with self._slots[size.bit_length() - 1]:
                 _feed(data=[run], height=0)
             self._sent = total
-
-
-def _next_patch(writer: PatchWriter) -> str:
-    return json.dumps(writer.take(), separators=(",", ":"))
