@@ -139,7 +139,8 @@ def judge_bracket(
     ends_line = after in ("\r\n`[{" if follows else "\r\n`")
     if not (is_object or (begins_line and ends_line)):
         is_value = after in "<\r\n" or ("," in group and after != "(")  # no subscript or link
-        return "mention" if is_value and '"' in group else "prose", end
+        is_announced = before == ":" and not (follows or re.fullmatch(_CITATION, group))
+        return "mention" if is_value and ('"' in group or is_announced) else "prose", end
     if trial(group, lenient=True) is None:
         return "prose" if before else "fallback", end
     if is_object:

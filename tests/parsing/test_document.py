@@ -202,6 +202,7 @@ def test_a_loose_object_that_is_passed_over_gets_a_note():
         ('I will search.["x", "y"]', "sentence at offset 14"),
         ('<answer>["x"]</answer>', "sentence at offset 8"),
         ("Looking.{}", "sentence at offset 8"),
+        ("Answer: [1, 2, 3]", "sentence at offset 8"),
         ('<thinking>plan</think>{"a": 1}', "<thinking> was never closed"),
     ],
 )
