@@ -165,21 +165,45 @@ def message(text, phase):
     return {"type": "message", "phase": phase, "content": [{"text": text}]}
 
 
-@pytest.mark.parametrize("form", ["announced", "whole items", "last event", "told late"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "announced",
+        "whole items",
+        "last event",
+        "told late",
+        "told last",
+        "both told late",
+        "both told last",
+    ],
+)
 def test_commentary_is_reasoning_however_it_arrives(form):
     draft, final = message(DRAFT, "commentary"), message(ANSWER, "final_answer")
     added, delta = (
         responses("output_item.added", 0, item=draft),
         responses("output_text.delta", 0, delta=DRAFT),
     )
+    both = [delta, responses("output_text.delta", 1, delta=ANSWER)]
     done = [responses("output_item.done", n, item=each) for n, each in enumerate((draft, final))]
     events = {
         "announced": [added, delta],
         "whole items": done,
         "last event": [],
         "told late": [delta, *done],
+        "told last": [delta],
+        "both told late": [*both, *done],
+        "both told last": both,
     }[form]
     assert outcome([*events, completed(draft, final)]) == ("complete", [{"n": 1}])
+
+
+def test_a_view_raises_if_what_it_showed_turns_out_to_be_commentary():
+    events = [
+        responses("output_text.delta", 0, delta=DRAFT),
+        completed(message(DRAFT, "commentary"), message(ANSWER, "final_answer")),
+    ]
+    with pytest.raises(TruncatedError, match="turned out to be commentary"):
+        answer(events)
 
 
 CUSTOM = {

@@ -5,6 +5,7 @@ may leave out any of these, so each later form supplies only what has not yet ar
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import ClassVar, Final
 
 from stream_struct.wire import fields
@@ -31,7 +32,8 @@ class OpenAIResponses:
 
     def __init__(self) -> None:
         self._arguments: dict[int, list[str]] = {}  # what each call has received, in order
-        self._text_parts: dict[int, set[int]] = {}  # the content indexes with text, of each item
+        self._texts: dict[int, list[str]] = {}  # likewise for each message
+        self._parts: set[tuple[int, int]] = set()  # the item and content indexes that had text
         self._commentary: set[int] = set()  # the messages that lead up to the answer
         self._refused = False
         self._index = 0
@@ -56,7 +58,7 @@ class OpenAIResponses:
         match kind:
             case "output_text.delta":
                 yield from self._text(fields.text(event, "delta"), _part(event))
-            case "output_text.done" if _part(event) not in self._text_parts.get(self._index, ()):
+            case "output_text.done" if (self._index, _part(event)) not in self._parts:
                 yield from self._text(fields.text(event, "text"), _part(event))
             case "reasoning_text.delta" | "reasoning_summary_text.delta":
                 yield Delta("reasoning", fields.text(event, "delta"))
@@ -93,9 +95,13 @@ class OpenAIResponses:
 
     def _whole_output(self, items: list[Event]) -> Iterator[Signal]:
         """Read the last event's items. Some may be left out, so a place is no `output_index`."""
+        messages = {"".join(self._texts[index]): index for index in reversed(self._texts)}
+        for item in items:
+            if item.get("phase") == "commentary" and (text := _content(item, "text")) in messages:
+                yield from self._mark_commentary(messages[text])
         streamed_calls = iter(list(self._arguments))
-        streamed = {index in self._commentary for index in self._text_parts}
-        first_free = max([-1, *self._arguments, *self._text_parts]) + 1
+        streamed = {index in self._commentary for index in self._texts}
+        first_free = max([-1, *self._arguments, *self._texts]) + 1
         for unused, item in enumerate(items, first_free):
             if item.get("type") in _CALL_ITEMS:
                 self._index = next(streamed_calls, unused)
@@ -112,26 +118,29 @@ class OpenAIResponses:
             yield Note(f"An item of type {kind} has no JSON arguments, and was passed over.")
         elif kind == "message":
             if item.get("phase") == "commentary":
-                yield from self._mark_commentary()
-            parts = fields.children(item, "content")
-            if self._index not in self._text_parts:
-                yield from self._text("".join(fields.text(part, "text") for part in parts), 0)
+                yield from self._mark_commentary(self._index)
+            if self._index not in self._texts:
+                yield from self._text(_content(item, "text"), 0)
             if not self._refused:
-                yield from self._refusal("".join(fields.text(part, "refusal") for part in parts))
+                yield from self._refusal(_content(item, "refusal"))
 
     def _text(self, text: str, part: int) -> Iterator[Delta]:
         if text:
-            self._text_parts.setdefault(self._index, set()).add(part)
+            self._texts.setdefault(self._index, []).append(text)
+            self._parts.add((self._index, part))
             kind: Kind = "reasoning" if self._index in self._commentary else "text"
             yield Delta(kind, text, 0, self._text_channel if kind == "text" else 0)
 
-    def _mark_commentary(self) -> Iterator[Withdrawal]:
-        """Take a message for commentary, although the server may not have said so at its start."""
-        if self._text_parts.keys() - self._commentary == {self._index}:
+    def _mark_commentary(self, index: int) -> Iterator[Signal]:
+        """Take a message for commentary. If it has passed for text, the text starts again."""
+        is_late = index in self._texts and index not in self._commentary
+        self._commentary.add(index)
+        if is_late:
             reason = "A message turned out to be commentary, so it is left out."
             yield Withdrawal(("text", 0, self._text_channel), reason)
             self._text_channel += 1
-        self._commentary.add(self._index)
+            kept = (self._texts[other] for other in self._texts if other not in self._commentary)
+            yield Delta("text", "".join(chain.from_iterable(kept)), 0, self._text_channel)
 
     def _refusal(self, text: str) -> Iterator[Refusal]:
         if text:
@@ -156,6 +165,10 @@ class OpenAIResponses:
 
 def _part(event: Event) -> int:
     return fields.number(event, "content_index") or 0
+
+
+def _content(message: Event, key: str) -> str:
+    return "".join(fields.text(part, key) for part in fields.children(message, "content"))
 
 
 def _stop(kind: str, response: Event) -> Stop:
