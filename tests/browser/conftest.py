@@ -9,13 +9,28 @@ from tests.support import chromium
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
+# Chromium draws its address bar's popups for each window, unseen, at a third of a visit's cost.
+UNWANTED = [
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # This list takes the place of Playwright's own, so it repeats what still matters from that.
+    "PaintHolding",
+    "AimEnabled",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PreconnectToSearch",
+]
+LEAN = [*QUIET_BROWSER, "--disable-gpu", f"--disable-features={','.join(UNWANTED)}"]
+
 
 # Per module, since Playwright keeps an event loop running that other tests must not find.
 @pytest.fixture(scope="module")
 def browser():
     path = chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+        yield playwright.chromium.launch(executable_path=path, args=LEAN)
 
 
 @pytest.fixture(scope="session")
