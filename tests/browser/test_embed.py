@@ -8,6 +8,8 @@ from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, prepare
 from tests.browser.driving import POSITION, frames_pass, position
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def blog(visit, tmp_path):

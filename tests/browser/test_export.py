@@ -10,6 +10,8 @@ from stream_struct.player.assets import PLOTLY
 from tests.browser.driving import POSITION, position, press, value
 from tests.cli.running import run
 
+pytestmark = pytest.mark.slow
+
 CDN = "https://cdn.plot.ly/**"
 TALK = """
 title = "Our <b>incident</b>"

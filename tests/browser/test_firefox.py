@@ -12,6 +12,8 @@ from stream_struct.player.scene import Cue, prepare
 from tests.browser.driving import free_port
 from tests.support import unavailable
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_SECONDS = 90
 PLAY_TO_THE_END = """
 const found = (selector) => new Promise(function look(resolve) {

@@ -17,6 +17,8 @@ from tests.browser.driving import (
     seek_to_end,
 )
 
+pytestmark = pytest.mark.slow
+
 PLAYED_TO = """(at) => document.querySelector('[aria-label="Position"]').valueAsNumber >= at"""
 
 

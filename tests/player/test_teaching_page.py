@@ -4,10 +4,14 @@ import json
 import re
 import shlex
 
+import pytest
+
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.recording import dump_recording
 from tests.cli.running import run
 from tests.support import ROOT, chromium
+
+pytestmark = pytest.mark.slow
 
 PAGE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
 
