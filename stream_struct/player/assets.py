@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import posixpath
 import re
 from functools import cache
 from importlib.resources import files
@@ -13,52 +14,57 @@ PLOTLY: Final = Path(str(files("plotly")), "package_data", "plotly.min.js")
 
 _COMPRESSION: Final = 6  # the highest level takes twice as long, to save a third of a percent
 _PLAYER: Final = files("stream_struct.player") / "web"
-_IMPORT: Final = re.compile(r'^import (\{[^}]*\}) from "\./(.+)";$', re.MULTILINE)
+_IMPORT: Final = re.compile(r'^import (\{[^}]*\}) from "(\.\.?/.+)";$', re.MULTILINE)
 _EXPORT: Final = re.compile(r"^export (default )?((?:async )?\w+) (\w+)", re.MULTILINE)
 _STYLE_SHEETS: Final = (
-    "base",
-    "header",
-    "stage",
-    "form",
-    "table",
-    "inspector",
-    "narrow",
-    "embed",
-    "alone",
+    "layout/base.css",
+    "header/header.css",
+    "stage/stage.css",
+    "form/form.css",
+    "form/table.css",
+    "panels/inspector.css",
+    "layout/narrow.css",
+    "layout/embed.css",
+    "hosts/form_alone.css",
 )
 
 
-@cache
 def player_file(name: str) -> str:
-    """Return one file."""
-    return (_PLAYER / name).read_text(encoding="utf-8")
+    """Return a file of `web/hosts` that a page or a component uses as it is."""
+    return _read(f"hosts/{name}")
 
 
 def player_css() -> str:
     """Return all of the player's styles."""
-    return "\n".join(player_file(f"{name}.css") for name in _STYLE_SHEETS)
+    return "\n".join(_read(name) for name in _STYLE_SHEETS)
 
 
 @cache
 def player_js(entry: str) -> str:
-    """Return `entry` and all that it imports as one module, whose default export is `start`.
+    """Return `web/hosts/{entry}` and all that it imports as one module, which exports `start`.
 
     A component or an export is a single file, and one script starts much sooner than forty.
     """
     scopes: dict[str, str] = {}
 
     def add(name: str) -> None:
-        text = player_file(name)
-        for _, needed in _IMPORT.findall(text):
-            if needed not in scopes:
-                add(needed)
+        def link(statement: re.Match[str]) -> str:
+            """Add an imported module, and return the line that replaces the import."""
+            names, relative_path = statement.groups()
+            imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative_path))
+            if imported not in scopes:
+                add(imported)
+            return f'const {names} = modules["{imported}"];'
+
+        text = _IMPORT.sub(link, _read(name))
         exports = [f"{'default' if main else one}: {one}" for main, _, one in _EXPORT.findall(text)]
-        body = _EXPORT.sub(r"\2 \3", _IMPORT.sub(r'const \1 = modules["\2"];', text))
+        body = _EXPORT.sub(r"\2 \3", text)
         scopes[name] = f"(() => {{\n{body}return {{ {', '.join(exports)} }};\n}})()"
 
-    add(entry)
+    host = f"hosts/{entry}"
+    add(host)
     held = "".join(f'modules["{name}"] = {scope};\n' for name, scope in scopes.items())
-    start = f'const start = modules["{entry}"].default;'
+    start = f'const start = modules["{host}"].default;'
     return f"const modules = {{}};\n{held}{start}\nexport default start;\n"
 
 
@@ -76,3 +82,8 @@ def gzipped(script: bytes) -> bytes:
 def script_safe_json(value: object) -> str:
     """Write JSON that cannot end the script element around it."""
     return json.dumps(value).replace("<", "\\u003c")
+
+
+@cache
+def _read(path: str) -> str:
+    return _PLAYER.joinpath(*path.split("/")).read_text(encoding="utf-8")

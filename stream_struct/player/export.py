@@ -1,4 +1,4 @@
-"""A stream, a tour or both as one HTML file. `web/talk.js` describes what the file holds."""
+"""A stream, a tour or both as one HTML file. `web/hosts/talk.js` describes what the file holds."""
 
 import re
 from collections.abc import Mapping

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-
-import { Clock } from "../../stream_struct/player/web/clock.js";
 import { DEFAULTS } from "../../stream_struct/player/web/settings.js";
+import { Clock } from "../../stream_struct/player/web/transport/clock.js";
 
 const stream = (size, ending = "complete") => ({ size, status: { ending } });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { tokens } from "../../stream_struct/player/web/highlight.js";
+import { tokens } from "../../stream_struct/player/web/header/highlight.js";
 
 const coloured = (code) => tokens(code).filter(([, kind]) => kind);
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judge, repairAt } from "../../stream_struct/player/web/buffer.js";
-import { explain } from "../../stream_struct/player/web/why.js";
+import { judge, repairAt } from "../../stream_struct/player/web/panels/buffer.js";
+import { explain } from "../../stream_struct/player/web/panels/why.js";
 import { measure, rowsOf } from "./measured.js";
 
 function assertExplains(moment, rule, words) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { overlap, placeLabels } from "../../stream_struct/player/web/labels.js";
-import { lineName } from "../../stream_struct/player/web/lines.js";
+import { overlap, placeLabels } from "../../stream_struct/player/web/chart/labels.js";
+import { lineName } from "../../stream_struct/player/web/chart/lines.js";
 
 const PLOT = { width: 420, height: 260 };
 const stairs = (delay) => (x) => 250 - 30 * Math.floor(Math.max(x - delay, 0) / 55);

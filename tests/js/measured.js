@@ -1,8 +1,8 @@
 /** @file Streams as Python measures them, for tests of what the player makes of a timeline. */
 
 import { execFileSync } from "node:child_process";
-import { buildRows } from "../../stream_struct/player/web/rows.js";
-import { Timeline } from "../../stream_struct/player/web/timeline.js";
+import { Timeline } from "../../stream_struct/player/web/data/timeline.js";
+import { buildRows } from "../../stream_struct/player/web/form/rows.js";
 
 /** `stream` is a bundled recording's name, or deltas. See `measured.py` for the options. */
 export function measure(stream, options = {}) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { buildRows } from "../../stream_struct/player/web/rows.js";
+import { buildRows } from "../../stream_struct/player/web/form/rows.js";
 import { measure, rowsOf } from "./measured.js";
 
 const lists = {

@@ -102,8 +102,8 @@ def test_a_long_key_above_many_elements_takes_little_memory():
 
 LOOK_UP = """
 import { readFileSync } from "node:fs";
-const { findMoment } = await import(`${process.argv[1]}/moments.js`);
-const { Timeline } = await import(`${process.argv[1]}/timeline.js`);
+const { findMoment } = await import(`${process.argv[1]}/data/moments.js`);
+const { Timeline } = await import(`${process.argv[1]}/data/timeline.js`);
 const { cases, marks, patch, forms } = JSON.parse(readFileSync(0, "utf8"));
 const timeline = new Timeline();
 timeline.apply(patch);

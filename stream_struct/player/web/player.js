@@ -1,18 +1,18 @@
 /** @file The player: it holds the settings and the clock, and has each view draw the same moment. */
 
 import { createAddress, describe } from "./address.js";
-import { createChannels } from "./channels.js";
-import { Clock } from "./clock.js";
+import { Timeline } from "./data/timeline.js";
 import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
-import { fitToScreen } from "./fit.js";
-import { createHeader } from "./header.js";
-import { createInspector } from "./inspector.js";
-import { listenToKeys } from "./keyboard.js";
-import { createLesson } from "./lesson.js";
+import { createChannels } from "./header/channels.js";
+import { createHeader } from "./header/header.js";
+import { createLesson } from "./header/lesson.js";
+import { fitToScreen } from "./layout/fit.js";
+import { createInspector } from "./panels/inspector.js";
 import { DEFAULTS } from "./settings.js";
-import { createStage } from "./stage.js";
-import { Timeline } from "./timeline.js";
-import { createTransport } from "./transport.js";
+import { createStage } from "./stage/stage.js";
+import { Clock } from "./transport/clock.js";
+import { listenToKeys } from "./transport/keyboard.js";
+import { createTransport } from "./transport/transport.js";
 
 /** @import { Controls, Host, Settings } from "./settings.js" */
 /** @import { Scene } from "./types.js" */

@@ -1,6 +1,6 @@
 /** @file The shapes of what Python sends (see `payload.py`), and of what the views are given. */
 
-/** @import { Packed } from "./columns.js" */
+/** @import { Packed } from "./data/columns.js" */
 
 /** @typedef {"eager" | "growing" | "stable"} Policy */
 /** @typedef {"delta" | "character"} Unit */
@@ -150,8 +150,8 @@
 
 /**
  * @typedef {object} Spot One position of a stream.
- * @property {import("./timeline.js").Timeline} timeline
- * @property {import("./timeline.js").Channel} channel
+ * @property {import("./data/timeline.js").Timeline} timeline
+ * @property {import("./data/timeline.js").Channel} channel
  * @property {number} position Characters of all deltas so far.
  * @property {number} offset Characters of this channel so far.
  * @property {number} length Characters of its document so far.

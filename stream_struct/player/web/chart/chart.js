@@ -1,0 +1,145 @@
+/** @file The growth chart's card: its words, and when its plot is drawn again. */
+
+import { changeDetector, el, formatCount, setAttribute, setText } from "../dom.js";
+import { waysWithCrosses } from "./lines.js";
+import { createPlot } from "./plot.js";
+
+/** @import { Controls, Moment, View } from "../types.js" */
+
+const LIVE_REDRAW_MILLISECONDS = 250;
+// On a slow machine a live chart is redrawn less often, so that the form does not wait for it.
+const LIVE_SHARE_OF_TIME = 0.08;
+const LONGEST_REST_MILLISECONDS = 1000;
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} invalidate Asks for another frame.
+ * @returns {View & {dispose: () => void, isReady: () => boolean}}
+ */
+export function createChart(controls, invalidate) {
+  const plot = createPlot();
+  const frame = plot.element;
+  const blank = frame.appendChild(el("p", "blank"));
+  const [partial, loads] = [el("span", "key partial"), el("span", "key loads")];
+  const [notches, replaced, note] = [
+    el("span", "notch"),
+    el("span", "replaced"),
+    el("p", "footnote"),
+  ];
+  const head = el("div", "card-head", el("h2", "card-title", "Growth"), partial, loads);
+  const foot = el("div", "chart-foot", notches, replaced, note);
+  const element = el("section", "card chart", head, frame, foot);
+  element.ariaLabel = "Growth chart";
+
+  const [wordsChanged, dataChanged] = [changeDetector(), changeDetector()];
+  /** @type {Moment | null} */
+  let shown = null;
+  let [size, redrawAt, failure] = ["", 0, ""];
+  let [loaded, drawn] = [false, false];
+  /** @type {Promise<unknown> | null} */
+  let drawing = null;
+
+  controls.host.plotly
+    .then(() => {
+      loaded = true;
+    })
+    .catch((error) => {
+      failure = `The chart cannot be drawn. ${error.message}`;
+    })
+    .then(invalidate);
+
+  const observer = new ResizeObserver(() => {
+    size = frame.clientWidth ? `${frame.clientWidth} by ${frame.clientHeight}` : "";
+    invalidate();
+  });
+  observer.observe(frame);
+
+  /** @param {PointerEvent} event */
+  function seek({ type, pointerType, button, clientX }) {
+    // A finger that goes on to scroll the page is cancelled, and so is never lifted.
+    if (type !== (pointerType === "mouse" ? "pointerdown" : "pointerup") || button !== 0) return;
+    if (!shown || element.hasAttribute("data-blank")) return;
+    const { channel } = shown;
+    controls.seek(
+      channel.positionOf(Math.max(0, Math.min(plot.lengthAt(clientX), channel.length))),
+    );
+  }
+  frame.addEventListener("pointerdown", seek);
+  frame.addEventListener("pointerup", seek);
+
+  /** @param {Moment} moment */
+  function drawWords(moment) {
+    const { channel, settings, scene } = moment;
+    const [ours, theirs] = [settings.policy, "json.loads"].map((name) => channel.way(name).summary);
+    const of = `of ${formatCount(channel.length)}`;
+    /** @type {[HTMLElement, string][]} */
+    const words = [
+      [partial, `partial: ${formatCount(ours.accepted)} ${of}`],
+      [loads, `json.loads: ${formatCount(theirs.accepted)} ${of} prefixes`],
+      [notches, describeNotches(moment)],
+      [replaced, waysWithCrosses(moment).length ? "✕ a value is replaced" : ""],
+      [note, theirs.sampled ? scene.samplingNote : "Click to seek."],
+    ];
+    for (const [part, text] of words) setText(part, channel.length ? text : "");
+    frame.ariaLabel = `Fields on screen against characters received. ${words[0][1]}; ${words[1][1]}.`;
+  }
+
+  /** @param {Moment} moment */
+  function drawLines(moment) {
+    const { channel, timeline, settings, theme } = moment;
+    const began = performance.now();
+    if (!timeline.status.ending && began < redrawAt) {
+      setTimeout(invalidate, LIVE_REDRAW_MILLISECONDS);
+      return;
+    }
+    if (!dataChanged(channel, timeline.version, settings.policy, theme, size)) return;
+    drawing = plot.drawLines(moment).then(() => {
+      drawn = true;
+      invalidate();
+    });
+    const rest = (performance.now() - began) / LIVE_SHARE_OF_TIME;
+    redrawAt =
+      began + Math.max(Math.min(rest, LONGEST_REST_MILLISECONDS), LIVE_REDRAW_MILLISECONDS);
+  }
+
+  return {
+    element,
+    isReady: () =>
+      failure !== "" || (loaded && (drawn || !frame.offsetParent || !shown?.channel.length)),
+    dispose() {
+      observer.disconnect();
+      drawing?.then(plot.purge);
+    },
+    draw(moment) {
+      const { channel, timeline, settings } = moment;
+      shown = moment;
+      if (wordsChanged(channel, timeline.version, settings.policy)) drawWords(moment);
+      if (loaded && size && channel.length) drawLines(moment);
+      const excuse = describeLack(moment) || failure || (drawing ? "" : "Drawing the chart…");
+      setText(blank, excuse);
+      setAttribute(element, "data-blank", excuse !== "");
+      setAttribute(frame, "role", excuse ? null : "img");
+      plot.drawCursor(moment);
+    },
+  };
+}
+
+/** @param {Moment} moment */
+function describeLack({ channel, timeline }) {
+  if (channel.length) return "";
+  if (!timeline.status.ending) return "Waiting for a document…";
+  const isProse = channel.kind !== "tool" && channel.characters.length > 0;
+  return `${isProse ? "This channel is prose" : "No JSON arrived"}, so there are no fields to chart.`;
+}
+
+/** @param {Moment} moment */
+function describeNotches({ channel }) {
+  const ways = [...channel.ways.values()].filter(({ notches }) => notches.length);
+  if (ways.length !== 1) return ways.length ? "notch: a field is taken back" : "";
+  const [{ name, notches }] = ways;
+  const which =
+    notches.length === 1
+      ? `notch at ${formatCount(notches[0][0])}`
+      : `${formatCount(notches.length)} notches`;
+  return `${which}: ${name} takes a field back`;
+}

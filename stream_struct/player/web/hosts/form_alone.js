@@ -1,0 +1,41 @@
+/** @file The form and its ending in someone's own Streamlit page, as tall as its fields. */
+
+import { Timeline } from "../data/timeline.js";
+import { el } from "../dom.js";
+import { createForm } from "../form/form.js";
+import { createEnding } from "../stage/ending.js";
+
+/** @import { Policy } from "../types.js" */
+
+/**
+ * @param {Element} parent
+ * @param {{policy: Policy}} options
+ */
+export function mountForm(parent, { policy }) {
+  const timeline = new Timeline();
+  const form = createForm("whole");
+  const ending = createEnding();
+  const root = parent.appendChild(el("div", "root alone", form.element, ending.element));
+  let frame = 0;
+
+  function draw() {
+    frame = 0;
+    const moment = { ...timeline.at(timeline.size, null), seeks: 0, playing: false };
+    form.draw(moment, policy);
+    ending.draw(moment);
+  }
+
+  return {
+    /** @param {string} patch */
+    apply(patch) {
+      timeline.apply(patch);
+      // The first is drawn at once, so that the form is never on the page without its fields.
+      if (timeline.version === 1) draw();
+      else frame ||= requestAnimationFrame(draw);
+    },
+    dispose() {
+      cancelAnimationFrame(frame);
+      root.remove();
+    },
+  };
+}

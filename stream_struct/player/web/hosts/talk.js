@@ -1,0 +1,143 @@
+/** @file What an exported file holds, and the scene in it that a link leads to. */
+
+import { findMoment } from "../data/moments.js";
+import { Timeline } from "../data/timeline.js";
+
+/** @import { Mark } from "../data/moments.js" */
+/** @import { Lesson, Scene } from "../types.js" */
+
+/** @typedef {Record<string, any>} Values A link's settings, once they are read. */
+/** @typedef {{at: number | null, settings: Values}} Cue */
+/** @typedef {{kind: string, options: string[], low: number, high: number, wanted: string}} Rule */
+
+/**
+ * @typedef {object} Stream One reading of a recording.
+ * @property {string} name
+ * @property {Values} reading Those of `UNREAD` that are on.
+ * @property {Scene} scene
+ * @property {Mark[]} marks
+ */
+
+/**
+ * @typedef {object} Talk Written by `export.py`.
+ * @property {string | null} title
+ * @property {Stream[]} streams
+ * @property {{card: Lesson, stream: number, cue: Cue}[]} lessons
+ * @property {{stream: number | null, cue: Cue}} opening With no stream, it is the first lesson's.
+ * @property {Record<string, Rule>} rules
+ * @property {string} momentForms
+ */
+
+/** The settings that only Python can obey, as they are when off. */
+const UNREAD = { lenient: false, multiple: false, compare: null };
+const WHOLE_NUMBER = /^[0-9]{1,9}$/;
+
+/**
+ * Return the value of a parameter, or `undefined` if its rule refuses it.
+ * @param {string} text
+ * @param {Rule} rule
+ */
+function parse(text, { kind, options, low, high }) {
+  const names = [...new Set(text.split(","))].filter(Boolean);
+  if (kind === "choice" && options.includes(text)) return text;
+  if (kind === "names" && names.every((name) => options.includes(name))) return names;
+  if (kind === "flag" && (text === "0" || text === "1")) return text === "1";
+  if (kind === "count" && WHOLE_NUMBER.test(text)) return Number(text);
+  if (kind === "number" && low <= Number(text) && Number(text) <= high) return Number(text);
+  return undefined;
+}
+
+/**
+ * Return the lesson or the recording that a link names, or else the one that the file opens on.
+ * @param {Talk} talk
+ * @param {Record<string, string>} query
+ * @param {(name: string, reason: string) => void} ignore
+ * @returns {{stream: Stream, cue: Cue, card: Lesson | null, link: Record<string, string>}}
+ */
+function findPlace({ streams, lessons, opening }, query, ignore) {
+  const home = streams[opening.stream ?? -1];
+  const names = [...new Set(streams.map(({ name }) => name))];
+  let lesson = lessons.find(({ card }) => `${card.number}` === query.lesson);
+  const named = [home, ...streams].find((stream) => stream && stream.name === query.recording);
+  if ("lesson" in query && !lesson)
+    ignore("lesson", lessons.length ? `use 1 to ${lessons.length}` : "this file has no lessons");
+  if ("recording" in query && !named) ignore("recording", `use one of ${names.join(", ")}`);
+
+  if (!named && !home) lesson ??= lessons[0];
+  if (lesson) {
+    const { card, stream } = lesson;
+    const cue = !home && card.number === 1 ? opening.cue : lesson.cue;
+    return { stream: streams[stream], cue, card, link: { lesson: `${card.number}` } };
+  }
+  const stream = named ?? home;
+  const cue = stream === home ? opening.cue : { at: null, settings: {} };
+  return { stream, cue, card: null, link: lessons.length ? { recording: stream.name } : {} };
+}
+
+/**
+ * Return the reading of a stream that is nearest to what a link asks, and the settings it fails.
+ * @param {Talk} talk
+ * @param {Stream} stream
+ * @param {Values} asked
+ */
+function findReading({ streams }, stream, asked) {
+  /** @type {(reading: Values, name: string) => boolean} */
+  const holds = (reading, name) =>
+    name === "compare"
+      ? asked.compare.every((/** @type {string} */ way) => reading.compare?.includes(way))
+      : Boolean(reading[name]) === asked[name];
+  const names = Object.keys(UNREAD).filter((name) => name in asked);
+  return [stream, ...streams]
+    .filter(({ name }) => name === stream.name)
+    .map((one) => ({ stream: one, unmet: names.filter((name) => !holds(one.reading, name)) }))
+    .reduce((best, next) => (next.unmet.length < best.unmet.length ? next : best));
+}
+
+/**
+ * Follow a link. What cannot be obeyed is ignored, and described in `problems`.
+ * @param {Talk} talk
+ * @param {Record<string, string>} query
+ * @returns {{scene: Scene, problems: string[]}}
+ */
+export function follow(talk, query) {
+  /** @type {string[]} */
+  const problems = [];
+  /** @type {Values} */
+  const asked = {};
+  /** @type {(name: string, reason: string) => void} */
+  const ignore = (name, reason) => {
+    problems.push(`The link's ${name}=${query[name].slice(0, 60)} is ignored: ${reason}.`);
+    delete asked[name];
+  };
+
+  const place = findPlace(talk, query, ignore);
+  for (const [name, rule] of Object.entries(talk.rules)) {
+    if (!(name in query)) continue;
+    asked[name] = parse(query[name], rule);
+    if (asked[name] === undefined) ignore(name, `use ${rule.wanted}`);
+  }
+
+  const { stream, unmet } = findReading(talk, place.stream, asked);
+  for (const name of unmet)
+    ignore(name, "the file holds no such reading. Export it again with one");
+
+  const { scene, marks, reading } = stream;
+  const timeline = new Timeline();
+  if ("channel" in asked || "at" in query) timeline.apply(scene.patch ?? "");
+  const { channels } = timeline;
+  if (asked.channel >= Math.max(channels.length, 1))
+    ignore("channel", "this stream has no such channel");
+  /** @type {Values} */
+  const settings = { ...place.cue.settings, ...asked, ...UNREAD, ...reading };
+  let { at } = place.cue;
+  if ("at" in query) {
+    const found = findMoment(query.at, marks, channels, settings, talk.momentForms);
+    if (typeof found === "string") ignore("at", found);
+    else {
+      at = found.position;
+      if (found.channel !== null && channels.length > 1) settings.channel = found.channel;
+    }
+  }
+  const cue = { id: `${Math.random()}`, at, settings };
+  return { scene: { ...scene, link: place.link, lesson: place.card, cue }, problems };
+}

@@ -1,0 +1,199 @@
+/** @file Several forms on one cursor, each with its way's score and the list of its flickers. */
+
+import { strokeOf } from "../chart/lines.js";
+import {
+  button,
+  changeDetector,
+  el,
+  formatCount,
+  segments,
+  select,
+  setAttribute,
+  setChildren,
+} from "../dom.js";
+import { createForm } from "../form/form.js";
+
+/** @import { Controls, Moment, Score, View } from "../types.js" */
+/** @import { Way } from "../data/way.js" */
+
+const USUAL = ["json.loads", "eager", "growing", "stable"];
+/** The order in which the usual ways give up their column to someone else's parser. */
+const SPARE = ["stable", "json.loads", "eager"];
+
+/**
+ * Return the ways that fill the columns: those chosen, or else ours beside any others.
+ * @param {string[] | null} chosen
+ * @param {string[]} measured
+ */
+export function columnsOf(chosen, measured) {
+  const known = [...new Set(chosen)].filter((name) => [...USUAL, ...measured].includes(name));
+  if (known.length) return known.slice(0, USUAL.length);
+  const others = measured.filter((name) => !USUAL.includes(name)).slice(0, SPARE.length);
+  return [...USUAL.filter((name) => !SPARE.slice(0, others.length).includes(name)), ...others];
+}
+
+/**
+ * Name a moment as the chart does, and as the counter does too if they differ.
+ * @param {number} length
+ * @param {number} position
+ */
+function when(length, position) {
+  const counted =
+    length === position ? "" : ` in the document, ${formatCount(position)} in the stream`;
+  return `at ${formatCount(length)}${counted}`;
+}
+
+/**
+ * @param {string} value
+ * @param {string} label
+ * @param {boolean} bad
+ */
+function figure(value, label, bad) {
+  return [el("b", bad ? "unsafe" : "", value), el("span", "", label)];
+}
+
+/**
+ * @param {Way} way
+ * @param {Score} score
+ * @param {Controls} controls
+ */
+function flickerList(way, { flickers, takenBack }, controls) {
+  const rows = flickers.map(([path, position, length, before, after, avoidedBy]) => {
+    const row = button("", () => controls.seek(position));
+    row.append(
+      el("code", "", `${path || "value"} ${when(length, position)}`),
+      el("span", "", el("s", "unsafe", before), ` → ${after ?? "nothing"}`),
+      el("span", "footnote", `${avoidedBy} avoids it`),
+    );
+    return row;
+  });
+  const more = takenBack - flickers.length;
+  const option = way.isPolicy ? "--policy" : "--compare";
+  const rest = `${formatCount(more)} more; stream-struct inspect ${option} lists them all.`;
+  return [
+    ...rows,
+    el("p", "footnote", more ? rest : rows.length ? "" : "Nothing shown was taken back."),
+  ];
+}
+
+/**
+ * @param {Score} score
+ */
+function figures(score) {
+  const { firstLength, firstPosition, wrong, takenBack } = score;
+  const [moment, label] = figure(
+    firstLength === null ? "never" : `at ${formatCount(firstLength)}`,
+    "first field",
+    false,
+  );
+  moment.title = firstLength === null ? "" : when(firstLength, firstPosition ?? firstLength);
+  return [
+    moment,
+    label,
+    ...figure(formatCount(wrong), "wrong", wrong > 0),
+    ...figure(formatCount(takenBack), "taken back", takenBack > 0),
+  ];
+}
+
+/**
+ * @param {number} index
+ * @param {(name: string) => void} onChoose
+ * @param {Controls} controls
+ */
+function createColumn(index, onChoose, controls) {
+  const form = createForm("column");
+  const list = el("div", "flickers");
+  list.hidden = true;
+  const opener = button("Flickers", () => {
+    list.hidden = !list.hidden;
+    opener.ariaExpanded = `${!list.hidden}`;
+  });
+  opener.ariaExpanded = "false";
+  const picker = select(`Way in column ${index + 1}`, [], onChoose);
+  picker.classList.add("ss-card-title", "ss-way");
+  const scoreboard = el("div", "score");
+  const coverage = el("p", "footnote coverage");
+  const head = el("div", "card-head", picker, opener);
+  const element = el("section", "card column", head, form.element, list, coverage, scoreboard);
+  const [offerChanged, scoreChanged] = [changeDetector(), changeDetector()];
+
+  /**
+   * @param {Moment} moment
+   * @param {string} name
+   * @param {string[]} offered
+   */
+  function draw(moment, name, offered) {
+    const { channel, settings, timeline } = moment;
+    const way = channel.way(name);
+    if (offerChanged(name, offered.join())) {
+      picker.replaceChildren(...offered.map((one) => new Option(one, one, false, one === name)));
+      picker.title = `${name} ${way.summary.release}`.trim();
+      element.ariaLabel = name;
+      opener.ariaLabel = `Flickers under ${name}`;
+      setAttribute(element, "data-way", name);
+    }
+    element.style.setProperty("--ss-accent", strokeOf(name, moment).color);
+    form.draw(moment, name);
+    const score = way.summary.scores?.[settings.counting];
+    if (!scoreChanged(score, timeline.status.ending, channel)) return;
+    opener.disabled = !score;
+    const { tried, sampled } = way.summary;
+    const share = `${formatCount(tried ?? 0)} of ${formatCount(channel.length)} prefixes`;
+    coverage.textContent = tried === null ? "" : `${sampled ? "Sampled:" : "Run on"} ${share}`;
+    list.replaceChildren(...(score ? flickerList(way, score, controls) : []));
+    const lack = channel.length ? "It has no frames of this document." : "No document to score.";
+    const excuse = timeline.status.ending ? lack : "Scored when the stream ends.";
+    scoreboard.replaceChildren(...(score ? figures(score) : [el("span", "", excuse)]));
+  }
+  return { element, draw };
+}
+
+/**
+ * @param {Controls} controls
+ * @returns {View & {counting: HTMLElement}}
+ */
+export function createCompare(controls) {
+  let [names, measured] = [USUAL, USUAL];
+  const columns = USUAL.map((_, index) =>
+    createColumn(index, (name) => choose(index, name), controls),
+  );
+  const element = el("div", "stage compare");
+  const counting = segments(
+    "Count scores",
+    { delta: "per delta", character: "per character" },
+    (unit) => controls.choose({ counting: unit }),
+  );
+  counting.buttons[0].title = "At the stream's own delta boundaries, as a real UI would see them";
+
+  /**
+   * Put a way in a column. One that has a column already changes places.
+   * @param {number} index
+   * @param {string} name
+   */
+  function choose(index, name) {
+    const chosen = names.map((one) => (one === name ? names[index] : one)).with(index, name);
+    if (measured.includes(name)) return controls.choose({ columns: chosen });
+    const compare = [...measured.filter((one) => !USUAL.includes(one)), name].join();
+    controls.host.read?.({ ...controls.link(), compare, columns: chosen.join() });
+  }
+
+  return {
+    element,
+    counting: el("div", "cluster counting", "Whole-stream scores, counted", counting.element),
+    draw(moment) {
+      const { scene, settings, timeline } = moment;
+      const ways = timeline.channels.flatMap((channel) => [...channel.ways.keys()]);
+      measured = [...new Set([...USUAL, ...ways])];
+      names = columnsOf(settings.columns, measured);
+      const canMeasure = controls.host.read && scene.patch !== null && timeline.answers.length;
+      const offered = [...new Set([...measured, ...((canMeasure && scene.comparable) || [])])];
+      counting.show(settings.counting);
+      element.style.setProperty("--ss-columns", `${names.length}`);
+      setChildren(
+        element,
+        names.map((_, index) => columns[index].element),
+      );
+      for (const [index, name] of names.entries()) columns[index].draw(moment, name, offered);
+    },
+  };
+}

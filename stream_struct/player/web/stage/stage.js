@@ -1,0 +1,58 @@
+/** @file The middle of the player: the form beside the chart, or four forms side by side. */
+
+import { createChart } from "../chart/chart.js";
+import { el, setChildren, setText } from "../dom.js";
+import { createForm } from "../form/form.js";
+import { PROMISES } from "../transport/transport.js";
+import { createCompare } from "./compare.js";
+import { createEnding, describeTiming } from "./ending.js";
+
+/** @import { Controls, Moment, View } from "../types.js" */
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} invalidate
+ * @returns {View & {dispose: () => void, isReady: () => boolean}}
+ */
+export function createStage(controls, invalidate) {
+  const form = createForm("single");
+  const chart = createChart(controls, invalidate);
+  const compare = createCompare(controls);
+  const ending = createEnding(controls);
+  const timing = el("span", "footnote timing");
+  const [title, promise] = [el("h2", "card-title accent"), el("span", "footnote promise")];
+  const card = el("section", "card", el("div", "card-head", title, promise), form.element);
+  const single = el("div", "stage single", card, chart.element);
+  const foot = el("div", "foot");
+  const element = el("div", "middle");
+  /** @type {Moment} */
+  let shown;
+  element.addEventListener("click", ({ target }) => {
+    const mark = target instanceof Element && target.closest("[data-repair]");
+    if (mark)
+      controls.seek(shown.channel.positionAfter(Number(mark.getAttribute("data-repair")) + 1));
+  });
+
+  return {
+    element,
+    dispose: chart.dispose,
+    isReady: chart.isReady,
+    draw(moment) {
+      shown = moment;
+      const { policy, view } = moment.settings;
+      const comparing = view === "compare";
+      setChildren(element, [comparing ? compare.element : single, foot]);
+      setChildren(foot, [ending.element, comparing ? compare.counting : timing]);
+      ending.draw(moment);
+      if (comparing) {
+        compare.draw(moment);
+        return;
+      }
+      setText(timing, describeTiming(moment));
+      setText(title, policy);
+      setText(promise, PROMISES[policy]);
+      chart.draw(moment);
+      form.draw(moment, policy);
+    },
+  };
+}
