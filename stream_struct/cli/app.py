@@ -47,7 +47,7 @@ def app(
     is_named = file not in (None, STANDARD_INPUT)
     schema = opening.schema.as_posix() if opening.schema else None
     source = {"schema": schema, "pointer": opening.pointer, "stream": opening.stream}
-    source |= {"plain": opening.plain}
+    source |= {"plain": opening.plain, "recording_title": opening.title}
     setup = Setup(
         recordings=opening.streams(file),
         source={"recording": file, **source} if is_named else source,

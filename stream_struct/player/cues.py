@@ -35,6 +35,9 @@ def read_settings(
         except ValueError as wanted:
             use = "true or false" if is_flag else wanted
             raise SourceError(f"{name} cannot be {value!r:.80}. Use {use}.") from None
+    # A column can show only a parser that was run, so naming it there is asking to compare it.
+    if in_columns := [name for name in settings.get("columns", ()) if name in others]:
+        settings["compare"] = list(dict.fromkeys([*settings.get("compare", ()), *in_columns]))
     return settings.pop("at", None), settings
 
 

@@ -11,6 +11,7 @@ from threading import Lock
 from typing import Any, Final
 
 from stream_struct.analysis.foreign import OtherParser
+from stream_struct.controls import IN_LESSON, reword
 from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.bundled import bundled_names
 from stream_struct.files.disk import read_bytes
@@ -29,12 +30,14 @@ BUNDLED: Final = "tour"
 _WORDS: Final[dict[str, type]] = {"title": str, "text": str, "code": str}
 _SOURCE: Final[dict[str, type]] = {
     "recording": str,
+    "recording_title": str,
     "schema": str,
     "pointer": str,
     "stream": int,
     "plain": bool,
 }
 _REQUIRED: Final = ("title", "text", "recording")
+_BEGIN_EACH_LESSON: Final = "Begin each lesson with the line [[lesson]]."
 _TYPE_NAMES: Final = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 # These belong to the room and the frame, and a copied lesson should not force them on the next.
 _NOT_COPIED: Final = ("present", "embed", "loop")
@@ -68,11 +71,13 @@ class TourFile:
         data = read_bytes(self._watched(self._path))
         with _within(self._path.name):
             document = _parse(decode_text(data))
+            if stray := [key for key in (*_WORDS, *_SOURCE) if key in document and key != "title"]:
+                raise SourceError(f"{stray[0]} stands outside any lesson. {_BEGIN_EACH_LESSON}")
             check_keys(document, ["title", "lesson"])
             title = _typed(document, {"title": str}).get("title", self._path.stem)
             tables = document.get("lesson")
             if not (tables and isinstance(tables, list) and all(type(t) is dict for t in tables)):
-                raise SourceError("Begin each lesson with the line [[lesson]]. A tour needs one.")
+                raise SourceError(f"{_BEGIN_EACH_LESSON} A tour needs one.")
         lessons = []
         for number, table in enumerate(tables, 1):
             named = f" ({table['title']!s:.60})" if table.get("title") else ""
@@ -106,6 +111,7 @@ class TourFile:
             )
         with _within("stream"):
             recording = choose_stream(recordings, source.get("stream"))
+        recording = replace(recording, title=source.get("recording_title") or recording.title)
         if "schema" not in source:
             return recording
         with _within("schema"):
@@ -143,12 +149,20 @@ def _toml(value: object) -> str:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
+        repr(document)  # a later message may quote any value, and Python cannot write every one
     except tomllib.TOMLDecodeError as error:
-        raise SourceError(
-            f"This is not TOML: {error}. Put text in quotes, and in 'single quotes' if it has a "
-            'backslash or a ".'
-        ) from None
+        advice = (
+            f"A key may stand only once in a lesson. {_BEGIN_EACH_LESSON}"
+            if str(error).startswith(("Cannot overwrite", "Cannot declare"))
+            else """Put text in quotes, and in 'single quotes' if it has a backslash or a "."""
+        )
+        raise SourceError(f"This is not TOML: {error}. {advice}") from None
+    except ValueError:
+        raise SourceError("A number in this file has too many digits to be read.") from None
+    except RecursionError:
+        raise SourceError("The arrays or tables in this file are nested too deeply.") from None
+    return document
 
 
 def _typed(table: Mapping[str, Any], types: Mapping[str, type]) -> dict[str, Any]:
@@ -172,4 +186,4 @@ def _within(place: str) -> Iterator[None]:
     try:
         yield
     except StreamStructError as error:
-        raise SourceError(f"{place}: {error}") from None
+        raise SourceError(f"{place}: {reword(str(error), IN_LESSON)}") from None

@@ -11,6 +11,7 @@ from stream_struct.player.scene import Cue, prepare
 from stream_struct.player.tour_file import TourFile, lesson_toml
 
 LESSON = '[[lesson]]\ntitle = "The total lies"\ntext = "Look."\nrecording = "invoice"\n'
+UNHEADED = LESSON.removeprefix("[[lesson]]\n")
 
 
 @pytest.fixture
@@ -71,6 +72,17 @@ def test_lessons_on_one_stream_share_its_timeline(write):
     assert first.playable is second.playable
 
 
+def test_a_parser_that_a_column_names_is_compared(write):
+    (lesson,) = write(LESSON + 'columns = ["eager", "jiter"]').read().lessons
+    assert lesson.cue.settings["compare"] == ["jiter"]
+    assert "jiter" in lesson.playable.timeline.channel().ways
+
+
+def test_a_lesson_can_title_its_recording(write):
+    (lesson,) = write(LESSON + 'recording_title = "Order 1041"').read().lessons
+    assert (lesson.title, lesson.playable.recording.title) == ("The total lies", "Order 1041")
+
+
 def test_a_tour_follows_the_edits_to_its_files(write):
     text = LESSON.replace("invoice", "a.txt") + 'at = "final:/n"\n'
     write('{"n": 1}', "a.txt")
@@ -123,6 +135,12 @@ def test_a_mistake_names_the_lesson_the_key_and_what_would_be_valid(write, line,
         (LESSON.replace("invoice", "invoce"), "recording: There is no file or bundled recording"),
         (LESSON.replace("invoice", "-"), "recording: There is no file"),
         ("title = 1\n" + LESSON, "title cannot be 1"),
+        (LESSON + UNHEADED, "only once in a lesson. Begin each lesson with the line [[lesson]]"),
+        ('title = "Talk"\n' + UNHEADED, "Begin each lesson with the line [[lesson]]"),
+        (UNHEADED + LESSON, "text stands outside any lesson. Begin each lesson"),
+        pytest.param(LESSON + "at = " + "9" * 5000, "too many digits", id="digits"),
+        pytest.param(LESSON + "code = 0x" + "f" * 5000, "too many digits", id="hexadecimal"),
+        pytest.param(LESSON + "at = " + "[" * 5000 + "]" * 5000, "too deeply", id="arrays"),
     ],
 )
 def test_a_file_that_is_no_tour_says_how_to_make_it_one(write, text, advice):
