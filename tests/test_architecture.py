@@ -8,7 +8,7 @@ from tests.support import ROOT
 
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "parsing", "wire", "streaming", "typed", "files", "aio"),
+    *("errors", "controls", "parsing", "wire", "streaming", "typed", "files", "aio"),
     *("live", "analysis", "player", "notebook", "ui", "streamlit", "cli"),
 ]
 PACKAGE = ROOT / "stream_struct"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from stream_struct.controls import IN_TERMINAL, reword
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.habits import HABITS
@@ -50,8 +51,9 @@ def inspect_recording(
     outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
     documents = tuple(_found(each) for each in reader.channels.values() if each.holds_document)
     dialect = None if recording.is_dressed else reader.dialect
-    note = " ".join(filter(None, (recording.note, *reader.notes))) or None
-    return Inspection(dialect, documents, outcome.ending, outcome.message, note, lenient)
+    note = reword(" ".join(filter(None, (recording.note, *reader.notes))), IN_TERMINAL) or None
+    message = outcome.message and reword(outcome.message, IN_TERMINAL)
+    return Inspection(dialect, documents, outcome.ending, message, note, lenient)
 
 
 def as_json(inspection: Inspection, **more: object) -> str:

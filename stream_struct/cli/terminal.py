@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import Final, TextIO
 
+from stream_struct.controls import IN_TERMINAL, reword
 from stream_struct.errors import SourceError
 
 # C0 and C1 controls but tab and newline, bidirectional overrides, and lone surrogates.
@@ -36,7 +37,7 @@ def report(text: str) -> None:
 def note(text: str, end: str = "\n") -> None:
     """Print a remark on standard error. If no one can read it, the work goes on."""
     with suppress(OSError):
-        _write(sys.stderr, text, end)
+        _write(sys.stderr, reword(text, IN_TERMINAL), end)
 
 
 def _write(stream: TextIO | None, text: str, end: str) -> None:

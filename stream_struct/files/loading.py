@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Final
 
+from stream_struct.controls import USE_STREAM
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.compression import gunzip
@@ -58,7 +59,7 @@ def choose_stream(recordings: list[Recording], number: int | None = None) -> Rec
     count = len(recordings)
     if number is None and count > 1:
         return recordings[0].with_note(
-            f"The file holds {count} streams; this is the first. Choose another with --stream N."
+            f"The file holds {count} streams; this is the first. Choose another {USE_STREAM}."
         )
     if number is not None and not 1 <= number <= count:
         raise SourceError(f"There is no stream {number}: the file holds only {count}.")

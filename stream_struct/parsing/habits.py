@@ -3,6 +3,7 @@
 import re
 from typing import Final, Literal
 
+from stream_struct.controls import USE_LENIENT, USE_MULTIPLE
 from stream_struct.errors import Habit
 
 Remedy = Habit | Literal["multiple"]
@@ -35,8 +36,7 @@ starts_bare_key: Final = re.compile(r"[^\W\d]|\$").match
 def advice(remedy: Remedy) -> str:
     """Say which option reads the text. One character is only a sign, so this makes no promise."""
     if remedy == "multiple":
-        return "To read a run of documents as one array, pass multiple=True (--multiple)."
+        return f"To read a run of documents as one array, {USE_MULTIPLE}."
     return (
-        f"This looks like {HABITS[remedy]} ({remedy}): "
-        "to mend that and report it, pass lenient=True (--lenient)."
+        f"This looks like {HABITS[remedy]} ({remedy}): to mend that and report it, {USE_LENIENT}."
     )

@@ -162,7 +162,7 @@ class ChannelReader:
         if self.fault is not None:
             yield Reason("invalid", f"In {self.label}: {self.fault}")
         elif self.holds_document and not self.document.done:
-            message = f"The stream ended normally, but the document in {self.label} is unfinished."
+            message = f"The document in {self.label} is unfinished: it stops with no reason given."
             yield Reason("unfinished", message)
 
     def notes(self) -> Iterator[str]:

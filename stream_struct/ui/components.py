@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
+from stream_struct.controls import ON_PAGE, reword
 from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js
 
 _UI: Final = files("stream_struct.ui")
@@ -83,5 +84,5 @@ def literal(text: str) -> str:
 
 
 def alert(text: str, show: Callable[[str], object] = st.error) -> None:
-    """Show a message."""
-    show(literal(text))
+    """Show a message, in which the controls have the names that they have on the page."""
+    show(literal(reword(text, ON_PAGE)))

@@ -9,6 +9,7 @@ from itertools import islice
 from operator import ne
 from typing import Any, Final
 
+from stream_struct.controls import USE_POINTER
 from stream_struct.errors import SourceError
 from stream_struct.files.answers import WHOLE_ANSWER, is_html, is_whole_answer
 from stream_struct.files.importers.events import (
@@ -32,7 +33,7 @@ from stream_struct.files.importers.text import HEAD, unwrap
 from stream_struct.files.limits import MAX_EVENTS, check_count
 from stream_struct.files.recording import Recording
 
-_OR_EVENTS: Final = "Without --plain, any events in it are read as events."
+_OR_EVENTS: Final = "Any events in it are taken for the model's own text."
 _SSE: Final = re.compile(r"\s*+(?:(?:event|id|retry)?:.*+\s*+)*+data:")
 _DATA: Final = re.compile(r"^data:", re.MULTILINE)
 _OWN_LINE: Final = re.compile(r"\n(?![\s}\]:]|event:|id:|$)")  # no part of the event above
@@ -97,8 +98,8 @@ def _import_marked(text: str, first_line: int, mark: int) -> list[Recording]:
     line = first_line + text.count("\n", 0, mark)
     raise SourceError(
         f"Line {line} holds a provider's event, but not as JSON that can be read. It may be a "
-        f"printed repr, or quoted, cut or wrapped. {HOW_TO_SAVE} Events of another shape need "
-        f"--pointer. {OR_PLAIN}"
+        f"printed repr, or quoted, cut or wrapped. {HOW_TO_SAVE} For events of another shape, "
+        f"give the delta's JSON Pointer {USE_POINTER}. {OR_PLAIN}"
     )
 
 
@@ -139,7 +140,7 @@ def _import_deltas(text: str, first_line: int, pointer: str | None) -> Recording
     problem = f"No event has a string at {pointer}" if pointer else "The events' shape is unknown"
     hint = f"it looks like {likely}" if likely else "though none seems to hold a JSON document"
     raise SourceError(
-        f"{problem}. Give the JSON Pointer of the delta in each event (--pointer); {hint}. "
+        f"{problem}. Give the JSON Pointer of the delta in each event {USE_POINTER}; {hint}. "
         + OR_PLAIN
     )
 

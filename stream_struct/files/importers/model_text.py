@@ -6,12 +6,13 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Final
 
+from stream_struct.controls import USE_PLAIN
 from stream_struct.errors import InvalidJSONError, LimitError, SourceError
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.document import Document
 
-OR_PLAIN: Final = "If the model wrote this text, read it as plain (--plain)."
+OR_PLAIN: Final = f"If the model wrote this text, {USE_PLAIN}."
 
 _TOKEN_LENGTH: Final = 4  # characters; about what a tokenizer gives
 _MOST_DELTAS: Final = 20_000

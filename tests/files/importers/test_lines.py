@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from stream_struct import SourceError
 from stream_struct.cli.inspection import inspect_recording
+from stream_struct.controls import USE_PLAIN
 from stream_struct.files.loading import import_recordings
 from tests.files import samples
 from tests.files.samples import DELTAS, FILES, POINTER, SSE, TEXT, VALUE, WHOLE, load, read, result
@@ -194,9 +195,9 @@ def test_what_may_be_an_event_or_an_answer_says_which_reading_was_taken(value, s
     data = save(json.dumps(value)).encode()
     (events,), (plain,) = (import_recordings(data, "x", plain=plain) for plain in (False, True))
     assert (events.reading, result(events)[1]) == ("events", [])
-    assert "provider's event" in events.note and "--plain" in events.note
+    assert "provider's event" in events.note and USE_PLAIN in events.note
     assert (plain.reading, result(plain)) == ("plain", ("complete", [value]))
-    assert "plain model output" in plain.note and "Without --plain" in plain.note
+    assert "plain model output" in plain.note and "taken for the model's own text" in plain.note
 
 
 def test_an_error_above_a_prompt_is_no_answer():
