@@ -8,6 +8,7 @@ from http import HTTPStatus
 from typing import Any, Final
 
 from stream_struct.wire import fields
+from stream_struct.wire.providers import FACTS
 
 WHOLE_ANSWER: Final = 'a whole answer, not a stream. It must be asked for with "stream": true'
 
@@ -29,13 +30,7 @@ def is_html(body: str) -> bool:
 
 def is_whole_answer(value: Any) -> bool:
     """Whether a JSON value is what a provider returns when it is not asked to stream."""
-    return isinstance(value, dict) and (
-        (value.get("object") == "chat.completion" and not _has_delta(value.get("choices")))
-        or (value.get("object") == "response" and "output" in value)
-        or (value.get("type") == "message" and "stop_reason" in value)
-        or value.keys() >= {"output", "stopReason", "usage"}  # Bedrock
-        or value.keys() >= {"id", "message", "finish_reason", "usage"}  # Cohere
-    )
+    return isinstance(value, dict) and any(each.is_whole_answer(value) for each in FACTS.values())
 
 
 def describe_status(status: int, body: str, mask: Callable[[str], str] = str) -> str:
@@ -57,11 +52,6 @@ def describe_body(body: str, mask: Callable[[str], str] = str) -> str:
     if not words:
         return "The server sent an empty answer, not a stream."
     return f"The server sent something that is not a stream: {words}"
-
-
-def _has_delta(choices: Any) -> bool:
-    """Perplexity gives its chunks the `object` of a whole answer."""
-    return isinstance(choices, list) and any(isinstance(c, dict) and "delta" in c for c in choices)
 
 
 def _words(body: str, mask: Callable[[str], str]) -> str:

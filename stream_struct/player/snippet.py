@@ -5,17 +5,8 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from stream_struct.analysis.timeline import Timeline
+from stream_struct.wire.providers import FACTS
 
-_SOURCES: Final = {
-    "openai-chat": "client.chat.completions.create(..., stream=True)",
-    "openai-responses": "client.responses.create(..., stream=True)",
-    "anthropic": "client.messages.create(..., stream=True)",
-    "gemini": "response.iter_bytes() of :streamGenerateContent?alt=sse",
-    "ollama": "response.iter_bytes() of /api/chat",
-    "bedrock": 'client.converse_stream(...)["stream"]',
-    "cohere": "client.chat_stream(...)",
-    "langchain": "model.stream(...)",
-}
 _PRINT_FRAME: Final = """\
         if channel.has_value:
             print(channel.value)  # draw the frame here"""
@@ -32,10 +23,11 @@ def snippet(recording: str, timeline: Timeline, settings: Mapping[str, Any]) -> 
     is_prose = any(one.number == number and not one.length for one in timeline.channels)
     options = [f', policy="{settings["policy"]}"'] if "policy" in settings else []
     options += [f", {name}=True" for name in ("lenient", "multiple") if settings.get(name)]
+    source = FACTS[timeline.dialect].client_call if timeline.dialect else "response.iter_bytes()"
     return f"""\
 from stream_struct import read_stream, replay
 
-# For a live answer, pass {_SOURCES.get(timeline.dialect or "", "response.iter_bytes()")}
+# For a live answer, pass {source}
 stream = replay({json.dumps(recording, ensure_ascii=False)})
 
 for update in read_stream(stream{"".join(options)}):

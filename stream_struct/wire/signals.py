@@ -2,10 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Dialect = Literal[
-    "openai-chat", "openai-responses", "anthropic", "gemini", "gemini-interactions", "ollama",
-    "bedrock", "cohere", "ai-sdk-ui", "langchain",
-]  # fmt: skip
+Dialect = str  # the name that a class in `wire.providers` gives itself, such as "openai-chat"
 Kind = Literal["text", "tool", "reasoning"]
 Ending = Literal["complete", "truncated", "refused", "error"]
 ChannelKey = tuple[Kind, int, int]

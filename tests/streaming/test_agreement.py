@@ -3,7 +3,7 @@
 import asyncio
 import json
 import random
-from typing import Any, get_args
+from typing import Any
 
 import pytest
 
@@ -24,7 +24,7 @@ from stream_struct import (
 )
 from stream_struct.parsing.machine import Machine
 from stream_struct.streaming.reader import Reader
-from stream_struct.wire.signals import Dialect
+from stream_struct.wire.providers import FACTS
 from tests.streaming.bodies import chat, events_of
 from tests.streaming.outcomes import arriving, cut, run, run_async
 from tests.streaming.patching import frames_of
@@ -184,7 +184,7 @@ def implied(update, channel):
 
 
 def test_every_dialect_has_a_writer():
-    assert set(WRITERS) == set(get_args(Dialect))
+    assert set(WRITERS) == set(FACTS)
 
 
 @pytest.mark.parametrize("dialect", WRITERS)

@@ -1,54 +1,49 @@
 """Find the JSON Schema that a saved request asked the answer to fit."""
 
+from collections.abc import Iterator
 from typing import Any, Final
 
 from stream_struct.files.importers.pointer import decode, first_at, resolve
+from stream_struct.wire.providers import FACTS
+from stream_struct.wire.providers.facts import RequestFacts
 
-_TEXT_SCHEMAS: Final = (
-    "/response_format/json_schema/schema",  # OpenAI chat
-    "/text/format/schema",  # OpenAI Responses
-    "/output_config/format/schema",  # Anthropic
-    "/output_format/schema",
-    "/generationConfig/responseJsonSchema",  # Gemini, which takes either spelling
-    "/generationConfig/response_json_schema",
-    "/generationConfig/responseSchema",
-    "/generationConfig/response_schema",
-    "/format",  # Ollama
-)
-_BEDROCK_SCHEMA: Final = "/outputConfig/textFormat/structure/jsonSchema/schema"  # as a string
-_TOOL_SCHEMAS: Final = (
-    "/parameters",
-    "/input_schema",
-    "/inputSchema/json",
-    "/parametersJsonSchema",
-    "/parameters_json_schema",
-)
-_FORCED_NAMES: Final = (
-    "/tool_choice/function/name",
-    "/tool_choice/name",
-    "/toolConfig/toolChoice/tool/name",
-    "/toolConfig/functionCallingConfig/allowedFunctionNames/0",
+_KEYWORDS: Final = frozenset(
+    {"type", "properties", "required", "items", "enum", "const", "$ref", "anyOf", "oneOf", "allOf"}
 )
 
 
 def request_schema(request: Any) -> dict[str, Any] | None:
-    """Return the schema of the text, or else of the one tool that could be called."""
-    schema = first_at(request, dict, *_TEXT_SCHEMAS)
-    if text := first_at(request, str, _BEDROCK_SCHEMA):
-        schema = first_at(decode(text), dict, "")
-    if schema is None:
-        forced = first_at(request, str, *_FORCED_NAMES)
-        tools = [tool for tool in _tools(request) if forced in (None, resolve(tool, "/name"))]
-        schema = first_at(tools[0], dict, *_TOOL_SCHEMAS) if len(tools) == 1 else None
-    # Gemini's older fields take an OpenAPI dialect, with types in capitals.
-    is_json_schema = schema is not None and not str(schema.get("type", "")).isupper()
-    return schema if is_json_schema else None
+    """Return the schema of the text, or else of the one tool that could be called.
+
+    Every dialect is tried, since a failed request has no events to show which one it is in.
+    """
+    dialects = [facts.request for facts in FACTS.values()]
+    found = [resolve(request, pointer) for dialect in dialects for pointer in dialect.text_schema]
+    found += [schema for dialect in dialects for schema in _tool_schemas(request, dialect)]
+    # Bedrock sends the schema as a string of JSON.
+    schemas = (decode(each) if isinstance(each, str) else each for each in found)
+    return next(filter(_is_json_schema, schemas), None)
 
 
-def _tools(request: Any) -> list[Any]:
-    return [
-        declaration
-        for tool in first_at(request, list, "/tools", "/toolConfig/tools") or []
-        for declaration in first_at(tool, list, "/functionDeclarations", "/function_declarations")
-        or [first_at(tool, dict, "/function", "/toolSpec", "")]
-    ]
+def _tool_schemas(request: Any, dialect: RequestFacts) -> Iterator[Any]:
+    forced = first_at(request, str, *dialect.forced_tool)
+    for pointer in dialect.tools:
+        tools = [t for t in _all_at(request, pointer) if forced in (None, resolve(t, "/name"))]
+        if len(tools) == 1:
+            yield first_at(tools[0], dict, *dialect.tool_schema)
+
+
+def _all_at(value: Any, pointer: str) -> list[Any]:
+    """Follow a pointer in which `*` is every index. A path that leads nowhere gives `None`."""
+    head, star, rest = pointer.partition("/*")
+    found = resolve(value, head)
+    if not star or not isinstance(found, list):
+        return [found]
+    return [each for item in found for each in _all_at(item, rest)]
+
+
+def _is_json_schema(value: Any) -> bool:
+    """Rule out a wrapper with no schema in it, and Gemini's older form, with types in capitals."""
+    if not isinstance(value, dict) or _KEYWORDS.isdisjoint(value):
+        return False
+    return not str(value.get("type", "")).isupper()

@@ -7,7 +7,7 @@ from itertools import takewhile
 from stream_struct.errors import InvalidJSONError, LimitError
 from stream_struct.files.importers.lines import Entry
 from stream_struct.files.importers.model_text import lenient_document
-from stream_struct.files.importers.shapes import Role
+from stream_struct.files.importers.shapes import Role, log_facts
 from stream_struct.parsing.document import Document
 from stream_struct.wire.signals import Dialect, Stop
 
@@ -43,7 +43,8 @@ class Response:
         if role.speaks:
             self.shared |= self.opened and self.stop is not None
             self.latest = role
-        if role.says and not self.opened and (role.dialect == "gemini" or not self.id):
+        needs_document = log_facts(role.dialect).text_after_stop == "until the document ends"
+        if role.says and not self.opened and (needs_document or not self.id):
             with suppress(InvalidJSONError, LimitError):
                 self.document.feed(role.says)
         self.stop = self.stop or role.stop
@@ -60,14 +61,14 @@ class Response:
         if role.id and self.id not in (None, role.id):
             # Some chat servers give each event an id of its own, so a new id takes more proof.
             proof = id_returns or role.opens or (self.stop and role.speaks)
-            return bool(proof) or role.dialect == "gemini"
+            return bool(proof) or log_facts(role.dialect).id_is_reliable
         if self.stop is None or self.opened:
             return False
-        if self.dialect == "gemini" and self.stop.ending == "complete":
-            # Its text can go on after STOP, so the answer must be there too.
+        text_after_stop = log_facts(self.dialect).text_after_stop
+        if text_after_stop == "until the document ends" and self.stop.ending == "complete":
             called = self.latest is not None and self.latest.says is None
             return role.speaks and bool(called or self.document.done or self.document.error)
-        return bool(role.opens) or (role.speaks and self.dialect != "openai-chat")
+        return bool(role.opens) or (role.speaks and text_after_stop != "always")
 
     @property
     def may_go_on(self) -> bool:

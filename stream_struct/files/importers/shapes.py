@@ -3,53 +3,48 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Final, Literal
 
 from stream_struct.errors import ProviderError
-from stream_struct.wire.providers import PROVIDERS, Provider
+from stream_struct.wire.fields import Event
+from stream_struct.wire.providers import FACTS, PROVIDERS, Provider
+from stream_struct.wire.providers.facts import LogFacts
 from stream_struct.wire.signals import Delta, Dialect, Resume, Stop
 
+_LOGS: Final = [facts.log for facts in FACTS.values()]
+_EVENT_TYPES: Final = "|".join(pattern for log in _LOGS for pattern in log.event_types)
 _MARKS: Final = (
-    r"(?:object|type|event_type)\W{1,9}(?:chat\.completion\.chunk|content_block_delta|message_start"
-    r"|response\.(?:created|\w+\.delta)|(?:text|content|tool-input|tool-call)-delta|step\.delta)\b",
-    r"choices\W{2,40}(?:index\W{1,9}\d\W{1,40})?delta\W{2}",
-    r"finish_reason\W{1,9}(?:null|None)",
-    r"candidates\W{2,40}(?:Candidate\W{1,40})?content\W{2,40}(?:Content\W{1,40})?(?:parts|role)",
-    r"finishReason\W{2,9}[A-Z]{4}",
-    r"(?:usageMetadata|promptFeedback|contentBlockDelta|done_reason)\W{2}",
-    r"model\W{1,9}[\w./:-]{1,80}+\W{1,40}created_at\W{1,9}[\w:.+-]{1,40}+\W{1,40}"
-    r"(?:message|response|done)\W",
-    r"(?:ChatCompletionChunk|AIMessageChunk|GenerateContentResponse|ChatResponse)\(\s*\w+=",
-    r"b'(?:data: |event: |\Z)",
+    rf"(?:object|type|event_type)\W{{1,9}}(?:{_EVENT_TYPES})\b",
+    r"b'(?:data: |event: |\Z)",  # printed bytes
+    *(pattern for log in _LOGS for pattern in log.marks),
 )
 MARKS: Final = re.compile(rf"\b(?:{'|'.join(_MARKS)})")
-"""What gives a provider's events away, however they were quoted or printed."""
+"""Matches a provider's event, however it was quoted or printed."""
 
 _ERROR_KEYS: Final = frozenset({"error", "type", "request_id"})
-_ENVELOPE_KEYS: Final = frozenset({"object", "usageMetadata", "modelVersion", "promptFeedback"})
-_CHOICE_KEYS: Final = frozenset({"delta", "finish_reason", "finishReason"})
-_UNDERSCORE: Final = re.compile(r"_([a-z])")
-_DEEPEST: Final = 9  # the keys of an entry of a call's `partial_args`
+_FROM_DUMPS: Final = [log.from_dump for log in _LOGS if log.from_dump]
+_NO_FACTS: Final = LogFacts()
+
+
+def log_facts(dialect: Dialect | None) -> LogFacts:
+    """Return what is known about a dialect's events in a log, or the defaults for no dialect."""
+    return FACTS[dialect].log if dialect else _NO_FACTS
 
 
 @dataclass(slots=True)
 class Role:
-    """The part that an object plays in a stream. It is all that is kept of the object's value.
-
-    `id` is the response's and `number` the event's, in the dialects that put one in every event.
-    `says` is the text, or `None` for a call or reasoning. What `may` open a response can also come
-    in the middle of one. `renamed` is the event as the wire has it, if that differs.
-    """
+    """What one JSON object of a log does in its stream. The object's value is not kept."""
 
     dialect: Dialect | None = None
-    id: str | None = None
-    number: Any = None
-    says: str | None = ""
-    opens: Literal["surely", "may"] | None = None
+    id: str | None = None  # the response's id, if the dialect puts it in every event
+    number: Any = None  # the event's number, if the dialect numbers them
+    says: str | None = ""  # the event's text, or `None` if it holds a call or reasoning
+    opens: Literal["surely", "may"] | None = None  # whether it is a response's first event
     stop: Stop | None = None
     is_error: bool = False
-    renamed: str | None = None
+    renamed: str | None = None  # the event as the wire has it, if an SDK's dump changed its keys
 
     @property
     def speaks(self) -> bool:
@@ -67,83 +62,48 @@ class Roles:
     """Gives the objects of one file their roles, by what the providers' modules make of them."""
 
     def __init__(self) -> None:
-        self._provider: Provider | None = None  # the latest, since not all its events show it
-        self._had_role = False
+        self._provider: Provider | None = None  # kept, since some events do not show their dialect
+        self._last_looked_first = False
 
-    def __call__(self, event: dict[str, Any]) -> Role:
+    def __call__(self, saved: dict[str, Any]) -> Role:
         """Return the role of the file's next object."""
-        renamed = None
-        if "candidates" in event or "prompt_feedback" in event:
-            # google-genai's `model_dump` writes snake_case where the wire has camelCase.
-            dumped, event = event, _camel(event, _DEEPEST)
-            renamed = json.dumps(event, ensure_ascii=False) if event != dumped else None
+        event: Event = saved
+        for from_dump in _FROM_DUMPS:
+            event = from_dump(event)
         dialect = self._recognise(event)
-        says: str | None = ""
-        opens: Any = "surely" if event.get("type") == "response.created" else None
-        stop = None
-        try:
-            for signal in self._provider.read(event) if self._provider else ():
-                if type(signal) is Delta and not signal.choice and (signal.text or signal.name):
-                    says = (says or "") + signal.text if signal.kind == "text" else says or None
-                elif type(signal) is Stop and not signal.choice:
-                    stop = stop or signal
-                elif type(signal) is Resume:  # the AI SDK sends one for each step
-                    opens = "surely" if dialect not in (None, "ai-sdk-ui") else "may"
-        except ProviderError:
-            pass  # an event of the wrong shape is left for the reader to report
-        if dialect == "openai-chat":
-            had_role, self._had_role = self._had_role, not stop and _has_role(event)
-            opens = "may" if self._had_role and not had_role else None
-        own = event.get("id" if dialect == "openai-chat" else "responseId")
-        own = sys.intern(own) if dialect and own and isinstance(own, str) else None
-        is_error = bool(event.get("error")) and event.keys() <= _ERROR_KEYS
-        return Role(
-            dialect, own, event.get("sequence_number"), says, opens, stop, is_error, renamed
-        )
+        log = log_facts(dialect)
+        role = Role(dialect, is_error=bool(event.get("error")) and event.keys() <= _ERROR_KEYS)
+        if event is not saved and event != saved:
+            role.renamed = json.dumps(event, ensure_ascii=False)
+        if log.id_key and isinstance(response_id := event.get(log.id_key), str):
+            role.id = sys.intern(response_id) or None
+        if log.number_key:
+            role.number = event.get(log.number_key)
+        with suppress(ProviderError):  # an event of the wrong shape is for the Reader to report
+            self._read(event, role)
+        if dialect:
+            # A vendor may make every event look like the first, so only the first of a run counts.
+            looks_first = not role.stop and log.may_open(event)
+            if looks_first and not self._last_looked_first:
+                role.opens = "may"
+            self._last_looked_first = looks_first
+        return role
 
-    def _recognise(self, event: dict[str, Any]) -> Dialect | None:
+    def _read(self, event: Event, role: Role) -> None:
+        for signal in self._provider.read(event) if self._provider else ():
+            if type(signal) is Delta and not signal.choice and (signal.text or signal.name):
+                is_text = signal.kind == "text"
+                role.says = (role.says or "") + signal.text if is_text else role.says or None
+            elif type(signal) is Stop and not signal.choice:
+                role.stop = role.stop or signal
+            elif type(signal) is Resume:
+                is_sure = role.dialect and not log_facts(role.dialect).resumes_each_step
+                role.opens = "surely" if is_sure else "may"
+
+    def _recognise(self, event: Event) -> Dialect | None:
         for kind in PROVIDERS:
-            if kind.recognises(event) and not _is_lookalike(event, kind.dialect):
+            if kind.recognises(event) and not kind.facts.log.is_lookalike(event):
                 if type(self._provider) is not kind:
                     self._provider = kind()
                 return kind.dialect
         return None
-
-
-def _has_role(event: dict[str, Any]) -> bool:
-    """Whether it is like the first chunk of an OpenAI chat response, which has no other mark."""
-    match event.get("choices"):
-        case [{"delta": {"role": str()}} as choice, *_]:
-            return not (choice.get("index") or event.get("usage"))
-    return False
-
-
-def _camel(value: Any, depth: int) -> Any:
-    if isinstance(value, list) and depth:
-        return [_camel(item, depth - 1) for item in value]
-    if not isinstance(value, dict) or not depth:
-        return value
-    return {
-        _UNDERSCORE.sub(lambda letter: letter[1].upper(), key): (
-            member if key == "args" else _camel(member, depth - 1)  # the model's keys stay
-        )
-        for key, member in value.items()
-        if member is not None or key == "nullValue"
-    }
-
-
-def _is_lookalike(value: dict[str, Any], dialect: str) -> bool:
-    # A model may well write a quiz with "choices", a list of "candidates" or a "done" flag.
-    if dialect == "ollama":
-        return "model" not in value and not isinstance(value.get("message"), dict)
-    if dialect not in ("openai-chat", "gemini") or not _ENVELOPE_KEYS.isdisjoint(value):
-        return False
-    choices = value.get("choices", value.get("candidates"))
-    return not (isinstance(choices, list) and any(map(_is_choice, choices)))
-
-
-def _is_choice(choice: Any) -> bool:
-    if not isinstance(choice, dict):
-        return False
-    content = choice.get("content")
-    return bool(choice.keys() & _CHOICE_KEYS) or (isinstance(content, dict) and "parts" in content)

@@ -1,4 +1,7 @@
-"""One module per provider, each with a class that recognises its events and reads them."""
+"""One module per provider, each with a class that recognises its events and reads them.
+
+To add a provider, write its module and list its class in `PROVIDERS`.
+"""
 
 from collections.abc import Iterable
 from typing import ClassVar, Final, Protocol
@@ -8,6 +11,7 @@ from stream_struct.wire.providers.ai_sdk_ui import AISDKUI
 from stream_struct.wire.providers.anthropic import Anthropic
 from stream_struct.wire.providers.bedrock import Bedrock
 from stream_struct.wire.providers.cohere import Cohere
+from stream_struct.wire.providers.facts import Facts
 from stream_struct.wire.providers.gemini import Gemini
 from stream_struct.wire.providers.gemini_interactions import GeminiInteractions
 from stream_struct.wire.providers.langchain import LangChain
@@ -21,6 +25,7 @@ class Provider(Protocol):
     """Reads the events of one stream, in order."""
 
     dialect: ClassVar[Dialect]
+    facts: ClassVar[Facts]
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -42,3 +47,4 @@ PROVIDERS: Final[tuple[type[Provider], ...]] = (
     Cohere,
     LangChain,
 )
+FACTS: Final[dict[Dialect, Facts]] = {provider.dialect: provider.facts for provider in PROVIDERS}

@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts
 from stream_struct.wire.signals import CallEnd, Delta, Dialect, Note, Resume, Signal, Withdrawal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -25,6 +26,10 @@ class AISDKUI:
     """Reads the parts of a message. Text parts that follow one another form one channel."""
 
     dialect: ClassVar[Dialect] = "ai-sdk-ui"
+    facts: ClassVar[Facts] = Facts(
+        client_call="response.iter_bytes() of your app's chat route",
+        log=LogFacts(event_types=("text-delta", "tool-input-delta"), resumes_each_step=True),
+    )
 
     def __init__(self) -> None:
         self._open_texts: dict[str, int] = {}  # the channel of each; merged streams may interleave

@@ -7,6 +7,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import CallEnd, Delta, Dialect, Resume, Signal, Stop, Withdrawal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -29,6 +30,17 @@ class Anthropic:
     """Reads message and content block events."""
 
     dialect: ClassVar[Dialect] = "anthropic"
+    facts: ClassVar[Facts] = Facts(
+        client_call="client.messages.create(..., stream=True)",
+        is_whole_answer=lambda body: body.get("type") == "message" and "stop_reason" in body,
+        request=RequestFacts(
+            text_schema=("/output_config/format/schema", "/output_format/schema"),
+            tools=("/tools/*",),
+            tool_schema=("/input_schema",),
+            forced_tool=("/tool_choice/name",),
+        ),
+        log=LogFacts(event_types=("content_block_delta", "message_start")),
+    )
 
     def __init__(self) -> None:
         self._calls = Blocks()

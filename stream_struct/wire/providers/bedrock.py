@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -23,6 +24,18 @@ class Bedrock:
     """Reads message and content block events. All text blocks form one channel."""
 
     dialect: ClassVar[Dialect] = "bedrock"
+    facts: ClassVar[Facts] = Facts(
+        client_call='client.converse_stream(...)["stream"]',
+        is_whole_answer=lambda body: body.keys() >= {"output", "stopReason", "usage"},
+        request=RequestFacts(
+            stream_url="converse-stream|with-response-stream",
+            text_schema=("/outputConfig/textFormat/structure/jsonSchema/schema",),
+            tools=("/toolConfig/tools/*/toolSpec",),
+            tool_schema=("/inputSchema/json",),
+            forced_tool=("/toolConfig/toolChoice/tool/name",),
+        ),
+        log=LogFacts(marks=(r"contentBlockDelta\W{2}",)),
+    )
 
     def __init__(self) -> None:
         self._blocks = Blocks()

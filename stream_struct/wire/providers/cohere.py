@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Resume, Signal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -19,6 +20,16 @@ class Cohere:
     """Reads message, content and tool call events. All text blocks form one channel."""
 
     dialect: ClassVar[Dialect] = "cohere"
+    facts: ClassVar[Facts] = Facts(
+        client_call="client.chat_stream(...)",
+        is_whole_answer=lambda body: body.keys() >= {"id", "message", "finish_reason", "usage"},
+        request=RequestFacts(
+            text_schema=("/response_format/json_schema",),
+            tools=("/tools/*/function",),
+            tool_schema=("/parameters",),
+        ),
+        log=LogFacts(event_types=("content-delta", "tool-call-delta")),
+    )
 
     def __init__(self) -> None:
         self._blocks = Blocks()

@@ -1,15 +1,18 @@
 """Gemini `streamGenerateContent`. It has no terminal event, and numbers its calls by arrival."""
 
+import re
 from collections.abc import Iterator
-from typing import ClassVar, Final
+from typing import Any, ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.providers.gemini_partial_args import ArgumentWriter
 from stream_struct.wire.signals import Delta, Dialect, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
 _KEYS: Final = ("candidates", "promptFeedback", "usageMetadata")
+_DEEPEST_KEY: Final = 9  # how deep the keys of an entry of `partial_args` are
 _UNSPECIFIED: Final = "FINISH_REASON_UNSPECIFIED"
 # Vertex can send the enum's number in place of its name.
 _NUMBERED_REASONS: Final = {
@@ -33,10 +36,77 @@ _NUMBERED_REASONS: Final = {
 }
 
 
+def _is_lookalike(value: Event) -> bool:
+    # A model may well write a list of "candidates".
+    if value.keys() & {"usageMetadata", "modelVersion", "promptFeedback"}:
+        return False
+    candidates = value.get("candidates")
+    return not (isinstance(candidates, list) and any(map(_is_candidate, candidates)))
+
+
+def _is_candidate(value: object) -> bool:
+    match value:
+        case {"finishReason": _} | {"content": {"parts": _}}:
+            return True
+    return False
+
+
+def _from_dump(event: Event) -> Event:
+    """Undo google-genai's `model_dump`, which writes snake_case where the wire has camelCase."""
+    if "candidates" not in event and "prompt_feedback" not in event:
+        return event
+    renamed: Event = _in_camel_case(event, _DEEPEST_KEY)
+    return renamed
+
+
+def _in_camel_case(value: Any, depth: int) -> Any:
+    if isinstance(value, list) and depth:
+        return [_in_camel_case(item, depth - 1) for item in value]
+    if not isinstance(value, dict) or not depth:
+        return value
+    return {
+        re.sub("_([a-z])", lambda letter: letter[1].upper(), key): (
+            member if key == "args" else _in_camel_case(member, depth - 1)  # the model's keys stay
+        )
+        for key, member in value.items()
+        if member is not None or key == "nullValue"
+    }
+
+
 class Gemini:
     """Reads `GenerateContentResponse` events."""
 
     dialect: ClassVar[Dialect] = "gemini"
+    facts: ClassVar[Facts] = Facts(
+        client_call="response.iter_bytes() of :streamGenerateContent?alt=sse",
+        # Gemini takes a request's fields in either camelCase or snake_case.
+        request=RequestFacts(
+            stream_url="streamGenerateContent",
+            text_schema=(
+                "/generationConfig/responseJsonSchema",
+                "/generationConfig/response_json_schema",
+                "/generationConfig/responseSchema",
+                "/generationConfig/response_schema",
+            ),
+            tools=("/tools/*/functionDeclarations/*", "/tools/*/function_declarations/*"),
+            tool_schema=("/parameters", "/parametersJsonSchema", "/parameters_json_schema"),
+            forced_tool=("/toolConfig/functionCallingConfig/allowedFunctionNames/0",),
+        ),
+        log=LogFacts(
+            marks=(
+                r"candidates\W{2,40}(?:Candidate\W{1,40})?content\W{2,40}"
+                r"(?:Content\W{1,40})?(?:parts|role)",
+                r"finishReason\W{2,9}[A-Z]{4}",
+                r"(?:usageMetadata|promptFeedback)\W{2}",
+                r"GenerateContentResponse\(\s*\w+=",
+            ),
+            is_lookalike=_is_lookalike,
+            from_dump=_from_dump,
+            id_key="responseId",
+            id_is_reliable=True,
+            text_after_stop="until the document ends",
+        ),
+    )
 
     def __init__(self) -> None:
         self._last_call: dict[int, int] = {}

@@ -6,6 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Kind, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -18,6 +19,15 @@ class GeminiInteractions:
     """Reads step and interaction events. All of the model's output steps form one channel."""
 
     dialect: ClassVar[Dialect] = "gemini-interactions"
+    facts: ClassVar[Facts] = Facts(
+        client_call="client.interactions.create(..., stream=True)",
+        request=RequestFacts(
+            text_schema=("/response_format/schema",),
+            tools=("/tools/*",),
+            tool_schema=("/parameters",),
+        ),
+        log=LogFacts(event_types=(r"step\.delta",)),
+    )
 
     def __init__(self) -> None:
         self._blocks = Blocks()

@@ -5,6 +5,7 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts
 from stream_struct.wire.providers.openai_chat import OpenAIChat
 from stream_struct.wire.signals import Delta, Dialect, Ending, Note, Refusal, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
@@ -24,6 +25,9 @@ class LangChain:
     """Reads message chunks, and the whole message that a model yields if it cannot stream."""
 
     dialect: ClassVar[Dialect] = "langchain"
+    facts: ClassVar[Facts] = Facts(
+        client_call="model.stream(...)", log=LogFacts(marks=(r"AIMessageChunk\(\s*\w+=",))
+    )
 
     def __init__(self) -> None:
         self._calls = OpenAIChat()  # fragments are told apart by the same loose index, id and name

@@ -5,14 +5,35 @@ from typing import ClassVar
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Signal
 from stream_struct.wire.stop_reasons import stop_for
+
+
+def _is_lookalike(value: Event) -> bool:
+    # A model may well write a "done" flag beside a "message".
+    return "model" not in value and not isinstance(value.get("message"), dict)
 
 
 class Ollama:
     """Reads Ollama's lines."""
 
     dialect: ClassVar[Dialect] = "ollama"
+    facts: ClassVar[Facts] = Facts(
+        client_call="response.iter_bytes() of /api/chat",
+        request=RequestFacts(
+            text_schema=("/format",), tools=("/tools/*/function",), tool_schema=("/parameters",)
+        ),
+        log=LogFacts(
+            marks=(
+                r"done_reason\W{2}",
+                r"model\W{1,9}[\w./:-]{1,80}+\W{1,40}created_at\W{1,9}[\w:.+-]{1,40}+\W{1,40}"
+                r"(?:message|response|done)\W",
+                r"ChatResponse\(\s*\w+=",
+            ),
+            is_lookalike=_is_lookalike,
+        ),
+    )
 
     def __init__(self) -> None:
         self._calls = 0

@@ -8,16 +8,66 @@ from typing import ClassVar, Final
 from stream_struct.errors import ProviderError
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Refusal, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
 _CHUNK: Final = "chat.completion.chunk"
 
 
+def _has_choice_with(event: Event, *keys: str) -> bool:
+    choices = event.get("choices")
+    return isinstance(choices, list) and any(
+        isinstance(choice, dict) and key in choice for choice in choices for key in keys
+    )
+
+
+def _is_whole_answer(body: Event) -> bool:
+    # Perplexity gives its chunks the `object` of a whole answer, so that alone is no proof.
+    return body.get("object") == "chat.completion" and not _has_choice_with(body, "delta")
+
+
+def _is_lookalike(value: Event) -> bool:
+    # A model may well write a quiz with "choices".
+    return "object" not in value and not _has_choice_with(
+        value, "delta", "finish_reason", "finishReason"
+    )
+
+
+def _has_role(event: Event) -> bool:
+    # The role is all that marks a response's first chunk, and some vendors repeat it.
+    match event.get("choices"):
+        case [{"delta": {"role": str()}} as choice, *_]:
+            return not (choice.get("index") or event.get("usage"))
+    return False
+
+
 class OpenAIChat:
     """Reads `chat.completion.chunk` events."""
 
     dialect: ClassVar[Dialect] = "openai-chat"
+    facts: ClassVar[Facts] = Facts(
+        client_call="client.chat.completions.create(..., stream=True)",
+        is_whole_answer=_is_whole_answer,
+        request=RequestFacts(
+            text_schema=("/response_format/json_schema/schema",),
+            tools=("/tools/*/function",),
+            tool_schema=("/parameters",),
+            forced_tool=("/tool_choice/function/name",),
+        ),
+        log=LogFacts(
+            event_types=(r"chat\.completion\.chunk",),
+            marks=(
+                r"choices\W{2,40}(?:index\W{1,9}\d\W{1,40})?delta\W{2}",
+                r"finish_reason\W{1,9}(?:null|None)",
+                r"ChatCompletionChunk\(\s*\w+=",
+            ),
+            is_lookalike=_is_lookalike,
+            id_key="id",
+            may_open=_has_role,
+            text_after_stop="always",
+        ),
+    )
 
     def __init__(self) -> None:
         self._calls: defaultdict[int, _Calls] = defaultdict(_Calls)

@@ -10,6 +10,7 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
+from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
 from stream_struct.wire.signals import (
     Delta,
     Dialect,
@@ -17,6 +18,7 @@ from stream_struct.wire.signals import (
     Kind,
     Note,
     Refusal,
+    Resume,
     Signal,
     Stop,
     Withdrawal,
@@ -29,6 +31,19 @@ class OpenAIResponses:
     """Reads `response.*` events."""
 
     dialect: ClassVar[Dialect] = "openai-responses"
+    facts: ClassVar[Facts] = Facts(
+        client_call="client.responses.create(..., stream=True)",
+        is_whole_answer=lambda body: body.get("object") == "response" and "output" in body,
+        request=RequestFacts(
+            text_schema=("/text/format/schema",),
+            tools=("/tools/*",),
+            tool_schema=("/parameters",),
+            forced_tool=("/tool_choice/name",),
+        ),
+        log=LogFacts(
+            event_types=(r"response\.(?:created|\w+\.delta)",), number_key="sequence_number"
+        ),
+    )
 
     def __init__(self) -> None:
         self._arguments: dict[int, list[str]] = {}  # what each call has received, in order
@@ -56,6 +71,8 @@ class OpenAIResponses:
         elif kind == "output_item.added":  # llama.cpp sends items in turn, with no index
             self._index += 1
         match kind:
+            case "created":
+                yield Resume()
             case "output_text.delta":
                 yield from self._text(fields.text(event, "delta"), _part(event))
             case "output_text.done" if (self._index, _part(event)) not in self._parts:
