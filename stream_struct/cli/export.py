@@ -1,4 +1,4 @@
-"""`stream-struct export`: write the player as a page or an animation."""
+"""`stream-struct export`: write the player as a page, an animation or a still picture."""
 
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -14,13 +14,13 @@ from stream_struct.parsing.policies import POLICIES
 
 if TYPE_CHECKING:
     from stream_struct.analysis.foreign import OtherParser
-    from stream_struct.player.html_page import PlotlySource
+    from stream_struct.player.html_page import PlotlySource, Theme
     from stream_struct.player.moments import Moment
     from stream_struct.player.scene import Cue, Playable
     from stream_struct.player.tour import Tour
 
 _PAGES: Final = (".html", ".htm")
-_ANIMATIONS: Final = (".gif", ".mp4", ".webm")
+_PICTURES: Final = (".png", ".gif", ".mp4", ".webm")
 
 
 @click.command()
@@ -30,14 +30,24 @@ _ANIMATIONS: Final = (".gif", ".mp4", ".webm")
     "--output",
     type=click.Path(path_type=Path),
     required=True,
-    help="File to write: .html, .gif, .mp4 or .webm.",
+    help="File to write: .html, .png, .gif, .mp4 or .webm.",
 )
 @click.option("--lessons", metavar="FILE", help="A tour to hold: a TOML file, or `tour`.")
 @click.option("--policy", type=click.Choice(POLICIES), help="The policy to show.")
 @click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
 @click.option("--at", metavar="MOMENT", help="Where to start, as in 42 or flicker:/total.")
 @click.option("--speed", type=float, metavar="X", help="How many times faster to play.")
-@click.option("--size", metavar="WxH", callback=read_size, help="An animation's size [800x450].")
+@click.option(
+    "--size",
+    metavar="WxH",
+    callback=read_size,
+    help="Size of an animation [800x450] or a still [1600x900].",
+)
+@click.option(
+    "--theme",
+    type=click.Choice(["light", "dark"]),
+    help="The colours. Without it a page follows its viewer's system, and a picture is light.",
+)
 @click.option(
     "--plotly", type=click.Choice(["inline", "cdn"]), help="Hold Plotly in the page, or link it."
 )
@@ -48,12 +58,13 @@ def export(
     output: Path,
     lessons: str | None,
     size: tuple[int, int] | None,
+    theme: "Theme | None",
     plotly: "PlotlySource | None",
     parsers: "list[OtherParser]",
     opening: Opening,
     **given: object,
 ) -> None:
-    """Write RECORDING or a tour as one HTML file that plays offline, or as an animation."""
+    """Write RECORDING or a tour as one HTML file that plays offline, an animation or a still."""
     from stream_struct.player.cues import measure, read_settings
     from stream_struct.player.moments import cue_at
     from stream_struct.player.tour_file import TourFile
@@ -74,20 +85,23 @@ def export(
         playable = measure(opened, settings, parsers, lambda n: line.show("Measuring", f"{n:.0%}"))
     cue = cue_at(playable.timeline, at, settings)
     if output.suffix.lower() in _PAGES:
-        _write_page(output, replace(playable, link={"recording": recording}), cue, tour, plotly)
+        named = replace(playable, link={"recording": recording})
+        _write_page(output, named, cue, tour, plotly)
+    elif output.suffix.lower() == ".png":
+        _write_still(output, playable, cue, size, theme or "light")
     else:
         # Without the moment's channel, so that the form goes on to later documents.
-        _write_animation(output, playable, replace(cue, settings=settings), size)
+        _write_animation(output, playable, replace(cue, settings=settings), size, theme or "light")
 
 
 def _check_choices(recording: str | None, output: Path, options: dict[str, object]) -> None:
     # This also keeps a slip of the hand from replacing the recording itself.
-    if output.suffix.lower() not in (*_PAGES, *_ANIMATIONS):
-        raise click.UsageError(f"{output} must end in .html, .gif, .mp4 or .webm.")
+    if output.suffix.lower() not in (*_PAGES, *_PICTURES):
+        raise click.UsageError(f"{output} must end in .html, .png, .gif, .mp4 or .webm.")
     is_page = output.suffix.lower() in _PAGES
     for name in ["size"] if is_page else ["lessons", "plotly"]:
         if options[name] is not None:
-            kind = "an animation" if is_page else "an .html file"
+            kind = "an animation or a still" if is_page else "an .html file"
             raise click.UsageError(f"--{name} is for {kind}, which {output} is not.")
     if recording is None and options["lessons"] is None:
         raise click.UsageError("Name a RECORDING to export, or a tour with --lessons.")
@@ -117,14 +131,27 @@ def _write_page(
     note(f"Wrote {output}. It holds {whose} raw bytes, which anyone who gets the file can read.")
 
 
+def _write_still(
+    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None, theme: "Theme"
+) -> None:
+    from stream_struct.files.disk import check_writable, write_atomically
+    from stream_struct.player.animation import DEFAULT_STILL_SIZE, still_png
+    from stream_struct.player.animation.camera import Look
+
+    check_writable(output)
+    write_atomically(output, still_png(playable, cue, Look(size or DEFAULT_STILL_SIZE, theme)))
+    note(f"Wrote {output}.")
+
+
 def _write_animation(
-    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None
+    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None, theme: "Theme"
 ) -> None:
     from stream_struct.player.animation import DEFAULT_SIZE, write_animation
+    from stream_struct.player.animation.camera import Look
 
     def show(share: float) -> None:
         line.show(*(("Filming", f"{share:.0%}") if share < 1 else ("Encoding", output.name)))
 
     with closing(ProgressLine()) as line:
-        write_animation(output, playable, cue, size or DEFAULT_SIZE, show)
+        write_animation(output, playable, cue, Look(size or DEFAULT_SIZE, theme), show)
     note(f"Wrote {output}.")

@@ -17,6 +17,7 @@ from stream_struct.player.assets import (
 )
 
 PlotlySource = Literal["inline", "cdn"]
+Theme = Literal["light", "dark"]
 
 # The browser itself then refuses any other request that the page might make.
 _CONTENT_POLICY: Final = (
@@ -25,15 +26,24 @@ _CONTENT_POLICY: Final = (
 )
 
 
-def page_html(title: str, entry: str, data: object, plotly: PlotlySource = "inline") -> str:
-    """Write a page that hands `data` to the default export of the module `entry`."""
+def page_html(
+    title: str,
+    entry: str,
+    data: object,
+    plotly: PlotlySource = "inline",
+    theme: Theme | None = None,
+) -> str:
+    """Write a page that hands `data` to the default export of the module `entry`.
+
+    Without a `theme`, it is light or dark as the viewer's system is.
+    """
     url = _cdn_url() if plotly == "cdn" else ""
     return f"""\
 <!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
+<meta name="color-scheme" content="{theme or "light dark"}">
 <meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY.format(plotly=url)}">
 <title>{html.escape(title)} · stream_struct</title>
 <style>

@@ -42,7 +42,7 @@ def test_a_title_names_a_tour(tmp_path):
     [
         ("growth", "--output"),
         ("-o a.html", "Name a RECORDING"),
-        ("growth -o growth.jsonl", "must end in .html, .gif, .mp4 or .webm"),
+        ("growth -o growth.jsonl", "must end in .html, .png, .gif, .mp4 or .webm"),
         ("growth -o a.html --size 800x450", "--size is for an animation"),
         ("growth -o a.gif --plotly cdn", "--plotly is for an .html file"),
         ("--lessons tour -o a.gif", "--lessons is for an .html file"),
@@ -54,6 +54,8 @@ def test_a_title_names_a_tour(tmp_path):
         ("growth -o a.html --at middle", "first-field"),
         ("growth -o a.html --at 151", "0 to 150"),
         ("growth -o a.gif --at flicker:/title", "flicker:/rating"),
+        ("growth -o a.png --theme blue", "'light', 'dark'"),
+        ("growth -o nowhere/a.png", "cannot be written"),
         ("growth -o nowhere/a.gif", "cannot be written"),
     ],
 )

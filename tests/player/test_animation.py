@@ -5,7 +5,7 @@ import subprocess
 from itertools import pairwise
 
 import pytest
-from PIL import Image, ImageChops, ImageDraw, ImageSequence
+from PIL import Image, ImageChops, ImageDraw, ImageSequence, ImageStat
 
 from stream_struct.errors import SourceError
 from stream_struct.player.animation.camera import Shot
@@ -87,3 +87,18 @@ def test_an_animation_past_the_limit_is_refused_before_filming(tmp_path):
     line = refusal("export", "report", "--speed", "0.1", "-o", tmp_path / "a.gif")
     assert "more than 180 s" in line
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_a_still_shows_the_moment_and_the_theme_that_are_asked_for(tmp_path):
+    chromium()
+
+    def still(*options):
+        result = run("export", "growth", "--size", "641x361", *options, "-o", tmp_path / "a.png")
+        assert result.exit_code == 0, result.stderr
+        return Image.open(tmp_path / "a.png").convert("L")
+
+    start, end, dark = still("--at", "start"), still(), still("--theme", "dark")
+    assert start.size == (641, 361)
+    assert ImageChops.difference(start, end).getbbox()
+    assert ImageStat.Stat(dark).mean[0] < 64 < 192 < ImageStat.Stat(end).mean[0]

@@ -1,11 +1,12 @@
-"""The player as a GIF or a video."""
+"""The player as a GIF, a video or a still picture."""
 
+import io
 from pathlib import Path
 from typing import Final
 
 from stream_struct.analysis.pacing import Progress
 from stream_struct.files.disk import check_writable, write_atomically
-from stream_struct.player.animation.camera import film
+from stream_struct.player.animation.camera import Look, film, photograph
 from stream_struct.player.animation.gif import FRAME_RATE as GIF_FRAME_RATE
 from stream_struct.player.animation.gif import encode_gif
 from stream_struct.player.animation.video import FRAME_RATE as VIDEO_FRAME_RATE
@@ -13,19 +14,27 @@ from stream_struct.player.animation.video import encode_video, find_ffmpeg
 from stream_struct.player.scene import Cue, Playable
 
 DEFAULT_SIZE: Final = (800, 450)
+DEFAULT_STILL_SIZE: Final = (1600, 900)
 
 
 def write_animation(
-    path: Path, playable: Playable, cue: Cue, size: tuple[int, int], on_progress: Progress
+    path: Path, playable: Playable, cue: Cue, look: Look, on_progress: Progress
 ) -> None:
     """Film a stream from its cue to its end, as the `.gif`, `.mp4` or `.webm` that `path` names."""
     check_writable(path)
     suffix = path.suffix.lower()
     if suffix == ".gif":
-        data = encode_gif(film(playable, cue, size, GIF_FRAME_RATE, on_progress))
+        data = encode_gif(film(playable, cue, look, GIF_FRAME_RATE, on_progress))
     else:
         ffmpeg = find_ffmpeg(suffix)
         data = encode_video(
-            ffmpeg, suffix, film(playable, cue, size, VIDEO_FRAME_RATE, on_progress)
+            ffmpeg, suffix, film(playable, cue, look, VIDEO_FRAME_RATE, on_progress)
         )
     write_atomically(path, data)
+
+
+def still_png(playable: Playable, cue: Cue, look: Look) -> bytes:
+    """Return a picture of the player at its cue, or at the end if the cue has no position."""
+    png = io.BytesIO()
+    photograph(playable, cue, look).image().save(png, "PNG")
+    return png.getvalue()

@@ -6,8 +6,9 @@ import io
 import logging
 import math
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from choreographer import Browser, Tab
 from choreographer.errors import (
@@ -20,7 +21,7 @@ from PIL import Image
 
 from stream_struct.analysis.pacing import Progress
 from stream_struct.errors import LimitError, SourceError
-from stream_struct.player.html_page import page_html
+from stream_struct.player.html_page import Theme, page_html
 from stream_struct.player.scene import Cue, Playable, build_scene
 
 LONGEST_SECONDS: Final = 180
@@ -31,8 +32,16 @@ _LAST_HOLD_SECONDS: Final = 2.5
 _LAYOUT_AREA: Final = 960 * 540
 _SMALLEST_SCALE: Final = 0.75
 _PATIENCE_SECONDS: Final = 120
-# A transition would be caught wherever the machine's speed had brought it.
-_MEDIA: Final = {"prefers-reduced-motion": "reduce", "prefers-color-scheme": "light"}
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """A picture's width and height in pixels, and its colours."""
+
+    size: tuple[int, int]
+    theme: Theme = "light"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,29 +58,12 @@ class Shot:
 
 
 def film(
-    playable: Playable, cue: Cue, size: tuple[int, int], frame_rate: int, on_progress: Progress
+    playable: Playable, cue: Cue, look: Look, frame_rate: int, on_progress: Progress
 ) -> list[Shot]:
     """Return a shot for each position that the player stops at on its way from the cue."""
-    logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the errors below say it all
-    scene = build_scene(playable, replace(cue, settings=cue.settings | {"embed": True}))
-    page = page_html(playable.recording.title, "film.js", scene)
-    try:
-        return asyncio.run(_film(page, size, frame_rate, on_progress))
-    except (ChromeNotFoundError, BrowserFailedError):
-        raise SourceError(
-            "An animation needs a Chrome or Chromium that starts. Install one, or run "
-            "`kaleido_get_chrome`. An .html export needs neither."
-        ) from None
-    except (BrowserClosedError, ChannelClosedError, TimeoutError):
-        raise SourceError("The browser stopped while filming. Try a smaller --size.") from None
 
-
-async def _film(
-    page: str, size: tuple[int, int], frame_rate: int, on_progress: Progress
-) -> list[Shot]:
-    async with Browser() as browser:
-        tab = await browser.create_tab("about:blank")
-        await _open(tab, page, size)
+    async def follow_the_clock(tab: Tab) -> list[Shot]:
+        await _open(tab, playable, cue, look)
         most = LONGEST_SECONDS * frame_rate
         positions = await _evaluate(tab, f"film.positions({frame_rate}, {most + 1})")
         if len(positions) > most:
@@ -82,24 +74,63 @@ async def _film(
         stops = _stops(positions, frame_rate)
         shots: list[Shot] = []
         for position, frames in stops.items():
-            await _evaluate(tab, f"film.show({position})")
-            picture = await _send(tab, "Page.captureScreenshot", optimizeForSpeed=True)
-            shots.append(Shot(base64.b64decode(picture["data"]), size, frames))
+            shots.append(Shot(await _screenshot(tab, position), look.size, frames))
             on_progress(len(shots) / len(stops))
         return shots
 
+    return _in_browser(follow_the_clock)
 
-async def _open(tab: Tab, page: str, size: tuple[int, int]) -> None:
-    scale = max(math.sqrt(math.prod(size) / _LAYOUT_AREA), _SMALLEST_SCALE)
-    width, height = (math.ceil(side / scale) for side in size)
+
+def photograph(playable: Playable, cue: Cue, look: Look) -> Shot:
+    """Return one shot of the player at the cue's position, or else at the stream's end."""
+    position = playable.timeline.size if cue.at is None else cue.at
+
+    async def take_one(tab: Tab) -> Shot:
+        await _open(tab, playable, replace(cue, at=position), look)
+        return Shot(await _screenshot(tab, position), look.size, 1)
+
+    return _in_browser(take_one)
+
+
+def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
+    """Start a browser, do the work in an empty tab, and close it."""
+
+    async def run() -> _T:
+        async with Browser() as browser:
+            return await work(await browser.create_tab("about:blank"))
+
+    logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the errors below say it all
+    try:
+        return asyncio.run(run())
+    except (ChromeNotFoundError, BrowserFailedError):
+        raise SourceError(
+            "A picture of the player needs a Chrome or Chromium that starts. Install one, or run "
+            "`kaleido_get_chrome`. An .html export needs neither."
+        ) from None
+    except (BrowserClosedError, ChannelClosedError, TimeoutError):
+        raise SourceError("The browser stopped while filming. Try a smaller --size.") from None
+
+
+async def _open(tab: Tab, playable: Playable, cue: Cue, look: Look) -> None:
+    scale = max(math.sqrt(math.prod(look.size) / _LAYOUT_AREA), _SMALLEST_SCALE)
+    width, height = (math.ceil(side / scale) for side in look.size)
     metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
     await _send(tab, "Emulation.setDeviceMetricsOverride", **metrics)
-    features = [{"name": name, "value": value} for name, value in _MEDIA.items()]
+    # A transition would be caught wherever the machine's speed had brought it.
+    features = [{"name": "prefers-reduced-motion", "value": "reduce"}]
     await _send(tab, "Emulation.setEmulatedMedia", features=features)
     await _send(tab, "Emulation.setScrollbarsHidden", hidden=True)
+    scene = build_scene(playable, replace(cue, settings=cue.settings | {"embed": True}))
+    page = page_html(playable.recording.title, "film.js", scene, theme=look.theme)
     # Not through a temporary file, which a browser installed as a snap could not read.
     await _send(tab, "Page.setDocumentContent", frameId=tab.target_id, html=page)
     await _evaluate(tab, "(async () => { while (!window.film) await new Promise(setTimeout); })()")
+
+
+async def _screenshot(tab: Tab, position: int) -> bytes:
+    await _evaluate(tab, f"film.show({position})")
+    picture = await _send(tab, "Page.captureScreenshot", optimizeForSpeed=True)
+    return base64.b64decode(picture["data"])
 
 
 def _stops(positions: list[int], frame_rate: int) -> Counter[int]:

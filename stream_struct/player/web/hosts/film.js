@@ -4,6 +4,7 @@ import { Timeline } from "../data/timeline.js";
 import { createPlayer } from "../player.js";
 import { DEFAULTS } from "../settings.js";
 import { Clock } from "../transport/clock.js";
+import { isDark } from "./theme.js";
 
 /**
  * @param {import("../types.js").Scene} scene
@@ -17,7 +18,7 @@ export default function start(scene, plotly) {
   // The player would give up waiting for Plotly on a slow machine, so it is made afterwards.
   const staged = plotly.then(async () => {
     const player = createPlayer(document.body, { plotly });
-    player.show({ ...scene, cue: { ...scene.cue, at: first } }, false);
+    player.show({ ...scene, cue: { ...scene.cue, at: first } }, isDark());
     await player.ready;
     return player;
   });
