@@ -1,15 +1,17 @@
 """Open what the user names, uploads or pastes, as recordings."""
 
 import os
+import re
+from functools import partial
 from pathlib import Path
 from typing import Final
 
 from stream_struct.controls import USE_STREAM
-from stream_struct.errors import SourceError
+from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.compression import gunzip
 from stream_struct.files.disk import read_bytes
-from stream_struct.files.importers import import_text
+from stream_struct.files.importers import import_raw, import_text
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
@@ -18,15 +20,20 @@ STANDARD_INPUT: Final = "-"
 
 
 def open_recordings(
-    source: str | os.PathLike[str], *, pointer: str | None = None, plain: bool = False
+    source: str | os.PathLike[str],
+    *,
+    pointer: str | None = None,
+    plain: bool = False,
+    raw: bool = False,
 ) -> list[Recording]:
-    """Return the streams in a bundled recording, a file or standard input (`-`).
+    """Return the streams in a bundled recording, a file, a folder or standard input (`-`).
 
     >>> [recording.provider for recording in open_recordings("growth")]
     ['openai-chat']
     """
+    read = partial(import_recordings, pointer=pointer, plain=plain, raw=raw)
     if source == STANDARD_INPUT:
-        return import_recordings(read_bytes(None), "standard input", pointer=pointer, plain=plain)
+        return read(read_bytes(None), "standard input")
     names = bundled_names()
     if isinstance(source, str) and source in names:
         return [load_bundled(source)]
@@ -36,21 +43,45 @@ def open_recordings(
             f"The bundled ones are {', '.join(names)}."
         )
     path = Path(source)
-    return import_recordings(read_bytes(path), path.name, pointer=pointer, plain=plain)
+    if not path.is_dir():
+        return read(read_bytes(path), path.name)
+    recordings = []
+    for file in recording_files(path):
+        data = read_bytes(file)
+        try:
+            recordings += read(data, file.name)
+        except StreamStructError as error:
+            raise SourceError(f"{file} cannot be opened. {error}") from None
+    if not recordings:
+        raise SourceError(f"The folder {path} holds no recordings, which are files named *.jsonl.")
+    return recordings
+
+
+def recording_files(folder: Path) -> list[Path]:
+    """Return a folder's recordings by name, so ordered that `999.jsonl` precedes `1000.jsonl`."""
+    try:
+        files = [file for file in folder.iterdir() if file.suffix == ".jsonl"]
+    except OSError as error:
+        raise SourceError(f"{folder} cannot be read: {error.strerror}.") from None
+    visible = (file for file in files if not file.name.startswith("."))
+    return sorted(visible, key=lambda file: re.sub("[0-9]+", lambda n: n[0].zfill(20), file.name))
 
 
 def import_recordings(
-    data: bytes, name: str, *, pointer: str | None = None, plain: bool = False
+    data: bytes, name: str, *, pointer: str | None = None, plain: bool = False, raw: bool = False
 ) -> list[Recording]:
     """Return the streams in a file's content, at least one, or raise the reason there is none.
 
     `pointer` is the JSON Pointer of the delta in each event, for a stream of an unknown shape.
-    `plain` takes the content as the model's own text, whatever it looks like.
+    `plain` takes the content as the model's own text, whatever it looks like. `raw` keeps each
+    body as it was saved, to be sent again and not to be read.
 
     >>> import_recordings(b'{"title": "Lem', "pasted")[0].note
     'Read as plain model output, cut into deltas of 4 characters.'
     """
     check_size(len(data), "The input")
+    if raw:
+        return import_raw(gunzip(data), name)
     return import_text(decode_text(gunzip(data)), name, pointer or None, plain=plain)
 
 

@@ -6,6 +6,7 @@ docs/recording-format.md specifies it. Every released version must keep opening.
 import base64
 import json
 import math
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Final, Literal, NamedTuple
 
@@ -32,6 +33,10 @@ class Recording:
     times and the chunks were given an even pace. `failure` says why a live request broke off, which
     the bytes alone cannot show. `note` says how an imported file was read. `reading`, which is not
     saved, says what a text or a response's body was taken for; a recording leaves no such doubt.
+
+    `status` and `retry_after` are the response's own. `content_type` is set only if its body was
+    kept exactly as it was sent. Where the library cannot read such a body, as with an error page,
+    the body is in `original`, and `chunks` holds whatever an importer could make of it.
     """
 
     title: str
@@ -45,6 +50,20 @@ class Recording:
     note: str | None = None
     failure: Failure | None = None
     reading: Literal["events", "plain"] | None = field(default=None, compare=False)
+    status: int | None = None
+    retry_after: str | None = None
+    content_type: str | None = None
+    original: tuple[TimedChunk, ...] = ()
+
+    @property
+    def saved_chunks(self) -> tuple[TimedChunk, ...]:
+        """The body as a file holds it."""
+        return self.original or self.chunks
+
+    @property
+    def has_failed_status(self) -> bool:
+        """Whether the server answered with a redirect or an error."""
+        return self.status is not None and self.status >= 300
 
     @property
     def is_dressed(self) -> bool:
@@ -62,7 +81,17 @@ _OPTIONAL: Final[dict[str, type]] = {
     "server": str,
     "note": str,
     "schema": dict,
+    "status": int,
+    "retry_after": str,
+    "content_type": str,
 }
+STATUSES: Final = range(200, 600)
+_HEADER_VALUE: Final = re.compile(r"[!-~](?:[ -~]*[!-~])?")
+
+
+def header_value(text: str | None) -> str | None:
+    """Return the text if it can be sent as the value of an HTTP header."""
+    return text if text and _HEADER_VALUE.fullmatch(text) else None
 
 
 def dump_recording(recording: Recording) -> bytes:
@@ -76,7 +105,7 @@ def dump_recording(recording: Recording) -> bytes:
     } | {key: value for key in _OPTIONAL if (value := getattr(recording, key)) is not None}
     if failure := recording.failure:
         header |= {"failure": failure.message, "cut": failure.cut}
-    lines = [header, *map(_dump_chunk, recording.chunks)]
+    lines = [header, *map(_dump_chunk, recording.saved_chunks)]
     return "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 
@@ -111,9 +140,12 @@ def parse_recording(text: str) -> Recording:
         )
     known = {"title": str, "provider": str, "origin": str, "failure": str, "cut": bool} | _OPTIONAL
     values = {key: header[key] for key in known if header.get(key) is not None}
+    if type(values.get("retry_after")) in (int, float):  # a number of seconds
+        values["retry_after"] = str(values["retry_after"])
     for key, value in values.items():
         if not isinstance(value, known[key]):
             raise SourceError(f"The recording's header has the wrong type of value for {key!r}.")
+    _check_response_keys(values)
     values["failure"] = _failure(values.get("failure"), values.pop("cut", None))
     defaults: dict[str, Any] = {"title": "Untitled", "provider": None, "origin": "imported"}
     cut = lines.pop() if is_cut(lines[-1][1]) else None
@@ -121,6 +153,15 @@ def parse_recording(text: str) -> Recording:
     return (
         recording.with_note(f"Line {cut[0]} was cut short and is left out.") if cut else recording
     )
+
+
+def _check_response_keys(values: dict[str, Any]) -> None:
+    """Refuse what `serve` could not send."""
+    if values.get("status", 200) not in STATUSES:
+        raise SourceError("The recording's header needs a 'status' from 200 to 599.")
+    for key in ("retry_after", "content_type"):
+        if key in values and header_value(values[key]) is None:
+            raise SourceError(f"The recording's header needs one line of ASCII for {key!r}.")
 
 
 def _failure(message: str | None, cut: bool | None) -> Failure | None:

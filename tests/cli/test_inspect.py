@@ -109,7 +109,7 @@ def test_the_docs_show_the_flickers_that_inspect_prints():
     ("args", "cause"),
     [
         ("inspect", "Missing argument"),
-        ("inspect .", "Is a directory"),
+        ("inspect .", "holds no recordings"),
         ("inspect -", "empty"),
         ("inspect growth --deltas --json", "prints nothing else"),
         ("inspect growth --per-character", "needs a --policy"),

@@ -11,6 +11,7 @@ as OpenAI chat events, so one path reads every recording.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Final
@@ -18,9 +19,10 @@ from typing import Final
 from stream_struct.errors import SourceError
 from stream_struct.files.importers import cassette, curl, har
 from stream_struct.files.importers.body import import_body
-from stream_struct.files.importers.exchange import import_exchanges
+from stream_struct.files.importers.exchange import Exchange, import_exchanges, interpret_response
 from stream_struct.files.importers.pointer import check_pointer, decode, resolve
-from stream_struct.files.importers.text import HEAD, unwrap, without_terminal
+from stream_struct.files.importers.text import HEAD, decode_text, unwrap, without_terminal
+from stream_struct.files.importers.untimed import from_body
 from stream_struct.files.recording import FORMAT, Recording, parse_recording
 
 _RECORDING: Final = re.compile(rf'^[ \t]*+\{{[^{{}}]*?"format"\s*:\s*"{FORMAT}"', re.MULTILINE)
@@ -42,10 +44,10 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
     content = unwrap(text)
     try:
         if _is_recording(content):
-            return [parse_recording(content)]
-        for container in (har, cassette, curl):
-            if (exchanges := container.read_exchanges(content)) is not None:
-                return import_exchanges(exchanges, name, read)
+            saved = parse_recording(content)
+            return [interpret_response(saved, read, reread=bool(pointer or plain))]
+        if (exchanges := _exchanges(content)) is not None:
+            return import_exchanges(exchanges, name, read)
     except SourceError:
         if not plain:  # or else the model wrote something that only looks like one
             raise
@@ -54,6 +56,27 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
         replace(stream, title=f"{name}, response {n}" if streams[1:] else name)
         for n, stream in enumerate(streams, 1)
     ]
+
+
+def import_raw(data: bytes, name: str) -> list[Recording]:
+    """Return the response bodies in a file as they are, without reading their events."""
+    if not data:
+        raise SourceError("The input is empty.")
+    try:
+        content = unwrap(without_terminal(decode_text(data)))
+    except SourceError:  # it is not text, so it can only be a body
+        content = ""
+    if _is_recording(content):
+        return [parse_recording(content)]
+    if (exchanges := _exchanges(content)) is not None:
+        return import_exchanges(exchanges, name, None)
+    return [replace(from_body(data), title=name)]
+
+
+def _exchanges(text: str) -> Iterable[Exchange] | None:
+    """Return the exchanges in a container, or `None` if the text is not one."""
+    found = (container.read_exchanges(text) for container in (har, cassette, curl))
+    return next((exchanges for exchanges in found if exchanges is not None), None)
 
 
 def _is_recording(text: str) -> bool:

@@ -38,11 +38,16 @@ def _exchanges(text: str) -> Iterator[Exchange]:
         if status is None:
             return
         end = status.end()
+        headers: dict[str, str] = {}
         spaced = text.startswith("\n\n", end)
         while (spaced or not text.startswith("\n\n", end)) and (header := _HEADER.match(text, end)):
             end = header.end()
+            name, _, value = header[0].strip().removeprefix("< ").partition(":")
+            headers[name.lower()] = value.strip()
         body = text[end : following.start() if following else None]
         line, counted = line + text.count("\n", counted, end), end
         # With no body, it was `100 Continue`, a proxy's greeting or a redirect.
         if body.strip() or following is None:
-            yield Exchange(int(status[1]), body.encode(), url, sent, chosen=True, first_line=line)
+            yield Exchange(
+                int(status[1]), body.encode(), url, sent, headers, chosen=True, first_line=line
+            )

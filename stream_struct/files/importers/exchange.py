@@ -7,7 +7,7 @@ from typing import Any, Final
 from urllib.parse import SplitResult, urlsplit
 
 from stream_struct.errors import SourceError
-from stream_struct.files.answers import describe_status
+from stream_struct.files.answers import describe_body, describe_status
 from stream_struct.files.compression import gunzip
 from stream_struct.files.importers.aws_frames import unframe
 from stream_struct.files.importers.body import holds_events
@@ -15,9 +15,9 @@ from stream_struct.files.importers.model_text import holds_document
 from stream_struct.files.importers.pointer import first_at, resolve
 from stream_struct.files.importers.request_schema import request_schema
 from stream_struct.files.importers.text import decode_text
-from stream_struct.files.importers.untimed import from_events
+from stream_struct.files.importers.untimed import from_body, from_events
 from stream_struct.files.limits import check_size
-from stream_struct.files.recording import Recording
+from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
 from stream_struct.files.redaction import MASK, Redactor, request_credentials
 from stream_struct.wire.ending import Failure
 
@@ -48,8 +48,13 @@ class Exchange:
     note: str | None = None
 
 
-def import_exchanges(exchanges: Iterable[Exchange], name: str, read: _Read) -> list[Recording]:
-    """Return a recording for each response that streamed, or was meant to."""
+def import_exchanges(
+    exchanges: Iterable[Exchange], name: str, read: _Read | None
+) -> list[Recording]:
+    """Return a recording for each response that streamed, or was meant to.
+
+    With no `read`, each holds the bytes of its body, whatever their shape.
+    """
     streams: list[tuple[int, Recording]] = []
     texts: list[tuple[int, Recording]] = []  # any call may answer in text/plain, so these go last
     faults: dict[int, SourceError] = {}
@@ -82,6 +87,44 @@ def import_exchanges(exchanges: Iterable[Exchange], name: str, read: _Read) -> l
     return recordings
 
 
+def interpret_response(saved: Recording, read: _Read, *, reread: bool) -> Recording:
+    """Make a recording playable whose body is not a provider's stream, and keep that body.
+
+    The proxy saves every response, so one that cannot be read gets a `failure` and does not raise.
+    With `reread`, the user has said how to read the body, and only that reading is kept.
+    """
+    is_unknown = saved.content_type is not None and saved.provider is None
+    if not (is_unknown or saved.has_failed_status):
+        return saved
+    body = b"".join(chunk.data for chunk in saved.chunks)
+    text, status = body.decode(errors="replace"), saved.status or 200
+    headers = {"content-type": saved.content_type or ""}
+    exchange = Exchange(status, body, "", {}, headers, chosen=reread)
+    try:
+        if saved.has_failed_status:
+            raise SourceError(describe_status(status, text))
+        if not (_is_stream(exchange, body) or _is_text_answer(exchange, body)):
+            raise SourceError(describe_body(text))
+        stream, *others = read(decode_text(unframe(body)), 1)
+        if others:
+            raise SourceError("The response holds several streams. Save each by itself.")
+    except SourceError as error:
+        failure = saved.failure or Failure(str(error))
+        return replace(saved, chunks=(), original=saved.chunks, failure=failure)
+    imported = replace(
+        stream,
+        title=saved.title,
+        schema=saved.schema,
+        model=saved.model,
+        server=saved.server,
+        failure=saved.failure or stream.failure,
+        status=saved.status,
+    )
+    if reread:
+        return imported
+    return replace(imported, content_type=saved.content_type, original=saved.chunks)
+
+
 def _is_stream(exchange: Exchange, body: bytes) -> bool:
     """Tell streams from the pages, images and other calls that a browser saves beside them."""
     content_type = exchange.headers.get("content-type", "")
@@ -98,23 +141,35 @@ def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
     return is_text and exchange.status < 300 and holds_document(body.decode(errors="replace"))
 
 
-def _import(exchange: Exchange, body: bytes, read: _Read) -> list[Recording]:
+def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recording]:
     url = _split(exchange.url)
     redactor = Redactor(request_credentials(url, exchange.request_headers))
+    body = body if read else gunzip(exchange.body)  # AWS's frames stay as they were
     masked = redactor.feed(body) + redactor.close()
+    content_type = header_value(exchange.headers.get("content-type"))
     if exchange.status >= 300:
         failure = describe_status(exchange.status, masked.decode(errors="replace"), redactor.text)
-        recordings = [replace(from_events([], None), failure=Failure(failure))]
-    elif masked.strip():
+        original = (TimedChunk(0, masked),) if masked else ()
+        failed = replace(from_events([], None), failure=Failure(failure), original=original)
+        recordings = [replace(failed, content_type=content_type)]
+    elif not masked.strip():
+        raise SourceError("The response's body was not saved. Save it again once it has ended.")
+    elif read is None:
+        recordings = [replace(from_body(masked), content_type=content_type)]
+    else:
         text = _decode(masked, exchange.headers.get("content-encoding", ""))
         recordings = read(text, exchange.first_line)
-    else:
-        raise SourceError("The response's body was not saved. Save it again once it has ended.")
     masking = f"A credential of the request stood in the response, and is replaced by {MASK}."
     for note in filter(None, [exchange.note, masking if masked != body else None]):
         recordings = [recording.with_note(note) for recording in recordings]
-    schema, model = request_schema(exchange.request), first_at(exchange.request, str, "/model")
-    return [replace(each, schema=schema, model=model, server=url.hostname) for each in recordings]
+    facts: dict[str, Any] = {
+        "schema": request_schema(exchange.request),
+        "model": first_at(exchange.request, str, "/model"),
+        "server": url.hostname,
+        "status": exchange.status if exchange.status in STATUSES else None,
+        "retry_after": header_value(exchange.headers.get("retry-after")),
+    }
+    return [replace(each, **facts) for each in recordings]
 
 
 def _decode(body: bytes, encoding: str) -> str:

@@ -1,10 +1,12 @@
 """Make a recording of events or deltas that came with no times."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
+from stream_struct.files.limits import collect_events
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.wire.ending import Failure
 
@@ -14,6 +16,8 @@ _TICKS: Final = 10_000  # in a second, as a recording is saved
 
 _FINISH: Final = b'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\n'
 _DONE: Final = b"data: [DONE]\n\n"
+# A line with the blank lines after it, together with any SSE fields that lead up to it.
+_EVENT: Final = re.compile(rb"(?:(?:event|id):.*+\n(?=.))*+.++\s*+|\s++")
 
 
 def from_events(events: Sequence[bytes], provider: str | None) -> Recording:
@@ -22,6 +26,11 @@ def from_events(events: Sequence[bytes], provider: str | None) -> Recording:
     times = (round(number * interval * _TICKS) / _TICKS for number in range(1, len(events) + 1))
     chunks = tuple(map(TimedChunk, times, events))
     return Recording("", provider, "imported", chunks, timed=False)
+
+
+def from_body(body: bytes) -> Recording:
+    """Return a recording of the very bytes of a body, with about one event in each chunk."""
+    return from_events(collect_events(match[0] for match in _EVENT.finditer(body)), None)
 
 
 def from_deltas(
