@@ -10,6 +10,7 @@ import click
 from stream_struct.cli import app, export, figure, inspect, record, serve
 from stream_struct.cli.terminal import note
 from stream_struct.errors import StreamStructError
+from stream_struct.files.disk import protecting_inputs
 
 _UNUSABLE: Final = 2
 
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args if named else ["app", *args])
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _errors_in_one_line():
+        with _errors_in_one_line(), protecting_inputs():
             return super().invoke(ctx)
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Final
 
 from stream_struct.errors import SourceError
-from stream_struct.files.disk import check_writable, write_atomically
-from stream_struct.files.recording import Recording, dump_recording
+from stream_struct.files.disk import check_writable
+from stream_struct.files.recording import Recording
+from stream_struct.files.saving import save_recording
 from stream_struct.files.schemas import read_schema
 from stream_struct.live.capture import Capture
 from stream_struct.live.presets import PRESETS
@@ -82,8 +83,7 @@ def record(
         recording = replace(
             recording, title=title or recording.title, server=server or recording.server
         )
-        write_atomically(path, dump_recording(recording))
-    return recording
+        return save_recording(path, recording)
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from stream_struct.analysis.cost import BUDGET_SECONDS, conclusion, measure_cost
 from stream_struct.analysis.figure import growth_figure
 from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.growth import Growth
-from stream_struct.files.recording import dump_recording
+from stream_struct.files.saving import recording_file
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable
 from stream_struct.player.shelf import bundled_name
@@ -89,7 +89,7 @@ def recording_download(stream: Stream) -> None:
     """Offer the stream as a recording."""
     st.download_button(
         "Download recording",
-        lambda: dump_recording(stream.recording),
+        lambda: recording_file(stream.recording),
         f"{stream.name}.jsonl",
         "application/jsonl",
         on_click="ignore",

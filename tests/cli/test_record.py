@@ -61,7 +61,7 @@ def test_an_interruption_while_saving_loses_nothing(tmp_path, monkeypatch):
         signal.raise_signal(signal.SIGINT)
         return dump_recording(recording)
 
-    monkeypatch.setattr("stream_struct.live.recorder.dump_recording", dump_after_ctrl_c)
+    monkeypatch.setattr("stream_struct.files.saving.dump_recording", dump_after_ctrl_c)
     path, handler = tmp_path / "out.jsonl", signal.getsignal(signal.SIGINT)
     with replaying("growth") as server:
         assert run("record", "--base-url", server.url, "--prompt", "Hi", "-o", path).exit_code == 0
