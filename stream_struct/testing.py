@@ -1,0 +1,54 @@
+"""Tools for your own tests."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from stream_struct.analysis.check import check
+from stream_struct.analysis.check.report import PROMISES, Finding, Report
+from stream_struct.analysis.outcomes import outcomes_of
+from stream_struct.errors import StreamStructError
+from stream_struct.files.hard_documents import HARD_DOCUMENTS
+from stream_struct.parsing.parser import Parser
+
+__all__ = ["Finding", "Report", "check_parser"]
+
+
+def check_parser(
+    parse: Callable[[str], Any],
+    documents: Iterable[str] | Mapping[str, str] | None = None,
+    *,
+    promises: Iterable[str] = PROMISES,
+) -> Report:
+    """Try a function of the text so far on every prefix of some JSON texts, and judge its frames.
+
+    `documents` may be given by name; by default they are the bundled hard ones. The function runs
+    in this process, with no time limit. If it raises or returns `None`, its last frame stays.
+
+    >>> from stream_struct import parse_partial_json
+    >>> check_parser(lambda text: parse_partial_json(text, policy="growing")).ok
+    True
+    """
+    if not callable(parse):
+        raise TypeError(f"parse must be a function of the text so far, not {type(parse).__name__}.")
+    named = HARD_DOCUMENTS if documents is None else _named(documents)
+    return check(named, partial(outcomes_of, parse), promises)
+
+
+def _named(documents: Iterable[str] | Mapping[str, str]) -> Mapping[str, str]:
+    """Name the texts by their numbers, if they have no names, and refuse any that is not JSON."""
+    if not isinstance(documents, Mapping):
+        texts = [documents] if isinstance(documents, str) else documents
+        documents = {f"document {number}": text for number, text in enumerate(texts, 1)}
+    if not documents:
+        raise ValueError("documents is empty. Pass JSON texts, or None for the bundled ones.")
+    for name, text in documents.items():
+        if not isinstance(text, str):
+            raise TypeError(f"{name} must be JSON text, not {type(text).__name__}.")
+        parser = Parser()
+        try:
+            parser.feed(text)
+            parser.close()
+        except StreamStructError as error:
+            raise ValueError(f"{name} is not a whole JSON text. {error}") from None
+    return documents
