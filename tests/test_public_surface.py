@@ -6,7 +6,7 @@ import re
 import click
 
 import stream_struct
-from stream_struct import aio, notebook, streamlit
+from stream_struct import aio, notebook, streamlit, testing
 from stream_struct.cli import main
 from tests.support import ROOT
 
@@ -32,7 +32,7 @@ def describe(name, thing):
 
 
 def surface():
-    for module in (stream_struct, aio, streamlit, notebook):
+    for module in (stream_struct, aio, streamlit, notebook, testing):
         for name in sorted(module.__all__):
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
     for name, command in main.commands.items():
