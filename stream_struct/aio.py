@@ -20,13 +20,13 @@ from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted
-from stream_struct.streaming.following import Answer, AnswerKind
-from stream_struct.streaming.joining import offer, show_async
+from stream_struct.streaming.following import AnswerKind, Wanted
+from stream_struct.streaming.joining import deltas_of_async, show_async
 from stream_struct.streaming.patches import Operation, Patches
 from stream_struct.streaming.snapshots import Snapshot
-from stream_struct.streaming.stage import drive_async
+from stream_struct.streaming.transform import drive_async
 from stream_struct.streaming.updates import Update, Updates
-from stream_struct.streaming.views import Changes, Deltas, Frames, Items
+from stream_struct.streaming.views import Changes, Frames, Items
 from stream_struct.typed.views import built_frames, built_snapshots
 from stream_struct.wire.extractors import Extractor
 from stream_struct.wire.payloads import Chunk
@@ -178,8 +178,7 @@ def stream_deltas(
 ) -> _Stream[str]:
     """Yield the deltas of the answer, or of one tool call."""
     rules = Rules("growing", lenient, multiple, on_repair)
-    answer = Answer(Deltas(rules), channel, kind)
-    return offer(answer, drive_async(answer, events))
+    return deltas_of_async(events, Wanted(channel, kind), rules)
 
 
 def read_stream(

@@ -8,6 +8,8 @@ from pydantic_core import to_jsonable_python
 
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import Rules
+from stream_struct.streaming.following import Wanted
+from stream_struct.streaming.joining import take_source
 from stream_struct.typed.views import is_schema
 from stream_struct.ui.form.drawing import Drawing, draw_finished
 from stream_struct.ui.form.filling import Filling
@@ -32,6 +34,8 @@ def write_form(
     rules = Rules(policy, lenient=lenient)
     if is_finished_value(stream):
         return _redraw(stream, schema, rules)
+    if source := take_source(stream):  # only the provider's events can tell how the stream ended
+        return _stream(source.events, schema, source.joined_with(rules), source.wanted)
     return _stream(stream, schema, rules)
 
 
@@ -54,9 +58,9 @@ def _redraw(value: Any, schema: Any, rules: Rules) -> Any:
     return validated if filling.kind is not None and not is_valid else value
 
 
-def _stream(source: Any, schema: Any, rules: Rules) -> Any:
+def _stream(source: Any, schema: Any, rules: Rules, wanted: Wanted | None = None) -> Any:
     try:
-        filling = Filling(schema, rules)
+        filling = Filling(schema, rules, wanted)
         drawing = Drawing(filling.timeline, rules.policy)
     except BaseException:  # as when Stop was pressed while the request waited for its answer
         discard(source)

@@ -1,7 +1,7 @@
 """Everything the player shows of a stream, computed from its raw bytes a chunk at a time."""
 
 from collections.abc import Iterable, Sequence
-from typing import Final
+from typing import Any, Final
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.columns import NONE
@@ -16,9 +16,8 @@ from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader
-from stream_struct.streaming.reader import Reader
-from stream_struct.wire.decoder import Step
-from stream_struct.wire.ending import Failure
+from stream_struct.streaming.reader import Listener, Reader, exhaust
+from stream_struct.wire.ending import Failure, Reason
 from stream_struct.wire.signals import ChannelKey, Ending
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
@@ -26,10 +25,11 @@ MAX_CHARACTERS: Final = 500_000
 _CHUNKS_PER_BATCH: Final = 4000
 
 
-class Timeline:
+class Timeline(Listener):
     """Takes a stream's chunks in batches; each batch costs in proportion to its own size.
 
-    With `only` a policy, it measures what that policy's form needs and nothing else.
+    With `only` a policy, it measures what that policy's form needs and nothing else. If it is
+    given a `reader`, that is fed by the caller, who passes each delta on to `follow`.
     """
 
     def __init__(
@@ -39,10 +39,11 @@ class Timeline:
         lenient: bool = False,
         multiple: bool = False,
         only: Policy | None = None,
+        reader: Reader | None = None,
     ) -> None:
         self.schema = None if schema is None else FormSchema(schema)
         self.only = only
-        self.reader = Reader("stable", lenient=lenient, multiple=multiple)
+        self._reader = reader or Reader("stable", lenient=lenient, multiple=multiple)
         self.size = 0  # the last position
         self.wire = WireLog()
         self.ending: Ending | None = None
@@ -51,6 +52,12 @@ class Timeline:
         self.offers: list[str] = []  # the options that together would read more of the stream
         self._chunks: list[bytes] = []
         self._time = 0.0
+        self._event: int | None = None  # the number of the event whose deltas are being read
+
+    @property
+    def reader(self) -> Reader:
+        """The reader of the stream."""
+        return self._reader
 
     @property
     def channels(self) -> list[ChannelTimeline]:
@@ -72,18 +79,24 @@ class Timeline:
             self._chunks.append(chunk.data)
             if self.wire.is_whole:
                 self.wire.add_chunk(chunk.data)
-            elif (deltas := self.reader.decoder.feed_sole(chunk.data)) is not None:
-                for delta in deltas:  # its event is not needed, now that the log is full
-                    self.follow(self.reader.add(delta), delta.text)
-                continue
-            self._record(self.reader.feed(chunk.data))
+            exhaust(self._reader.feed(chunk.data, self))
         self.measure(validate=validate)
 
-    def _record(self, steps: Iterable[Step]) -> None:
-        for step in steps:
-            event = self.wire.add_event(step.event)
-            for delta in step.deltas:
-                self.follow(self.reader.channels[delta.key], delta.text, event)
+    def on_delta(
+        self, channel: ChannelReader, text: str, event: Any, is_whole_event: bool, /
+    ) -> Iterable[Any]:
+        """Note a delta, and log its event if this is the first."""
+        number = self.wire.add_event(event) if self._event is None else self._event
+        self._event = None if is_whole_event else number
+        self.follow(channel, text, number)
+        return ()
+
+    def on_event(self, event: Any, /) -> Iterable[Any]:
+        """Log an event that had no delta."""
+        if self._event is None:
+            self.wire.add_event(event)
+        self._event = None
+        return ()
 
     def follow(self, reader: ChannelReader, text: str, event: int = NONE) -> None:
         """Note one delta that a channel's reader has taken. `measure` works out what it shows."""
@@ -108,16 +121,16 @@ class Timeline:
 
     def close(self, failure: Failure | None = None) -> None:
         """End the stream; `failure` is why the request broke off, if it did."""
-        self._record(self.reader.close(failure))
+        exhaust(self._reader.flush(self))
+        self._reader.close(failure)
         self.measure(validate=False)
-        self.conclude(self.reader.outcome.ending, self.reader.outcome.message)
+        self.conclude()
         self.offers = find_offers(self.reader, self._chunks)
 
-    def abandon(self, reason: str, ending: Ending = "error") -> None:
-        """End the stream where it stands, after `feed` or `close` has raised."""
-        for channel in self.channels:
-            channel.measure()
-        self.conclude(ending, reason)
+    def abandon(self, message: str) -> None:
+        """End the stream with an error where it stands, after `feed` or `close` has raised."""
+        self._reader.abort(Reason("error", message))
+        self.conclude()
 
     def compare(
         self,
@@ -160,9 +173,12 @@ class Timeline:
             raise SourceError(f"Channel {number} has no document. Choose from: {numbers}.")
         return choices[number]
 
-    def conclude(self, ending: Ending, message: str | None) -> None:
-        """Give the stream its ending, once all of it is measured."""
-        self.ending, self.message = ending, message
+    def conclude(self) -> None:
+        """Take the ending from the reader, which is closed or aborted."""
+        for channel in self.channels:
+            channel.measure()
+        outcome = self._reader.outcome
+        self.ending, self.message = outcome.ending, outcome.message
         whole = self.reader.outcome_of(()).ending == "complete"  # by the provider's account
         for channel in self.channels:
             if self.schema is not None:

@@ -32,7 +32,7 @@ def chunks_with_failure(recording: Recording) -> Sequence[TimedChunk]:
     time = kept[-1].time if kept else 0.0
     return [
         *kept,
-        TimedChunk(time, _error_event(recording.failure.message, reader.decoder.framing)),
+        TimedChunk(time, _error_event(recording.failure.message, reader.framing)),
     ]
 
 

@@ -1,7 +1,8 @@
 """The running state of one channel: its text, and the document in it."""
 
+import json
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final
 
@@ -43,17 +44,17 @@ class Rules:
 
 
 class ChannelReader:
-    """Reads one channel. Its faults are kept, not raised."""
+    """Reads one channel for a `Reader`, which alone feeds and closes it. Faults are kept."""
 
     def __init__(
         self,
         first: Delta,
         rules: Rules,
-        withdrawn: Container[ChannelKey] = (),
+        withdrawn: Mapping[ChannelKey, str],
         *,
         alone: bool = False,
     ) -> None:
-        """Begin a channel. One that is `alone` has no provider, and may be a single string."""
+        """Begin a channel. One that is `alone` has no provider, so a leading quote is JSON."""
         self.key = first.key
         self.kind = first.kind
         self.choice = first.choice
@@ -69,16 +70,19 @@ class ChannelReader:
         self._reported = 0  # how many repairs
         self._reported_of: list[Repair] = []
         self._repeated: InvalidJSONError | None = None
+        self.document = self._new_document(alone=alone)
+
+    def _new_document(self, *, alone: bool) -> Document | Arguments:
+        rules = self._rules
         options = {
             "lenient": rules.lenient,
             "multiple": rules.multiple,
             "log_changes": rules.log_changes,
         }
-        self.document: Document | Arguments = (
-            arguments(rules.policy, **options)
-            if self.kind == "tool"
-            else Document(rules.policy, channel=not alone, forgiving=rules.forgiving, **options)
-        )
+        if self.kind == "tool":
+            return arguments(rules.policy, **options)
+        forgiving = rules.forgiving and not alone
+        return Document(rules.policy, channel=not alone, forgiving=forgiving, **options)
 
     @property
     def label(self) -> str:
@@ -99,6 +103,11 @@ class ChannelReader:
     def withdrawn(self) -> bool:
         """Whether the channel turned out to be no part of the answer."""
         return self.key in self._withdrawn
+
+    @property
+    def why_withdrawn(self) -> str | None:
+        """A sentence on why the channel was withdrawn, if it was."""
+        return self._withdrawn.get(self.key)
 
     @property
     def holds_document(self) -> bool:
@@ -124,6 +133,15 @@ class ChannelReader:
             if _OPENS_JSON.match(head):
                 self.free_text, self._searched = False, True
                 self.add(head)
+
+    def accept_lone_string(self) -> None:
+        """Take a whole text that is one JSON string for the document.
+
+        This waits for the end, since a leading quote in a provider's text usually begins prose.
+        """
+        if self.kind == "text" and not self.document.started and _is_one_string(text := self.text):
+            self.document = self._new_document(alone=True)
+            self.add(text)
 
     def close(self, *, whole: bool) -> None:
         """End the text. What only its end can confirm, as a bare number, is final if `whole`."""
@@ -170,3 +188,10 @@ class ChannelReader:
         yield from self.document.notes
         if self.free_text:
             yield f"The input of {self.label} is free text, not JSON."
+
+
+def _is_one_string(text: str) -> bool:
+    try:
+        return text.lstrip().startswith('"') and isinstance(json.loads(text, strict=False), str)
+    except ValueError:
+        return False

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from stream_struct.streaming.stage import Stage
+from stream_struct.streaming.transform import Transform
 from stream_struct.wire.framing import EventDecoder
 from stream_struct.wire.payloads import DONE, Chunk, Payload, as_bytes
 from stream_struct.wire.sse import BARE, ERROR_LINE, EventStream
 
 
-class SseData(Stage[str]):
+class SseData(Transform[str]):
     """Hands out the data of each event."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class SseDataFromLines(SseData):
         return super().feed(as_bytes(item).rstrip(b"\r\n") + b"\n")
 
 
-class SseJson(Stage[Any]):
+class SseJson(Transform[Any]):
     """Hands out the decoded JSON of each event."""
 
     def __init__(self) -> None:

@@ -4,7 +4,8 @@ The channel is either plain deltas, or the answer in a provider's stream.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any, Final, Literal
 
 from stream_struct.errors import (
     InvalidJSONError,
@@ -17,19 +18,24 @@ from stream_struct.errors import (
 )
 from stream_struct.parsing.parser import require_text
 from stream_struct.streaming.channel import ChannelReader
-from stream_struct.streaming.reader import Reader
-from stream_struct.streaming.stage import Stage
+from stream_struct.streaming.reader import Listener, Reader
+from stream_struct.streaming.transform import Transform
 from stream_struct.streaming.views import View
-from stream_struct.wire.signals import ChannelKey, Delta
+from stream_struct.wire.signals import ChannelKey
 
 AnswerKind = Literal["text", "tool"]
 
 
-class Follower(Stage[Any]):
-    """A stage over one channel, which supplies `.partial` for faults from any quarter."""
+class Follower(Transform[Any]):
+    """Shows one of a reader's channels, and supplies `.partial` for a fault from anywhere.
 
-    _view: View
-    _channel: ChannelReader | None = None
+    The reader must be new, and have the view's rules. If none is given, one is made.
+    """
+
+    def __init__(self, view: View, reader: Reader | None = None) -> None:
+        self._view = view
+        self._reader = reader or Reader.with_rules(view.rules)
+        self._channel: ChannelReader | None = None
 
     def abort(self, error: Exception) -> Iterator[Any]:
         """Yield what is owed, and complete the error, whether it arose here or upstream."""
@@ -50,75 +56,78 @@ class Follower(Stage[Any]):
             raise gravest from error
 
 
-class Text(Follower):
-    """Follows plain deltas, whose end is the end of the text."""
+class PlainText(Follower):
+    """Follows a model's own deltas, whose end is the end of the text."""
 
     _channel: ChannelReader
 
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._channel = ChannelReader(Delta("text", ""), view.rules, alone=True)
+    def __init__(self, view: View, reader: Reader | None = None) -> None:
+        super().__init__(view, reader)
+        self._channel = self._reader.begin_text()
 
     def feed(self, item: str | None) -> Iterable[Any]:
         """Consume a delta. `None`, which SDKs give for an event without text, is skipped."""
         if type(item) is not str:
             item = "" if item is None else require_text(item)
+        self._reader.feed_text(item)
         channel = self._channel
-        channel.document.feed(item)
         if channel.document.repairs:
             channel.report_repairs()
         return self._view.show(channel, item)
 
     def close(self) -> Iterator[Any]:
         """Yield what comes last, or raise the reason that there is no whole document."""
-        document = self._channel.document
-        yield from self._view.owed(document)
-        document.close()
-        self._channel.report_repairs()
-        yield from self._view.finish(document)
+        channel = self._channel
+        yield from self._view.owed(channel.document)
+        self._reader.close_text()
+        channel.report_repairs()
+        yield from self._view.finish(channel.document)
 
 
-class Answer(Follower):
-    """Follows one channel of a provider's stream: the answer, or the call that `wanted` picks."""
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """Which channel to follow: a tool call by its name or number, or else the answer of a kind."""
+
+    call: str | int | None = None
+    kind: AnswerKind | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in (None, "text", "tool"):
+            raise ValueError(f"kind must be 'text' or 'tool', not {self.kind!r}")
+        if self.kind == "text" and self.call is not None:
+            raise ValueError("channel picks a tool call, so it cannot go with kind='text'")
+
+
+THE_ANSWER: Final = Wanted()
+
+
+class Answer(Follower, Listener):
+    """Follows the channel of a provider's stream that is `wanted`."""
 
     def __init__(
-        self, view: View, wanted: str | int | None = None, kind: AnswerKind | None = None
+        self, view: View, reader: Reader | None = None, wanted: Wanted = THE_ANSWER
     ) -> None:
-        if kind not in (None, "text", "tool"):
-            raise ValueError(f"kind must be 'text' or 'tool', not {kind!r}")
-        if kind == "text" and wanted is not None:
-            raise ValueError("channel picks a tool call, so it cannot go with kind='text'")
-        self.begun = self.ended = False
-        self._wanted = wanted
-        self._kind = kind
-        self.reader = Reader()
-        self._decoder = self.reader.decoder
-        self._transcript = self._decoder.transcript
+        super().__init__(view, reader)
+        self.is_closed = False
+        self._wanted = wanted.call
+        self._kind = wanted.kind
         self._held: dict[ChannelKey, list[str]] = {}  # until some text of one channel is shown
-        self.show_through(view)
 
     def show_through(self, view: View) -> None:
-        """Set the view, before anything is read."""
+        """Use another view from now on. The reader keeps its rules."""
         self._view = view
-        self.reader.rules = view.rules
 
     def feed(self, item: object) -> Iterable[Any]:
         """Consume a chunk or an event."""
-        self.begun = True
-        deltas = self._decoder.feed_sole(item)
-        if deltas is None:
-            return self._follow(step.deltas for step in self._decoder.feed(item))
-        if len(deltas) != 1 or self._transcript.failed or self._transcript.withdrawn:
-            return self._follow([deltas])
-        return self._show(deltas[0])
+        return self._reader.feed(item, self)
 
     def close(self) -> Iterator[Any]:
         """Yield what comes last, or raise what the ending calls for."""
-        self.begun = self.ended = True
-        yield from self._follow(step.deltas for step in self._decoder.close())
+        self.is_closed = True
+        yield from self._reader.flush(self)
         if self._channel is not None:
             yield from self._view.owed(self._channel.document)
-        self.reader.close_channels()
+        self._reader.close()
         yield from self._settle(last=True)
         channel = self._channel
         self._raise_failure()
@@ -126,33 +135,33 @@ class Answer(Follower):
             channel.report_repairs()
             yield from self._view.finish(channel.document)
             return
-        reason = self.reader.outcome_of([channel] if channel else [])
+        reason = self._reader.outcome_of([channel] if channel else [])
         if reason.cause == "cut short" or self._document_has_begun():
             raise TruncatedError(f"The document did not arrive whole. {reason.message}")
         raise NoDocumentError(self._describe_absence())
 
-    def _follow(self, events: Iterable[list[Delta]]) -> Iterator[Any]:
-        for deltas in events:
-            for delta in deltas:
-                yield from self._show(delta)
-            if self._transcript.withdrawn:
-                yield from self._settle()
-            if self._transcript.failed:
-                self._raise_failure()
-        self.finished = self._decoder.finished
-
-    def _show(self, delta: Delta) -> Iterable[Any]:
-        channel = self.reader.add(delta)
+    def on_delta(
+        self, channel: ChannelReader, text: str, _event: Any, _is_whole_event: bool, /
+    ) -> Iterable[Any]:
+        """Show a delta of the followed channel. Until there is one, hold every delta back."""
         if channel is self._channel:
             if channel.stopped:
-                return self._show_each(channel, [delta.text])
+                return self._show_each(channel, [text])
             if channel.document.repairs:
                 channel.report_repairs()
-            return self._view.show(channel, delta.text)
-        if self._channel is None and delta.text and delta.kind != "reasoning":
-            self._held.setdefault(channel.key, []).append(delta.text)
+            return self._view.show(channel, text)
+        if self._channel is None and text and channel.kind != "reasoning":
+            self._held.setdefault(channel.key, []).append(text)
             return self._settle()
         return ()
+
+    def on_event(self, _event: Any, /) -> Iterator[Any]:
+        """Raise if the event withdrew the followed channel, or reported an error."""
+        self.finished = self._reader.finished
+        if self._reader.has_withdrawn:
+            yield from self._settle()
+        if self._reader.failed:
+            self._raise_failure()
 
     def _show_each(self, channel: ChannelReader, texts: list[str]) -> Iterator[Any]:
         channel.report_repairs()
@@ -164,7 +173,7 @@ class Answer(Follower):
     def _settle(self, *, last: bool = False) -> Iterator[Any]:
         """Fix the channel once it has something to show. Until then it may be withdrawn freely."""
         if self._channel is not None:
-            if reason := self._transcript.withdrawn.get(self._channel.key):
+            if reason := self._channel.why_withdrawn:
                 raise TruncatedError(
                     f"The document did not arrive whole. {reason} "
                     "read_stream goes on to what follows it."
@@ -190,16 +199,16 @@ class Answer(Follower):
         return next(found, None)
 
     def _candidates(self) -> Iterator[ChannelReader]:
-        channels = self.reader.channels.values()
+        channels = self._reader.channels.values()
         return (c for c in channels if not c.hosted and self._kind in (None, c.kind))
 
     def _calls(self) -> list[ChannelReader]:
-        return [c for c in self.reader.channels.values() if c.kind == "tool" and not c.withdrawn]
+        return [c for c in self._reader.channels.values() if c.kind == "tool" and not c.withdrawn]
 
     def _raise_failure(self) -> None:
         if self._channel is not None and self._channel.fault:
             raise self._channel.fault
-        reason = self.reader.outcome_of(())
+        reason = self._reader.outcome_of(())
         if reason.cause == "error":
             raise ProviderError(f"The stream failed: {reason.message}")
         if reason.cause == "refused":
@@ -219,8 +228,8 @@ class Answer(Follower):
             place = self._channel.label
         sentences = [
             f"The stream ended with no JSON in {place}.",
-            self._transcript.message,
-            *self.reader.notes,
+            self._reader.outcome_of(()).message,
+            *self._reader.notes,
             f"channel= picks one of its calls: {calls}." if calls else None,
         ]
         return " ".join(filter(None, sentences))

@@ -13,12 +13,12 @@ from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import OnRepair, Rules
 from stream_struct.streaming.events import SseData, SseDataFromLines, SseJson
 from stream_struct.streaming.extracted import Extracted
-from stream_struct.streaming.following import Answer, AnswerKind
-from stream_struct.streaming.joining import offer, show
+from stream_struct.streaming.following import AnswerKind, Wanted
+from stream_struct.streaming.joining import deltas_of, show
 from stream_struct.streaming.patches import Operation, Patches
-from stream_struct.streaming.stage import drive
+from stream_struct.streaming.transform import drive
 from stream_struct.streaming.updates import Update, Updates
-from stream_struct.streaming.views import Changes, Deltas, Frames, Items
+from stream_struct.streaming.views import Changes, Frames, Items
 from stream_struct.wire.extractors import Extractor
 from stream_struct.wire.payloads import Chunk
 
@@ -144,8 +144,7 @@ def stream_deltas(
     150
     """
     rules = Rules("growing", lenient, multiple, on_repair)
-    answer = Answer(Deltas(rules), channel, kind)
-    return offer(answer, drive(answer, events))
+    return deltas_of(events, Wanted(channel, kind), rules)
 
 
 def read_stream(

@@ -20,7 +20,7 @@ Operation = dict[str, Any]
 _Slot = str | int
 
 
-class _Place(NamedTuple):
+class _OpenContainer(NamedTuple):
     """An open container as of the last patch, and the slot in it that was being filled."""
 
     container: Any
@@ -40,7 +40,7 @@ class Patches(Frames):
         super().__init__(rules, min_interval, self._patch)
         self._append = append
         self._root: list[Any] = []
-        self._places = [_Place(self._root, 0, None)]
+        self._places = [_OpenContainer(self._root, 0, None)]
         self._leaf: Any = NOTHING  # the unfinished scalar that was shown in the innermost place
 
     def _patch(self, document: Machine) -> list[Operation]:
@@ -92,7 +92,9 @@ class Patches(Frames):
         levels: list[Level] = [(self._root, None), *document.levels()][depth:]
         path = places.pop().path
         for container, key in levels:
-            places.append(place := _Place(container, len(container) if key is None else key, path))
+            places.append(
+                place := _OpenContainer(container, len(container) if key is None else key, path)
+            )
             path = place.path_of(place.slot)
         value = self._leaf = NOTHING if document.done else document.leaf()
         for container, key in reversed(levels[1:]):

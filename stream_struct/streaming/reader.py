@@ -1,19 +1,54 @@
-"""The one reader of a stream. Every streaming function is a view of what it holds."""
+"""The one reader of a stream. Every streaming function, and the app, is a view of what it holds."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from types import MappingProxyType
+from typing import Any, Final, Self
 
+from stream_struct.errors import NoDocumentError, TruncatedError
 from stream_struct.parsing.document import Document
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
-from stream_struct.wire.decoder import Decoder, Step
+from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.ending import Failure, Reason, decide
-from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Withdrawal
+from stream_struct.wire.framing import Framing
+from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Stop, Withdrawal
+
+_PLAIN_TEXT: Final = Delta("text", "")
+
+
+class Listener:
+    """Is told what a reader has read, and returns the results that this makes ready."""
+
+    def on_delta(
+        self, _channel: ChannelReader, _text: str, _event: Any, _is_whole_event: bool, /
+    ) -> Iterable[Any]:
+        """Look at a channel that has just read a delta.
+
+        Most events bring one delta and nothing else. Then the last argument is true, and no call of
+        `on_event` follows.
+        """
+        return ()
+
+    def on_event(self, _event: Any, /) -> Iterable[Any]:
+        """Look at the reader after all of an event's deltas.
+
+        The event is `None` for what the end of the stream implies, as `[DONE]` does.
+        """
+        return ()
+
+
+NOBODY: Final = Listener()
 
 
 class Reader:
-    """Takes chunks or events, and reads each channel, in order of first appearance.
+    """Reads each channel of one stream, and decides how the stream ended.
+
+    A provider's chunks or events go to `feed`, `flush` and `close`, or all at once to `read`. A
+    model's own deltas go to `begin_text`, `feed_text` and `close_text`. Only these methods and
+    `abort` change the reader.
 
     >>> from stream_struct import replay
     >>> reader = Reader()
@@ -21,16 +56,39 @@ class Reader:
     'truncated'
     """
 
+    _plain_text: ChannelReader
+
     def __init__(
         self, policy: Policy = "growing", *, lenient: bool = False, multiple: bool = False
     ) -> None:
-        self.rules = Rules(policy, lenient, multiple)
-        self.decoder = Decoder()
-        self.channels: dict[ChannelKey, ChannelReader] = {}
-        self._transcript = self.decoder.transcript
+        self._rules = Rules(policy, lenient, multiple)
+        self._decoder = Decoder()
+        self._transcript = self._decoder.transcript
+        self._channels: dict[ChannelKey, ChannelReader] = {}
+        self._is_flushed = False
         self._failure: Failure | None = None
+        self._aborted: list[Reason] = []
         self._finished_calls: dict[tuple[object, ...], dict[str, ChannelReader]] = {}
         self._names: dict[str, str | None] = {}  # of the first call with each id
+
+    @classmethod
+    def with_rules(cls, rules: Rules) -> Self:
+        """Make a reader for a view's rules."""
+        reader = cls()
+        reader._rules = rules
+        return reader
+
+    # What it holds
+
+    @property
+    def rules(self) -> Rules:
+        """How documents are read."""
+        return self._rules
+
+    @property
+    def channels(self) -> Mapping[ChannelKey, ChannelReader]:
+        """Every channel so far, in order of first appearance."""
+        return MappingProxyType(self._channels)
 
     @property
     def dialect(self) -> Dialect | None:
@@ -38,43 +96,140 @@ class Reader:
         return self._transcript.dialect
 
     @property
+    def framing(self) -> Framing | None:
+        """How the bytes are framed, once any have arrived."""
+        return self._decoder.framing
+
+    @property
+    def failed(self) -> bool:
+        """Whether the provider has reported an error, or sent an event that cannot be read."""
+        return self._transcript.failed
+
+    @property
+    def has_withdrawn(self) -> bool:
+        """Whether any channel has turned out to be no part of the answer."""
+        return bool(self._transcript.withdrawn)
+
+    @property
+    def finished(self) -> bool:
+        """Whether further input is pointless, as it is after `[DONE]`."""
+        return self._decoder.finished
+
+    @property
     def outcome(self) -> Reason:
-        """The ending and its message, once the reader is closed."""
-        return self.outcome_of(self.channels.values())
+        """The ending and its message, once the reader is closed or aborted."""
+        return decide(chain(self._aborted, self._reasons(self._channels.values())), self._failure)
+
+    def outcome_of(self, channels: Iterable[ChannelReader]) -> Reason:
+        """Return the outcome for someone who reads only these channels."""
+        return decide(self._reasons(channels), self._failure)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what was passed over, once the reader is closed."""
-        kept = [channel for channel in self.channels.values() if not channel.withdrawn]
+        kept = [channel for channel in self._channels.values() if not channel.withdrawn]
         return tuple(dict.fromkeys(chain(self._transcript.notes, *(c.notes() for c in kept))))
 
-    def outcome_of(self, channels: Iterable[ChannelReader]) -> Reason:
-        """Return the outcome for someone who reads only these channels."""
-        reasons = chain(self._transcript.reasons(), *(channel.reasons() for channel in channels))
-        return decide(reasons, self._failure)
+    # A provider's stream
 
     def read(self, items: Iterable[object], failure: Failure | None = None) -> Reason:
         """Read a whole stream, and return its outcome."""
-        for _ in chain(chain.from_iterable(map(self.feed, items)), self.close(failure)):
-            pass
+        for item in items:
+            exhaust(self.feed(item))
+        self.close(failure)
         return self.outcome
 
-    def feed(self, item: object) -> Iterator[Step]:
-        """Yield each event in the item, after its deltas have reached their channels."""
-        return map(self._take, self.decoder.feed(item))
+    def feed(self, item: object, listener: Listener = NOBODY) -> Iterable[Any]:
+        """Read a chunk or an event, and return what the listener makes of it.
 
-    def close(self, failure: Failure | None = None) -> Iterator[Step]:
-        """Yield the last events and end every channel. A `failure` is never `complete`."""
+        The result must be iterated, because a chunk of several events is read as that happens.
+        """
+        # This is the only choice between the two paths. Nearly every chunk is one event with one
+        # delta, and the fast path spares it the generators that any other needs.
+        decoded = self._decoder.feed_sole(item)
+        if decoded is None:
+            return self._read_events(self._decoder.feed(item), listener)
+        event, deltas = decoded
+        if len(deltas) != 1 or self._transcript.failed or self._transcript.withdrawn:
+            return self._read_events([decoded], listener)
+        delta = deltas[0]
+        return listener.on_delta(self._add(delta), delta.text, event, True)
+
+    def flush(self, listener: Listener = NOBODY) -> Iterator[Any]:
+        """Read what the end of the input settles, such as a last event with no closing mark."""
+        if self._is_flushed:
+            return
+        self._is_flushed = True
+        yield from self._read_events(self._decoder.close(), listener)
+        if self.outcome_of(()).ending == "complete" and not self._has_call():
+            for channel in self._channels.values():
+                channel.accept_lone_string()
+
+    def close(self, failure: Failure | None = None) -> None:
+        """End every channel. `failure` is why the request broke off, and is never `complete`."""
         self._failure = failure
-        yield from map(self._take, self.decoder.close())
-        self.close_channels()
+        exhaust(self.flush())
+        whole = self.outcome_of(()).ending == "complete"
+        has_call = self._has_call()
+        for channel in self._channels.values():
+            if has_call and isinstance(channel.document, Document):
+                channel.document.excuse()
+            was_done = channel.document.done
+            channel.close(whole=whole)
+            if channel.document.done and not was_done:
+                self._check_for_repeat(channel)
 
-    def add(self, delta: Delta) -> ChannelReader:
+    # A model's own deltas
+
+    def begin_text(self) -> ChannelReader:
+        """Return the one channel of a stream that has no provider."""
+        self._plain_text = ChannelReader(_PLAIN_TEXT, self._rules, {}, alone=True)
+        self._channels[_PLAIN_TEXT.key] = self._plain_text
+        return self._plain_text
+
+    def feed_text(self, text: str) -> None:
+        """Read a delta. Unlike `feed`, this raises a fault of the document."""
+        self._plain_text.document.feed(text)
+
+    def close_text(self) -> None:
+        """End the deltas, and raise the reason if they hold no whole document."""
+        self._transcript.follow(Stop("complete"))  # there is no provider to say otherwise
+        document = self._plain_text.document
+        try:
+            document.close()
+        except (TruncatedError, NoDocumentError):
+            document.error = None  # these are endings, and no fault in the text
+            raise
+
+    # Either
+
+    def abort(self, reason: Reason) -> None:
+        """Stop where the stream stands, for a reason that arose outside the reader."""
+        self._aborted.append(reason)
+
+    def _reasons(self, channels: Iterable[ChannelReader]) -> Iterator[Reason]:
+        return chain(self._transcript.reasons(), *(channel.reasons() for channel in channels))
+
+    def _has_call(self) -> bool:
+        calls = (c for c in self._channels.values() if c.kind == "tool" and not c.hosted)
+        return any(call.holds_document for call in calls)
+
+    def _read_events(
+        self, events: Iterable[tuple[Any, list[Delta]]], listener: Listener
+    ) -> Iterator[Any]:
+        for event, deltas in events:
+            for delta in deltas:
+                yield from listener.on_delta(self._add(delta), delta.text, event, False)
+            yield from listener.on_event(event)
+        if self._decoder.finished:
+            yield from listener.on_event(None)
+
+    def _add(self, delta: Delta) -> ChannelReader:
         """Give a delta to its channel, and return that."""
-        channel = self.channels.get((delta.kind, delta.choice, delta.call))
+        channel = self._channels.get((delta.kind, delta.choice, delta.call))
         if channel is None:
-            channel = ChannelReader(delta, self.rules, self._transcript.withdrawn)
-            self.channels[channel.key] = channel
+            channel = ChannelReader(delta, self._rules, self._transcript.withdrawn)
+            self._channels[channel.key] = channel
         if channel.kind != "tool":
             channel.add(delta.text)
             return channel
@@ -84,24 +239,6 @@ class Reader:
         if channel.document.done and not was_done:
             self._check_for_repeat(channel)
         return channel
-
-    def close_channels(self) -> None:
-        """End every channel, after the last delta."""
-        whole = self.outcome_of(()).ending == "complete"
-        calls = (c for c in self.channels.values() if c.kind == "tool" and not c.hosted)
-        has_call = any(call.holds_document for call in calls)
-        for channel in self.channels.values():
-            if has_call and isinstance(channel.document, Document):
-                channel.document.excuse()
-            was_done = channel.document.done
-            channel.close(whole=whole)
-            if channel.document.done and not was_done:
-                self._check_for_repeat(channel)
-
-    def _take(self, step: Step) -> Step:
-        for delta in step.deltas:
-            self.add(delta)
-        return step
 
     def _check_for_repeat(self, call: ChannelReader) -> None:
         """Compare the arguments too, since some vendors give every call the same id.
@@ -123,8 +260,14 @@ class Reader:
 
     def _drop_copy(self, copy: ChannelReader, call: ChannelReader) -> None:
         call.mark_repeated()
-        if self.rules.lenient:
+        if self._rules.lenient:
             reason = f"The call of {call.name} was sent twice with one id, and is given once."
             self._transcript.follow(Withdrawal(copy.key, reason))
         else:
             copy.mark_repeated()
+
+
+def exhaust(results: Iterable[object]) -> None:
+    """Iterate what `feed` or `flush` returns, for a listener that makes no results."""
+    if results:
+        deque(results, maxlen=0)

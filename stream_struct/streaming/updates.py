@@ -8,10 +8,9 @@ from stream_struct.errors import StreamStructError
 from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.states import State, States
 from stream_struct.streaming.channel import ChannelReader, Rules
-from stream_struct.streaming.reader import Reader
-from stream_struct.streaming.stage import Pacer, Stage
-from stream_struct.wire.decoder import Step
-from stream_struct.wire.signals import Delta, Dialect, Ending, Kind
+from stream_struct.streaming.reader import Listener, Reader
+from stream_struct.streaming.transform import Pacer, Transform
+from stream_struct.wire.signals import Dialect, Ending, Kind
 
 
 class _RepairsSoFar:
@@ -20,6 +19,14 @@ class _RepairsSoFar:
     def __get__(self, channel: object, owner: type) -> tuple[Repair, ...]:
         repairs, count = getattr(channel, "_repairs", ((), 0))
         return tuple(repairs[:count])
+
+
+class _TrailingSoFar:
+    """The default of `Channel.trailing`, which is likewise copied only if it is read."""
+
+    def __get__(self, channel: object, owner: type) -> str:
+        encoded, size = getattr(channel, "_trailing", (b"", 0))
+        return encoded[:size].decode(errors="surrogatepass")
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Channel:
     value: Any
     done: bool
     error: StreamStructError | None = field(compare=False)  # exceptions compare by identity
-    trailing: str = ""
+    trailing: str = _TrailingSoFar()  # type: ignore[assignment]
     repairs: tuple[Repair, ...] = _RepairsSoFar()  # type: ignore[assignment]
     _: KW_ONLY
     _states: InitVar[States | None] = None  # no field, so that `asdict` gives plain data
@@ -68,86 +75,123 @@ class Update:
     notes: tuple[str, ...] = ()
 
 
-class Updates(Stage[Update]):
+class Updates(Transform[Update], Listener):
     """Hands out an update after each event that brought a delta, and one for the ending."""
 
     def __init__(self, rules: Rules, min_interval: float) -> None:
-        self._reader = Reader()
-        self._reader.rules = rules
-        self._transcript = self._reader.decoder.transcript
+        self._reader = Reader.with_rules(rules)
         self._pacer = Pacer(min_interval) if min_interval else None
-        self._shown: dict[ChannelReader, Channel] = {}
-        self._new_text: dict[ChannelReader, str] = {}
-        self._had_text: Iterable[ChannelReader] = ()  # in the last update
+        self._trackers: dict[ChannelReader, _Tracker] = {}
+        self._shown: dict[_Tracker, Channel] = {}
+        self._with_text: list[_Tracker] = []  # those that have had a delta since the last update
+        self._had_text: list[_Tracker] = []  # those that had one in the last update
+        self._dialect: Dialect | None = None
+        self._has_withdrawn = False
 
     def feed(self, item: object) -> Iterable[Update]:
         """Consume a chunk or an event."""
-        deltas = self._reader.decoder.feed_sole(item)
-        if deltas is None:
-            return self._follow(self._reader.decoder.feed(item))
-        return self._show(deltas)
+        return self._reader.feed(item, self)
 
     def close(self) -> Iterator[Update]:
         """Yield the last update."""
         reader = self._reader
-        yield from self._follow(reader.decoder.close())
-        reader.close_channels()
-        self._new_text = dict.fromkeys(reader.channels.values(), "") | self._new_text
-        end = reader.outcome
-        yield Update(reader.dialect, self._channels(), end.ending, end.message, reader.notes)
+        yield from reader.flush(self)
+        reader.close()
+        for tracker in self._trackers.values():
+            tracker.has_changed = True
+        kept = (tracker for tracker in self._trackers.values() if not tracker.channel.withdrawn)
+        channels, end = tuple(tracker.take() for tracker in kept), reader.outcome
+        yield Update(reader.dialect, channels, end.ending, end.message, reader.notes)
 
     def abort(self, error: Exception) -> Iterable[Update]:  # noqa: ARG002
         """Return the update that pacing skipped."""
         self._pacer = None
-        return self._show([])
+        return self.on_event(None)
 
-    def _follow(self, steps: Iterable[Step]) -> Iterator[Update]:
-        for step in steps:
-            yield from self._show(step.deltas)
-        self.finished = self._reader.decoder.finished
-
-    def _show(self, deltas: list[Delta]) -> tuple[Update, ...]:
-        new_text = self._new_text
-        for delta in deltas:
-            channel = self._reader.add(delta)
-            new_text[channel] = new_text.get(channel, "") + delta.text
-        if not new_text or (self._pacer and not self._pacer.is_due()):
+    def on_delta(
+        self, channel: ChannelReader, text: str, _event: Any, is_whole_event: bool, /
+    ) -> Iterable[Update]:
+        """Note a delta, and return an update if its event brought nothing else."""
+        tracker = self._trackers.get(channel)
+        if tracker is None:
+            tracker = self._trackers[channel] = _Tracker(channel)
+            self._dialect = self._reader.dialect  # the first delta has fixed it
+        if tracker.delta is None:
+            tracker.delta = text
+            self._with_text.append(tracker)
+        else:
+            tracker.delta += text
+        if channel.document.changed:
+            tracker.has_changed = True
+        if not is_whole_event:
             return ()
-        if self._pacer:
+        # The end of a call may show it to be a copy, which lenient reading withdraws.
+        return self.on_event(None) if channel.document.done else self._update()
+
+    def on_event(self, _event: Any, /) -> Iterable[Update]:
+        """Return an update if there is new text."""
+        self.finished, self._has_withdrawn = self._reader.finished, self._reader.has_withdrawn
+        return self._update() if self._with_text else ()
+
+    def _update(self) -> tuple[Update, ...]:
+        """Make each channel afresh only if it has new text, or had some last time."""
+        if self._pacer is not None:
+            if not self._pacer.is_due():
+                return ()
             self._pacer.restart()
-        update = object.__new__(Update)  # see `_channel`
+        shown, with_text = self._shown, self._with_text
+        for tracker in self._had_text:
+            if tracker.delta is None:
+                shown[tracker] = tracker.take()
+        for tracker in with_text:
+            shown[tracker] = tracker.take()
+        self._had_text, self._with_text = with_text, []
+        update = object.__new__(Update)  # see `_Tracker.take`
         fields = update.__dict__
-        fields["dialect"], fields["channels"] = self._transcript.dialect, self._channels()
-        fields["ending"] = fields["message"] = None
+        fields["dialect"], fields["ending"], fields["message"] = self._dialect, None, None
+        if self._has_withdrawn:
+            fields["channels"] = tuple(shown[each] for each in shown if not each.channel.withdrawn)
+        else:
+            fields["channels"] = tuple(shown.values())
         return (update,)
 
-    def _channels(self) -> tuple[Channel, ...]:
-        """Return every channel, made afresh only if it has new text or had some last time."""
-        shown, new_text = self._shown, self._new_text
-        for channel in self._had_text:
-            if channel not in new_text:
-                shown[channel] = _channel(channel, "")
-        for channel in new_text:
-            shown[channel] = _channel(channel, new_text[channel])
-        self._had_text, self._new_text = new_text, {}
-        if self._transcript.withdrawn:
-            return tuple(shown[channel] for channel in shown if not channel.withdrawn)
-        return tuple(shown.values())
 
+class _Tracker:
+    """What one channel has read since the last update, and what can be reused from that update."""
 
-def _channel(reader: ChannelReader, delta: str) -> Channel:
-    document = reader.document
-    # Made as `copy` would make it: a frozen class's `__init__` costs as much as parsing the delta.
-    channel = object.__new__(Channel)
-    fields = channel.__dict__
-    fields["kind"], fields["name"], fields["id"] = reader.kind, reader.name, reader.id
-    fields["delta"], fields["done"] = delta, document.done
-    fields["has_value"], fields["error"] = document.has_value, reader.fault
-    fields["value"] = frame = document.frame()
-    fields["_states"] = None if document.start is None else document.states(frame)
-    if document.done:
-        fields["trailing"] = document.trailing
-    if repairs := document.repairs:
-        reader.report_repairs()
-        fields["_repairs"] = repairs, len(repairs)  # the list only grows
-    return channel
+    __slots__ = ("_frame", "_trailing", "_trails_from", "channel", "delta", "has_changed")
+
+    def __init__(self, channel: ChannelReader) -> None:
+        self.channel = channel
+        self.delta: str | None = None
+        self.has_changed = True  # whether the frame is out of date
+        self._frame: Any = None
+        self._trailing = bytearray()  # it only grows, so that all updates can share it
+        self._trails_from: int | None = None  # the end of the document that it follows
+
+    def take(self) -> Channel:
+        """Return the channel as it is now, with the text that is new."""
+        reader, delta, self.delta = self.channel, self.delta or "", None
+        document = reader.document
+        if self.has_changed:
+            self._frame, self.has_changed = document.frame(), False
+        # Made as `copy` would make it: a frozen class's `__init__` costs as much as the parsing.
+        channel = object.__new__(Channel)
+        fields = channel.__dict__
+        fields["kind"], fields["name"], fields["id"] = reader.kind, reader.name, reader.id
+        fields["delta"], fields["done"], fields["value"] = delta, document.done, self._frame
+        fields["has_value"], fields["error"] = document.has_value, reader.fault
+        fields["_states"] = None if document.start is None else document.states(self._frame)
+        if document.done and reader.kind == "text":
+            fields["_trailing"] = self._extend_trailing(delta)
+        if repairs := document.repairs:
+            reader.report_repairs()
+            fields["_repairs"] = repairs, len(repairs)  # the list only grows
+        return channel
+
+    def _extend_trailing(self, delta: str) -> tuple[bytearray, int]:
+        document = self.channel.document
+        if self._trails_from != document.end:
+            self._trails_from, self._trailing, delta = document.end, bytearray(), document.trailing
+        self._trailing += delta.encode(errors="surrogatepass")
+        return self._trailing, len(self._trailing)

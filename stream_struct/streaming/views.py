@@ -12,7 +12,7 @@ from stream_struct.parsing.document import Document
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.pointers import pointer_keys
 from stream_struct.streaming.channel import ChannelReader, Rules
-from stream_struct.streaming.stage import Pacer
+from stream_struct.streaming.transform import Pacer
 
 
 class View:
@@ -150,7 +150,7 @@ class Items(Changes):
 
     def __init__(self, rules: Rules, pattern: str) -> None:
         super().__init__(rules)
-        self._steps = pointer_keys(pattern)
+        self._keys = pointer_keys(pattern)
 
     def owed(self, document: Machine) -> list[Any]:
         """Return the matching values completed since the last call."""
@@ -159,7 +159,7 @@ class Items(Changes):
     def _matches(self, change: Change) -> bool:
         if change.kind != "completed":
             return False
-        steps = keys_of(change)
-        return len(steps) == len(self._steps) and all(
-            wanted in ("*", str(step)) for wanted, step in zip(self._steps, steps, strict=True)
+        keys = keys_of(change)
+        return len(keys) == len(self._keys) and all(
+            wanted in ("*", str(key)) for wanted, key in zip(self._keys, keys, strict=True)
         )

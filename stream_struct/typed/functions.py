@@ -9,7 +9,7 @@ from stream_struct.streaming.extracted import Extracted
 from stream_struct.streaming.functions import Stream
 from stream_struct.streaming.joining import show
 from stream_struct.streaming.snapshots import Snapshot
-from stream_struct.streaming.stage import drive
+from stream_struct.streaming.transform import drive
 from stream_struct.typed.views import built_frames, built_snapshots
 from stream_struct.wire.extractors import Extractor
 

@@ -17,7 +17,7 @@ _UNKNOWN_SHAPE: Final = (
 )
 
 
-class Step(NamedTuple):
+class DecodedEvent(NamedTuple):
     """One event and its deltas. The event is `None` for deltas that the stream's end implies."""
 
     event: Any
@@ -43,25 +43,25 @@ class Decoder:
         """Whether further input is pointless: after `[DONE]` or an event that cannot be read."""
         return self._events.done or self._broken
 
-    def feed(self, item: object) -> Iterator[Step]:
+    def feed(self, item: object) -> Iterator[DecodedEvent]:
         """Yield the events in a chunk, or the one event that `item` is, each read in its turn."""
         self.transcript.may_be_deltas = isinstance(item, str)
         event = None if isinstance(item, Chunk) else fields.as_event(item)
         return self._read(self._events.feed(as_bytes(item)) if event is None else [("", event)])
 
-    def feed_sole(self, item: object) -> list[Delta] | None:
-        """Return the deltas of a chunk that is one whole event. Leave any other item to `feed`."""
+    def feed_sole(self, item: object) -> tuple[Any, list[Delta]] | None:
+        """Read a chunk that is one whole event, as `feed` would. Return `None` for any other."""
         event = self._events.sole_event(item) if type(item) is bytes else None
         if event is None or self._broken:
             return None
         self._saw_event = True
         try:
-            return self.transcript.read(event)
+            return event, self.transcript.read(event)
         except ProviderError as error:
             self._break(error)
-            return []
+            return event, []
 
-    def close(self) -> Iterator[Step]:
+    def close(self) -> Iterator[DecodedEvent]:
         """Yield a last event that had no closing mark, and the arguments of calls that had none."""
         yield from self._read(self._events.close())
         if self._saw_event and self.transcript.dialect is None:
@@ -69,16 +69,16 @@ class Decoder:
         if self._events.done:
             self.transcript.follow(Stop("complete"))
         if deltas := self.transcript.close():
-            yield Step(None, deltas)
+            yield DecodedEvent(None, deltas)
 
-    def _read(self, events: Iterable[tuple[str, Any]]) -> Iterator[Step]:
+    def _read(self, events: Iterable[tuple[str, Any]]) -> Iterator[DecodedEvent]:
         if self._broken:
             return
         try:
             for name, event in events:
                 self._saw_event = True
                 if type(event) is dict or isinstance(event, Mapping):
-                    yield Step(event, self.transcript.read(event))
+                    yield DecodedEvent(event, self.transcript.read(event))
                 elif event is not None and name in _UNNAMED:
                     raise fields.wrong_shape("data", "an object", event)
         except TruncatedError:

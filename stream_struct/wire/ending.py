@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple
 
+from stream_struct.errors import RefusalError, StreamStructError, TruncatedError
 from stream_struct.wire.signals import Ending
 
 Cause = Literal["error", "invalid", "refused", "cut short", "dropped", "unfinished", "finished"]
@@ -45,6 +46,21 @@ class Failure(NamedTuple):
 def broke_off(reason: str) -> Failure:
     """Describe a stream that was cut, as opposed to a request that went wrong."""
     return Failure(f"The stream broke off: {reason}.", cut=True)
+
+
+def reason_for(error: BaseException) -> Reason:
+    """Return the reason that an exception gives, if it is what stopped the reading of a stream.
+
+    >>> reason_for(TimeoutError("https://example.test/?key=secret"))
+    Reason(cause='error', message='The stream failed with TimeoutError.')
+    """
+    if isinstance(error, TruncatedError):
+        return Reason("cut short", str(error))
+    if isinstance(error, StreamStructError):
+        return Reason("refused" if isinstance(error, RefusalError) else "error", str(error))
+    if isinstance(error, Exception):  # its own message is not shown, since that may quote a key
+        return Reason("error", f"The stream failed with {type(error).__name__}.")
+    return Reason("cut short", "It was stopped.")
 
 
 def decide(reasons: Iterable[Reason], failure: Failure | None = None) -> Reason:

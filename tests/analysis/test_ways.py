@@ -17,7 +17,6 @@ from stream_struct.analysis.trace import count_fields
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.scene import prepare
-from stream_struct.wire.signals import Delta
 from tests.analysis.streams import channel_of, cut, recording_of
 from tests.analysis.test_growth import height, texts
 
@@ -150,10 +149,13 @@ def test_a_field_is_held_in_less_than_a_kilobyte():
 
 def test_one_policy_alone_needs_no_wire_scores_or_other_ways():
     timeline = Timeline(only="stable")
+    channel = timeline.reader.begin_text()
     for text in ['{"a": [1', "2]}"]:
-        timeline.follow(timeline.reader.add(Delta("text", text)), text)
+        timeline.reader.feed_text(text)
+        timeline.follow(channel, text)
         timeline.measure()
-    timeline.conclude("complete", None)
+    timeline.reader.close_text()
+    timeline.conclude()
     patch = json.loads(PatchWriter(timeline).take())
     assert (patch["ending"], patch["chunks"], patch["events"]) == ("complete", [], [])
     assert [(way["name"], way["scores"]) for way in patch["channels"][0]["ways"]] == [

@@ -23,7 +23,7 @@ from stream_struct import (
     stream_partial_json,
 )
 from stream_struct.parsing.machine import Machine
-from stream_struct.streaming.reader import Reader
+from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.providers import FACTS
 from tests.streaming.bodies import chat, events_of
 from tests.streaming.outcomes import arriving, cut, run, run_async
@@ -163,8 +163,8 @@ async def verdicts(chunks, dialect, in_text, names):
         }.items():
             yield f"{name}, {way}", type(error) if error else answer_of(results)
     if in_text and dialect in TEXT_EXTRACTORS:
-        reader = Reader()
-        events = [step.event for step in (*reader.feed(b"".join(chunks)), *reader.close())]
+        decoder = Decoder()
+        events = [event for event, _ in (*decoder.feed(b"".join(chunks)), *decoder.close())]
         frames, error = run(
             stream_struct.stream_partial_json_from(events, TEXT_EXTRACTORS[dialect])
         )

@@ -10,7 +10,7 @@ from stream_struct import (
     stream_partial_json,
     stream_partial_json_from,
 )
-from stream_struct.streaming import stage
+from stream_struct.streaming import transform
 from tests.streaming.bodies import FAILURE, chat, events_of
 from tests.streaming.outcomes import run
 
@@ -21,7 +21,7 @@ DELTAS = ['["a', "b", "c", "d", "e", 'f"]']
 def each_second(monkeypatch):
     """Hand out items one a second, by a clock that only they advance."""
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(stage, "time", clock)
+    monkeypatch.setattr(transform, "time", clock)
 
     def tick(items):
         for item in items:

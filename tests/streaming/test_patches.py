@@ -9,7 +9,7 @@ import pytest
 
 from stream_struct import stream_partial_json, stream_patches
 from stream_struct.parsing.policies import POLICIES
-from stream_struct.streaming import stage
+from stream_struct.streaming import transform
 from tests.benchmarks import documents
 from tests.streaming.outcomes import chunkings, cut, run
 from tests.streaming.patching import frames_of
@@ -49,7 +49,7 @@ def check(deltas, append=True, **options):
 @pytest.mark.parametrize("policy", POLICIES)
 @pytest.mark.parametrize("interval", [0, 3])
 def test_the_patches_applied_in_order_give_exactly_the_frames(policy, interval, monkeypatch):
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=count().__next__))
+    monkeypatch.setattr(transform, "time", SimpleNamespace(monotonic=count().__next__))
     for deltas in streams():
         check(deltas, policy=policy, min_interval=interval)
 

@@ -19,7 +19,7 @@ from stream_struct import (
     stream_snapshots,
 )
 from stream_struct.parsing.policies import POLICIES
-from stream_struct.streaming import stage
+from stream_struct.streaming import transform
 from tests.streaming.bodies import chat
 from tests.streaming.documents import containers, deltas_of
 from tests.streaming.outcomes import run
@@ -65,7 +65,7 @@ def test_a_cut_leaves_a_field_arriving_and_raises():
 
 
 def test_paced_snapshots_miss_no_change_of_value(monkeypatch):
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=count().__next__))
+    monkeypatch.setattr(transform, "time", SimpleNamespace(monotonic=count().__next__))
     text = '{"name": "Ada",    "tags": ["a", "b"],      "total": 1234}'
     every = [look(each, ["/total"]) for each in stream_snapshots(text)]
     paced = [look(each, ["/total"]) for each in stream_snapshots(text, min_interval=4)]

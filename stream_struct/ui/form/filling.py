@@ -7,19 +7,16 @@ from typing import Any, Final
 from pydantic import PydanticUserError
 
 from stream_struct.analysis.timeline import Timeline
-from stream_struct.errors import (
-    RefusalError,
-    StreamStructError,
-    TruncatedError,
-)
+from stream_struct.errors import StreamStructError
 from stream_struct.files.schemas import check_schema
 from stream_struct.parsing.machine import Machine
 from stream_struct.streaming.channel import ChannelReader, Rules
-from stream_struct.streaming.following import Answer, Follower, Text
+from stream_struct.streaming.following import Answer, Follower, PlainText, Wanted
+from stream_struct.streaming.reader import Reader, exhaust
 from stream_struct.streaming.views import View
 from stream_struct.typed.validation import adapter_for, validate
 from stream_struct.ui.form.sources import read_as_events
-from stream_struct.wire.signals import Ending
+from stream_struct.wire.ending import reason_for
 
 # How an event stream begins. No document does, and prose hardly ever.
 _SSE_FIELDS: Final = ("data:", "event:", "id:", "retry:", ":")
@@ -28,17 +25,18 @@ _SSE_FIELDS: Final = ("data:", "event:", "id:", "retry:", ":")
 class Filling(View):
     """Takes chunks, events or deltas, which the first items tell apart.
 
-    `kind` is the schema, if that is a class.
+    `kind` is the schema, if that is a class. If a channel is `wanted`, the items are not deltas.
     """
 
-    def __init__(self, schema: Any, rules: Rules) -> None:
+    def __init__(self, schema: Any, rules: Rules, wanted: Wanted | None = None) -> None:
         super().__init__(rules)
         self.kind = None if isinstance(schema, Mapping) else schema
         self._adapter = None if self.kind is None else adapter_for(schema)
-        self._follower: Follower | None = None
+        self._reader = Reader.with_rules(self.rules)
+        self._follower: Follower | None = Answer(self, self._reader, wanted) if wanted else None
         self._opening = ""
         self._value: Any = None
-        self.timeline = Timeline(self._layout(schema), only=rules.policy)
+        self.timeline = Timeline(self._layout(schema), only=rules.policy, reader=self._reader)
 
     def _layout(self, schema: Any) -> dict[str, Any] | None:
         if self._adapter is not None:
@@ -57,17 +55,15 @@ class Filling(View):
                 if any(field.startswith(item.lstrip()) for field in _SSE_FIELDS):
                     return True
             self._follower = self._follower_for(item)
-        list(self._follower.feed(item))
+        exhaust(self._follower.feed(item))
         return not self._follower.finished
 
     def _follower_for(self, first: object) -> Follower:
         if isinstance(first, str) and not (
             first.lstrip().startswith(_SSE_FIELDS) or read_as_events([first]).channels
         ):
-            return Text(self)
-        answer = Answer(self)
-        self.timeline.reader = answer.reader
-        return answer
+            return PlainText(self, self._reader)
+        return Answer(self, self._reader)
 
     def close(self, rest: str = "", *, validating: bool = True) -> Any:
         """End the input, and return the value, or raise the reason that there is none.
@@ -75,27 +71,27 @@ class Filling(View):
         `rest` is the whole document, if nothing was fed.
         """
         if self._follower is None:
-            self._follower = Text(self)
-            list(self._follower.feed(self._opening + rest))
-        list(self._follower.close())
+            self._follower = PlainText(self, self._reader)
+            exhaust(self._follower.feed(self._opening + rest))
+        exhaust(self._follower.close())
         self.timeline.measure()
         value = self._value
         if self._adapter is not None and validating:
             value = validate(self._adapter, value, self.kind)
-        self.timeline.conclude("complete", None)
+        self.timeline.conclude()
         return value
 
     def fail(self, error: BaseException) -> None:
         """End the timeline with an error. Raise a graver one, if the document had a fault."""
         try:
             if self._follower is not None and isinstance(error, Exception):
-                list(self._follower.abort(error))
+                exhaust(self._follower.abort(error))
         except StreamStructError as graver:
             error = graver
             raise
         finally:
-            ending, message = _ending_of(error)
-            self.timeline.abandon(message, ending)
+            self._reader.abort(reason_for(error))
+            self.timeline.conclude()
 
     def show(self, channel: ChannelReader, delta: str) -> Iterable[Any]:
         """Note the delta. The drawing measures it, when it is time to draw."""
@@ -106,13 +102,3 @@ class Filling(View):
         """Keep the value."""
         self._value = document.frame()
         return ()
-
-
-def _ending_of(error: BaseException) -> tuple[Ending, str]:
-    if isinstance(error, TruncatedError):
-        return "truncated", str(error)
-    if isinstance(error, StreamStructError):
-        return "refused" if isinstance(error, RefusalError) else "error", str(error)
-    if isinstance(error, Exception):  # its own words are not for visitors: they may quote a key
-        return "error", f"The stream failed with {type(error).__name__}."
-    return "truncated", "It was stopped."

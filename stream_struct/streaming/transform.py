@@ -9,7 +9,7 @@ T_co = TypeVar("T_co", covariant=True)
 _T = TypeVar("_T")
 
 
-class Stage(ABC, Generic[T_co]):
+class Transform(ABC, Generic[T_co]):
     """Takes items one at a time and returns what each makes ready."""
 
     finished = False
@@ -24,42 +24,44 @@ class Stage(ABC, Generic[T_co]):
         """End the input."""
 
     def abort(self, error: Exception) -> Iterable[T_co]:  # noqa: ARG002
-        """Return what is still owed before `error` is raised, whether by the stage or its input."""
+        """Return what is still owed before `error` is raised, whether here or by the input."""
         return ()
 
 
-def drive(stage: Stage[_T], source: Iterable[Any]) -> Generator[_T, None, None]:
-    """Run a stage over an iterable. A source that is a generator is closed afterwards."""
+def drive(transform: Transform[_T], source: Iterable[Any]) -> Generator[_T, None, None]:
+    """Run a transform over an iterable. A source that is a generator is closed afterwards."""
     items = iter(source)
-    feed = stage.feed
+    feed = transform.feed
     try:
         for item in items:
             if ready := feed(item):
                 yield from ready
-                if stage.finished:
+                if transform.finished:
                     break
-        yield from stage.close()
+        yield from transform.close()
     except Exception as error:
-        yield from stage.abort(error)
+        yield from transform.abort(error)
         raise
     finally:
         if isinstance(items, Generator):
             items.close()
 
 
-async def drive_async(stage: Stage[_T], source: AsyncIterable[Any]) -> AsyncGenerator[_T, None]:
-    """Run a stage likewise over an async iterable, which is closed on cancellation too."""
+async def drive_async(
+    transform: Transform[_T], source: AsyncIterable[Any]
+) -> AsyncGenerator[_T, None]:
+    """Run a transform likewise over an async iterable, which is closed on cancellation too."""
     items = aiter(source)
     try:
         async for item in items:
-            for result in stage.feed(item):
+            for result in transform.feed(item):
                 yield result
-            if stage.finished:
+            if transform.finished:
                 break
-        for result in stage.close():
+        for result in transform.close():
             yield result
     except Exception as error:
-        for result in stage.abort(error):
+        for result in transform.abort(error):
             yield result
         raise
     finally:
