@@ -9,7 +9,18 @@ from tests.support import ROOT
 # Each may import only those before it.
 LAYERS = [
     *("errors", "controls", "parsing", "wire", "streaming", "typed", "files", "aio"),
-    *("live", "analysis", "testing", "player", "site", "notebook", "ui", "streamlit", "cli"),
+    *(
+        "live",
+        "analysis",
+        "testing",
+        "player",
+        "engine",
+        "site",
+        "notebook",
+        "ui",
+        "streamlit",
+        "cli",
+    ),
 ]
 PACKAGE = ROOT / "stream_struct"
 

@@ -1,18 +1,19 @@
-"""A JSON Schema as the shape of a form, and as a check on the values that are final."""
+"""A JSON Schema as the shape of a form, and as a check on the values that are final.
+
+jsonschema is imported only where it is used, so the engine fetches it only for a schema.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Final
-
-import jsonschema
-from jsonschema.exceptions import SchemaError, ValidationError
-from referencing import Registry, Resource
-from referencing.exceptions import Unresolvable
-from referencing.jsonschema import DRAFT202012
+from typing import TYPE_CHECKING, Any, Final
 
 from stream_struct.analysis.trace import Node, Trace
 from stream_struct.parsing.policies import NOTHING
 from stream_struct.wire.fields import json_text
+
+if TYPE_CHECKING:
+    from jsonschema.exceptions import ValidationError
+    from referencing import Resource
 
 Schema = dict[str, Any]
 
@@ -36,6 +37,10 @@ class FormSchema:
     """A usable schema's shapes, the root first. `notes` tells the user what could not be used."""
 
     def __init__(self, schema: Schema) -> None:
+        import jsonschema
+        from referencing import Registry
+        from referencing.jsonschema import DRAFT202012
+
         self.shapes: list[Shape] = []
         self.notes: list[str] = []
         self._numbers: dict[int, int] = {}
@@ -51,7 +56,7 @@ class FormSchema:
             self._validator = kind(schema, registry=registry)
         except Exception as error:  # a schema that passes the check may still `$ref` anything
             self.shapes.clear()
-            reason = error.message if isinstance(error, SchemaError) else _BAD_REFERENCE
+            reason = error.message if isinstance(error, jsonschema.SchemaError) else _BAD_REFERENCE
             self._note(f"The JSON Schema is not valid, so it is not used: {_brief(reason)}")
 
     def mark_problems(self, trace: Trace, value: Any) -> None:
@@ -91,6 +96,8 @@ class FormSchema:
 
     def _parts(self, schema: object) -> Iterator[Schema]:
         """Yield a schema and all that certainly applies with it."""
+        from referencing.exceptions import Unresolvable
+
         if not isinstance(schema, dict):
             return
         yield schema
@@ -106,7 +113,9 @@ class FormSchema:
         for part in [*schema.get("allOf", ()), *(choices if len(choices) == 1 else ())]:
             yield from self._parts(part)
 
-    def _decline_to_fetch(self, uri: str) -> Resource[Any]:
+    def _decline_to_fetch(self, uri: str) -> "Resource[Any]":
+        from referencing.jsonschema import DRAFT202012
+
         self._note(f"The remote $ref {_brief(uri)} is not fetched, so anything passes there.")
         return DRAFT202012.create_resource({})
 
@@ -115,7 +124,7 @@ class FormSchema:
             self.notes.append(note)
 
 
-def _causes(error: ValidationError) -> list[ValidationError]:
+def _causes(error: "ValidationError") -> "list[ValidationError]":
     """See through "this or null", so that the field at fault is marked and not its whole group."""
     causes = [cause for cause in error.context if not _is_null(cause.schema) or cause.path]
     if len({cause.relative_schema_path[0] for cause in causes}) != 1:

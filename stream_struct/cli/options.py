@@ -43,6 +43,13 @@ _LABELS: Final[dict[str, dict[str, Any]]] = {
     "title": {"metavar": "TEXT", "help": "What to call the stream."},
 }
 
+runtime_option: Final = click.option(
+    "--runtime",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the engine's downloads are kept. The default is in the user's cache.",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Opening:

@@ -9,16 +9,14 @@ DEFAULT: Final = "growth"
 
 _PACKAGE: Final = Path(__file__).parents[1]
 # A wheel holds them inside the package; a checkout holds them beside it.
-_FOLDER: Final = (
-    _PACKAGE if (_PACKAGE / "recordings").is_dir() else _PACKAGE.parent
-) / "recordings"
+FOLDER: Final = (_PACKAGE if (_PACKAGE / "recordings").is_dir() else _PACKAGE.parent) / "recordings"
 
 
 def bundled_names() -> list[str]:
     """Return the names, the default first."""
-    return sorted((path.stem for path in _FOLDER.glob("*.jsonl")), key=lambda n: (n != DEFAULT, n))
+    return sorted((path.stem for path in FOLDER.glob("*.jsonl")), key=lambda n: (n != DEFAULT, n))
 
 
 def load_bundled(name: str) -> Recording:
     """Load a recording whose name is one of `bundled_names`."""
-    return parse_recording((_FOLDER / f"{name}.jsonl").read_text(encoding="utf-8"))
+    return parse_recording((FOLDER / f"{name}.jsonl").read_text(encoding="utf-8"))

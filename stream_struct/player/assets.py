@@ -9,9 +9,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Final
 
-PLOTLY: Final = Path(str(files("plotly")), "package_data", "plotly.min.js")
-"""The script that the Python package ships, so that no CDN is needed."""
-
 _COMPRESSION: Final = 6  # the highest level takes twice as long, to save a third of a percent
 _PLAYER: Final = files("stream_struct.player") / "web"
 _IMPORT: Final = re.compile(r'^import (\{[^}]*\}) from "(\.\.?/.+)";$', re.MULTILINE)
@@ -68,10 +65,15 @@ def player_js(entry: str) -> str:
     return f"const modules = {{}};\n{held}{start}\nexport default start;\n"
 
 
+def plotly_script() -> Path:
+    """Find the script that the Python package ships. The engine lacks it, and never asks."""
+    return Path(str(files("plotly")), "package_data", "plotly.min.js")
+
+
 @cache
 def gzipped_plotly() -> bytes:
     """Return Plotly's script, compressed."""
-    return gzipped(PLOTLY.read_bytes())
+    return gzipped(plotly_script().read_bytes())
 
 
 def gzipped(script: bytes) -> bytes:

@@ -7,12 +7,12 @@ from functools import cache
 from typing import Final, Literal
 
 from stream_struct.player.assets import (
-    PLOTLY,
     gzipped,
     gzipped_plotly,
     player_css,
     player_file,
     player_js,
+    plotly_script,
     script_safe_json,
 )
 
@@ -77,7 +77,7 @@ def _linked_plotly(url: str) -> str:
 
     This element only holds the address. `unpack.js` fetches it, and so hears of a failure.
     """
-    digest = _base64(hashlib.sha256(PLOTLY.read_bytes()).digest())
+    digest = _base64(hashlib.sha256(plotly_script().read_bytes()).digest())
     return (
         f'<script type="text/plain" id="plotly" src="{url}" integrity="sha256-{digest}"></script>'
     )

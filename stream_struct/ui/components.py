@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from importlib.resources import files
+from pathlib import Path
 from typing import Final, Literal, TypedDict
 
 import streamlit as st
@@ -10,7 +11,7 @@ from streamlit.components.v1 import declare_component
 from streamlit.components.v2 import component
 
 from stream_struct.controls import ON_PAGE, reword
-from stream_struct.player.assets import PLOTLY, player_css, player_file, player_js
+from stream_struct.player.assets import player_css, player_file, player_js, plotly_script
 
 _UI: Final = files("stream_struct.ui")
 PAGE_STYLE: Final = (_UI / "page.css").read_text(encoding="utf-8")
@@ -53,7 +54,12 @@ def plotly_url() -> str:
 
     Sent as a component's code instead, its 5 MB would hold up the form.
     """
-    return f"component/{declare_component('plotly', path=PLOTLY.parent).name}/{PLOTLY.name}"
+    return file_url("plotly", plotly_script())
+
+
+def file_url(name: str, file: Path) -> str:
+    """Have Streamlit serve the folder of a file under a name, and return the file's address."""
+    return f"component/{declare_component(name, path=file.parent).name}/{file.name}"
 
 
 plotly_preload: Final = component(

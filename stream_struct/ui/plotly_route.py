@@ -4,16 +4,16 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from stream_struct.player.assets import PLOTLY, gzipped_plotly
+from stream_struct.player.assets import gzipped_plotly, plotly_script
 
 
 def serving_plotly(app: ASGIApp) -> ASGIApp:
     """Answer in place of the route that `components.plotly_url` names."""
     headers = {"Content-Encoding": "gzip", "Cache-Control": "public", "Vary": "Accept-Encoding"}
-    script = gzipped_plotly()
+    script, path = gzipped_plotly(), f".plotly/{plotly_script().name}"
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        is_wanted = scope["type"] == "http" and scope["path"].endswith(f".plotly/{PLOTLY.name}")
+        is_wanted = scope["type"] == "http" and scope["path"].endswith(path)
         if is_wanted and "gzip" in Headers(scope=scope).get("Accept-Encoding", ""):
             await Response(script, 200, headers, "text/javascript")(scope, receive, send)
         else:

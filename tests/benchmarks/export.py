@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from stream_struct.files.bundled import load_bundled
-from stream_struct.player.assets import PLOTLY, player_js
+from stream_struct.player.assets import player_js, plotly_script
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, prepare
 from tests.benchmarks.app import CHART, FIRST_FIELD, new_page, wait_for
@@ -24,7 +24,7 @@ def uncompressed(page):
     start = 'start(JSON.parse(document.getElementById("data").text), Promise.resolve());'
     return (
         re.split('<script type="application/gzip"', page.decode())[0]
-        + f"<script>{PLOTLY.read_text(encoding='utf-8')}</script>"
+        + f"<script>{plotly_script().read_text(encoding='utf-8')}</script>"
         + f'<script type="module">{player_js("standalone.js")}{start}</script>'
     ).encode()
 

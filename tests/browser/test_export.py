@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stream_struct.notebook import play
-from stream_struct.player.assets import PLOTLY
+from stream_struct.player.assets import plotly_script
 from tests.browser.driving import POSITION, position, press, value
 from tests.cli.running import run
 
@@ -127,7 +127,7 @@ def test_the_options_say_how_a_file_opens_and_a_link_has_the_last_word(page, exp
 
 
 def test_a_linked_plotly_is_pinned_and_the_form_plays_without_it(page, export):
-    url, script = export("growth", "--speed", "20"), PLOTLY.read_bytes()
+    url, script = export("growth", "--speed", "20"), plotly_script().read_bytes()
     headers = {"Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript;charset=utf-8"}
     asked = []
 

@@ -5,7 +5,7 @@ import sys
 
 import httpx
 
-from stream_struct.player.assets import PLOTLY
+from stream_struct.player.assets import plotly_script
 from tests.browser.driving import free_port
 from tests.live.servers import wait_until
 from tests.support import ROOT
@@ -27,7 +27,10 @@ def test_the_command_opens_a_browser_on_a_page_that_answers_and_ends_quietly(tmp
             assert opened.read_text() == f"http://127.0.0.1:{port}"
             assert httpx.get(opened.read_text(), trust_env=False, timeout=60).is_success
             script = f"{opened.read_text()}/{PLOTLY_ROUTE}"
-            assert httpx.get(script, trust_env=False, timeout=60).content == PLOTLY.read_bytes()
+            assert (
+                httpx.get(script, trust_env=False, timeout=60).content
+                == plotly_script().read_bytes()
+            )
             app.send_signal(signal.SIGINT)
             printed, _ = app.communicate(timeout=60)
         finally:
