@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final
 import click
 
 from stream_struct.cli.compare import compare_option
+from stream_struct.cli.interruption import exiting_on_sigterm
 from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note, report
 from stream_struct.parsing.policies import POLICIES, Policy
@@ -41,6 +42,7 @@ _STALE: Final = 1
 @click.option("--bare", is_flag=True, help="Draw the chart alone.")
 @compare_option
 @opening_options(reading=True, labels=True)
+@exiting_on_sigterm()
 def figure(
     recording: str,
     output: Path | None,

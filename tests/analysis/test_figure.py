@@ -36,6 +36,21 @@ def test_the_figure_states_the_counts_and_explains_the_notch():
     assert "at 68</b><br>“4.” is not a number yet" in text
 
 
+def test_the_figure_says_that_it_counts_per_character():
+    assert "counted per character" in words(growth_figure(growth_of("growth"), "eager"))
+
+
+def test_a_label_points_at_a_step_of_its_own_line_or_says_that_there_is_none():
+    growth = growth_of("growth")
+    notes = growth_figure(growth, "eager")["layout"]["annotations"]
+    (label,) = (note for note in notes if note["text"] == "growing")
+    x, y = label["x"], label["y"]
+    assert growth.ways["growing"].fields_at(x - 1) < y < growth.ways["growing"].fields_at(x)
+    assert growth.ways["eager"].fields_at(x - 2) > y
+    only_strings = Growth(channel_of(['{"a": "one", "b": "two"}']))
+    assert "growing, along eager" in words(growth_figure(only_strings, "eager"))
+
+
 def test_the_figure_of_a_long_document_says_that_it_is_sampled():
     assert "100 seeded prefixes" in words(growth_figure(growth_of("report"), "eager"))
 

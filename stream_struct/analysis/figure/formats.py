@@ -103,9 +103,10 @@ def _draw(figure: Figure, file_format: str, scale: int) -> bytes:
     logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the error below says it all
     size = {side: figure["layout"][side] for side in ("width", "height")}
     options = {"format": file_format, "scale": scale} | size
+    page = kaleido.PageGenerator(mathjax=False)  # with MathJax on, it would be fetched from a CDN
+    page.header += "<style>@page { margin: 0 }</style>"  # or a PDF would have a white frame
     try:
-        # With MathJax on, kaleido would fetch it from a CDN.
-        return bytes(kaleido.calc_fig_sync(figure, opts=options, kopts={"mathjax": False}))
+        return bytes(kaleido.calc_fig_sync(figure, opts=options, kopts={"page_generator": page}))
     except (ChromeNotFoundError, BrowserFailedError, BrowserClosedError):
         raise SourceError(
             f"Writing {file_format.upper()} needs a Chrome or Chromium that starts. Install one, "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stream_struct.analysis.charts import Figure
-from stream_struct.analysis.figure.sheet import EDGE, Look, Sheet, clipped, tint
+from stream_struct.analysis.figure.sheet import COUNTING_NOTE, EDGE, Look, Sheet, clipped, tint
 from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS
 from stream_struct.parsing.policies import NOTHING, POLICIES, Policy
@@ -15,12 +15,10 @@ _BARE_SIZE: Final = (720, 405)
 _MONO: Final = "Menlo, Consolas, Liberation Mono, monospace"
 _SAMPLE_WIDTH: Final = 42  # characters that fit a column of the table
 _COLUMNS: Final = (EDGE, 122, 540)  # pixels from the left edge
-# For each label: the part of the document that it may point into, and whether it stands above.
-_LABELS: Final = {
-    "eager": (0.6, 0.8, True),
-    "growing": (0.2, 0.4, True),
-    "stable": (0.7, 0.9, False),
-}
+# For each label: the share of the document near which it points, and the line that could hide it.
+_LABELS: Final = {"eager": (0.4, "growing"), "growing": (0.3, "eager"), "stable": (0.7, "growing")}
+_REACH: Final = 0.12  # how far from that share a label may go to find a step
+_CLEAR_SHARE: Final = 1 / 120  # of the chart's width, between two steps that can be told apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +44,8 @@ def draw_one_chart(growth: Growth, policy: Policy, look: Look) -> Figure:
     sheet.heading(
         f"json.loads accepts {growth.ways[LOADS].accepted:,} of {len(growth.document):,} prefixes. "
         f"A partial parser accepts {growth.ways[policy].accepted:,}.",
-        f"Both were run on the prefixes of one streamed answer with {growth.fields:,} "
-        f"field{'s' * (growth.fields != 1)}.",
+        f"Both were run on one streamed answer with {growth.fields:,} "
+        f"field{'s' * (growth.fields != 1)}. {COUNTING_NOTE}",
     )
     sheet.top += 12
     for name in growth.ways:
@@ -63,18 +61,28 @@ def draw_one_chart(growth: Growth, policy: Policy, look: Look) -> Figure:
 
 
 def _label(sheet: Sheet, name: Policy, *, strong: bool) -> dict[str, Any]:
-    """Point at the line where it is apart from as many of the others as it can be."""
+    """Point at a step that is clear of the neighbouring line, or else say that the two are one."""
     ways, size = sheet.growth.ways, len(sheet.growth.document)
-    start, end, above = _LABELS[name]
-    places = [size * (start + (end - start) * step / 60) for step in range(61)]
-    company = [
-        sum(ways[other].fields_at(x) == ways[name].fields_at(x) for other in POLICIES)
-        for x in places
+    share, neighbour = _LABELS[name]
+    way, other, gap = ways[name], ways[neighbour], size * _CLEAR_SHARE
+    middles = [(x, (way.fields_at(x - 1) + count) / 2) for x, count in way.steps]
+    clear = [
+        (x, y)
+        for x, y in middles
+        if abs(x / size - share) <= _REACH
+        and y != way.fields_at(x)  # or else a value was only replaced, and the line has no step
+        and not other.fields_at(x - gap) <= y <= other.fields_at(x + gap)
     ]
-    best = [x for x, count in zip(places, company, strict=True) if count == min(company)]
-    x, side = best[len(best) // 2], -1 if above else 1
+    on_line = (size * share, way.fields_at(size * share))
+    x, y = min(clear, key=lambda place: abs(place[0] - size * share), default=on_line)
     text = f"<b>partial: {name}</b>" if strong else name
-    return _pointer(text, x, ways[name].fields_at(x), (18 * side, 26 * side), sheet.colour(name))
+    if name == "eager":  # nothing is ahead of it, so there is room above and to the left
+        offset = (-22, -12) if x > size / 6 else (18, -26)
+    else:
+        offset = (22, 12) if clear else (18, 26)
+        is_hidden = not clear and other.fields_at(x) - y <= sheet.growth.fields / 20
+        text += f", along {neighbour}" if is_hidden else ""
+    return _pointer(text, x, y, offset, sheet.colour(name))
 
 
 def _loads_label(sheet: Sheet) -> dict[str, Any]:
@@ -115,7 +123,7 @@ def _notch_label(sheet: Sheet) -> list[dict[str, Any]]:
 
 
 def _pointer(
-    text: str, x: float, y: int, offset: tuple[float, float], colour: str
+    text: str, x: float, y: float, offset: tuple[float, float], colour: str
 ) -> dict[str, Any]:
     return {
         "text": text,

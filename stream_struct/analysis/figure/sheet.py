@@ -11,6 +11,7 @@ from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS, SAMPLING_NOTE
 
 EDGE: Final = 32
+COUNTING_NOTE: Final = "Everything is counted per character, not per delta."
 
 _SANS: Final = "Inter, Helvetica, Arial, sans-serif"
 _LETTER: Final = 0.53  # the width of an average letter, as a share of the font's size

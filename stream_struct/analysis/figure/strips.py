@@ -3,7 +3,7 @@
 from typing import Final
 
 from stream_struct.analysis.charts import Figure
-from stream_struct.analysis.figure.sheet import EDGE, Look, Sheet, clipped, tint
+from stream_struct.analysis.figure.sheet import COUNTING_NOTE, EDGE, Look, Sheet, clipped, tint
 from stream_struct.analysis.growth import Growth
 from stream_struct.analysis.loads import LOADS
 from stream_struct.parsing.policies import POLICIES, Policy
@@ -23,7 +23,7 @@ def draw_strips(growth: Growth, policy: Policy, look: Look) -> Figure:
     sheet = Sheet(growth, look, (_WIDTH, _STRIP * len(names) + (110 if look.bare else 200)))
     sheet.heading(
         f"One streamed answer, read in {len(names)} ways",
-        f"Each was run on the prefixes of its {len(growth.document):,} characters.",
+        f"Each was run on the prefixes of its {len(growth.document):,} characters. {COUNTING_NOTE}",
     )
     if not look.bare:
         sheet.top += 30
