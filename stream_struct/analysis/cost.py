@@ -1,9 +1,10 @@
 """The time that each way spends on one document, when it is asked after every delta."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, Final
@@ -15,12 +16,14 @@ from stream_struct.analysis.pacing import Clock, Progress, paced
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.machine import Machine
-from stream_struct.parsing.policies import POLICIES
+from stream_struct.parsing.policies import NOTHING, POLICIES
 
 BUDGET_SECONDS: Final = 4.0
 
 _ANIMATION_FRAME_SECONDS: Final = 1 / 60
 _NOTICEABLE_SECONDS: Final = 0.1
+_SAMPLE_CHARACTERS: Final = 4000
+_SAMPLE_RUNS: Final = 3
 
 # Makes ready, untimed, for the delta between two lengths, and returns the work to time.
 _Turn = Callable[[int, int], Callable[[], Any]]
@@ -53,11 +56,21 @@ class CostLine:
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """Our policies, which read each delta once, and the ways that read the whole buffer again."""
+    """Our policies, which read each delta once, and the ways that read the whole buffer again.
+
+    If the fastest of those is not noticeable, `noticeable_from` is the length at which it would be.
+    """
 
     incremental: list[CostLine]
     reparsing: list[CostLine]
     deltas: int
+    noticeable_from: int | None = None
+
+    @property
+    def rivals(self) -> list[CostLine]:
+        """The ways that re-parse and could fill a form, or else all but `json.loads`, by speed."""
+        lines = [line for line in self.reparsing if line.partial] or self.reparsing[1:]
+        return sorted(lines, key=lambda line: line.total)
 
     @property
     def lines(self) -> list[CostLine]:
@@ -77,9 +90,9 @@ def measure_cost(
     turns: dict[str, _Turn] = {
         policy: _Feeder(channel.reader.document.twin(policy), text) for policy in POLICIES
     }
-    for parser in (Reparser(LOADS, json.loads), named_parser("jiter"), *parsers):
-        if isinstance(parser, Reparser):
-            turns[parser.name] = partial(_reparse, parser, text)
+    others = (Reparser(LOADS, json.loads), named_parser("jiter"), *parsers)
+    reparsers = {parser.name: parser for parser in others if isinstance(parser, Reparser)}
+    turns |= {name: partial(_reparse, parser, text) for name, parser in reparsers.items()}
 
     began, lines = wall(), list[CostLine]()
     for done, (name, turn) in enumerate(turns.items()):
@@ -95,24 +108,65 @@ def measure_cost(
             values += work() is not None
             timings[index] = clock() - start
         lines.append(_line(name, ends, timings, values))
-    return Cost(lines[: len(POLICIES)], lines[len(POLICIES) :], len(ends))
+    cost = Cost(lines[: len(POLICIES)], lines[len(POLICIES) :], len(ends))
+    best, value = cost.rivals[0], channel.truth.frame(channel.length)
+    if best.is_noticeable or value is NOTHING:
+        return cost
+    rate = _seconds_per_character(reparsers[best.name], value, clock)  # 0 on a coarse clock
+    return replace(
+        cost, noticeable_from=_noticeable_length(best, len(ends), rate) if rate else None
+    )
 
 
 def conclusion(cost: Cost) -> str:
     """Say in Markdown what the measurement means, judged by the best way of each kind."""
-    rivals = [line for line in cost.reparsing if line.partial] or cost.reparsing[1:]
-    best, *_ = rivals = sorted(rivals, key=lambda line: line.total)
+    best, *slower = cost.rivals
     ours = min(cost.incremental, key=lambda line: line.total)
     totals = (
         f"Over {cost.deltas:,} deltas, the fastest way to re-parse the buffer was {_took(best)}. "
         f"Our fastest policy was {_took(ours)}."
     )
     if ours.is_noticeable and best.total <= ours.total:
-        return f"{totals} On this stream, re-parsing is **no slower**."
-    if best.is_noticeable or ours.is_noticeable:
-        return f"{totals} Re-parsing reads the whole buffer each time, so it is **quadratic**."
-    slow = "".join(f" You would notice {_took(line)}." for line in rivals if line.is_noticeable)
-    return f"{totals} On an answer this small, **neither matters**.{slow}"
+        verdict = "On this stream, re-parsing is **no slower**."
+    elif best.is_noticeable:
+        verdict = "You would notice it. Re-parsing reads the whole buffer, so it is **quadratic**."
+    elif ours.is_noticeable:
+        verdict = "Our policy took long enough over one delta that you could notice it."
+    else:
+        verdict = f"At {best.lengths[-1]:,} characters, **neither of these two is noticeable**."
+    verdict += "".join(f" You would notice {_took(line)}." for line in slower if line.is_noticeable)
+    limits = (
+        f"Parsing becomes noticeable when it takes {_NOTICEABLE_SECONDS * 1000:.0f} ms in all, or "
+        f"when one delta takes {_ANIMATION_FRAME_SECONDS * 1000:.0f} ms, a whole animation frame."
+    )
+    if cost.noticeable_from is not None:
+        rounded = round(cost.noticeable_from, 2 - len(str(cost.noticeable_from)))
+        limits += (
+            f" With text and deltas like these, the fastest re-parsing would get there at about "
+            f"**{rounded:,} characters**."
+        )
+    return f"{totals} {verdict}\n\n{limits}"
+
+
+def _seconds_per_character(parser: Reparser, value: Any, clock: Clock) -> float:
+    """Time a parser on copies of a value, enough of them that the cost of a call is negligible."""
+    one = json.dumps(value, ensure_ascii=False)
+    text = f"[{', '.join([one] * math.ceil(_SAMPLE_CHARACTERS / len(one)))}]"
+    timings = []
+    for _ in range(_SAMPLE_RUNS):
+        start = clock()
+        parser.parse(text)
+        timings.append(clock() - start)
+    return min(timings) / len(text)
+
+
+def _noticeable_length(line: CostLine, deltas: int, seconds_per_character: float) -> int:
+    """Estimate how long the document must grow for a way that re-parses to become noticeable."""
+    length = line.lengths[-1]
+    # Growing to n adds (n - length) / delta_size parses, of (n + length) / 2 characters on average.
+    delta_size, spare = length / deltas, _NOTICEABLE_SECONDS - line.total
+    by_total = math.sqrt(length**2 + 2 * delta_size * spare / seconds_per_character)
+    return round(min(by_total, max(_ANIMATION_FRAME_SECONDS / seconds_per_character, length)))
 
 
 class _Feeder:

@@ -46,11 +46,24 @@ def test_a_slow_parser_is_sampled_within_the_budget_and_labelled():
 def test_the_conclusion_is_drawn_from_the_best_parser_that_fills_a_form():
     text = cost.conclusion(measure(20_000, jiter=0.001, mine=1)[0])
     assert "fastest way to re-parse the buffer was `jiter`, at **20.0 ms**" in text
-    assert "**neither matters**. You would notice `mine`" in text
+    assert "**neither of these two is noticeable**. You would notice `mine`" in text
     result = measure(20_000, jiter=0.1)[0]
     assert "quadratic" in cost.conclusion(result)
     slower = [replace(line, seconds=[60.0]) for line in result.incremental]
     assert "re-parsing is **no slower**" in cost.conclusion(replace(result, incremental=slower))
+
+
+@pytest.mark.parametrize("size", [150, 5000, 20_000])
+def test_the_length_that_would_be_noticeable_is_the_same_from_any_shorter_answer(size):
+    result = measure(size, jiter=0.001)[0]
+    assert "100 ms in all" in cost.conclusion(result)
+    assert "at about **45,000 characters**" in cost.conclusion(result)
+
+
+def test_the_estimate_is_where_a_measurement_turns_noticeable():
+    before, after = (measure(size, jiter=0.1)[0] for size in (4400, 4500))
+    assert 4400 < before.noticeable_from < 4500
+    assert (after.rivals[0].is_noticeable, after.noticeable_from) == (True, None)
 
 
 @pytest.mark.parametrize("deltas", [['{"a": "one\n', 'two"}'], ['Hi {"a": 1, ', "oops}", " bye"]])
