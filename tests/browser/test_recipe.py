@@ -57,8 +57,8 @@ def provider():
 @pytest.fixture
 def site(provider, monkeypatch, caplog, tmp_path):
     """The address of the page, served on loopback."""
-    settings = {"CHAT_URL": provider.url, "CHAT_KEY": "none", "CHAT_MODEL": "synthetic"}
-    for name, value in (settings | {"no_proxy": "127.0.0.1"}).items():
+    settings = {"CHAT_URL": provider.url, "no_proxy": "127.0.0.1"}  # the docs ask no more
+    for name, value in settings.items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "index.html").write_text(block("html", "<form>"), encoding="utf-8")
