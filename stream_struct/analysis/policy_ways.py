@@ -51,6 +51,7 @@ class PolicyRecorder:
         self._policies = policies
         self._open: list[Node] = []
         self._finished: Node | None = None  # the last value to end, until the next begins
+        self._comma_at: int | None = None  # the length at the comma that follows that value
         self._draft: str | None = None  # how the open number or literal reads
         self._visible = [0] * len(policies)  # how many of the values, in order, each policy shows
         self._state: tuple[object, ...] = ()  # at the last mark
@@ -97,6 +98,8 @@ class PolicyRecorder:
         parser, opened, visibles = self._parser, self._open, self._visible
         for change in parser.take_changes():
             self._apply(change, piece)
+        if piece == "," and self._comma_at is None:
+            self._comma_at = self._at
         redrawn = False
         if parser.open_type not in (None, "string"):
             if len(opened) == parser.depth:
@@ -131,6 +134,7 @@ class PolicyRecorder:
             self._begin(last_key(change), kind)
         if change.kind == "completed":
             node = self._finished = self._open.pop()
+            self._comma_at = None
             if kind not in ("object", "array", "string"):
                 self._set(node, value, final=True)
             self.trace.end(node, self._at, value)
@@ -185,9 +189,9 @@ class PolicyRecorder:
             return node, "empty element" if is_element else "unstarted"
         if types[node] == "array":
             return finished, "finished element"
-        # A member stays the subject until the character after its comma.
-        stop = self.trace.ends[finished] - (types[finished] == "number")
-        return (finished, "finished") if self._at <= stop + 1 else (node, "unstarted")
+        # A member stays the subject until its comma has passed, since only that promises another.
+        is_past_comma = self._comma_at is not None and self._at > self._comma_at
+        return (node, "unstarted") if is_past_comma else (finished, "finished")
 
 
 @lru_cache(maxsize=1024)

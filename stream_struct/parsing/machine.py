@@ -146,6 +146,7 @@ class Machine(Tree):
         if self._is_cut or not self.done:
             self.done = False
             path = pointer_to(self._fault_place())
+            self._offset = self.position  # aborting drops the carry, and `kept` still counts it
             self._abort(
                 TruncatedError(
                     f"The input ended inside the document, after {len(self.text)} characters"

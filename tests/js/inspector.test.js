@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { judge, repairAt } from "../../stream_struct/player/web/panels/buffer.js";
 import { explain } from "../../stream_struct/player/web/panels/why.js";
@@ -32,6 +33,14 @@ test("the rule that applies is lit and put in a sentence", () => {
   ]) {
     assertExplains(at(prefix, { policy }), rule, words);
   }
+});
+
+test("no next field is spoken of until a comma promises one", () => {
+  const { at } = measure(['{\n "a": {"n": 1  }  ,  "b": "x"\n\n}']);
+  assertExplains(at("1  "), "finished", /“n” is shown/);
+  assertExplains(at("}  ,"), "finished", /“a” is shown/);
+  assertExplains(at("}  , "), "unstarted", /next field/);
+  assertExplains(at('"x"\n\n'), "finished", /“b” is shown/);
 });
 
 test("at the end of a cut stream the open field is cut off, not growing or waiting", () => {
@@ -87,4 +96,31 @@ test("a repair closes the quote that was opened, and not the array around a run"
   const { at } = measure(["{'a': 1}\n{'a': 'tw"], { reading: ["lenient", "multiple"] });
   const { channel, length } = at();
   assert.equal(repairAt(channel, length).closers, "'}");
+});
+
+/** Hold the Repair panel to `repair_json` at every position at which the text is still JSON. */
+function assertRepairs(stream, options) {
+  const { timeline, repaired } = measure(stream, { ...options, whole: true, repaired: true });
+  for (const channel of timeline.channels) {
+    for (const [length, expected] of repaired[channel.number]) {
+      const { kept, closers } = repairAt(channel, length);
+      const shown = channel.slice(channel.start, channel.start + kept) + closers;
+      assert.equal(shown || null, expected, `${length} of ${channel.length} characters`);
+    }
+  }
+  assert.ok(repaired.flat().length > 0);
+}
+
+test("Repair equals repair_json throughout every bundled recording", () => {
+  const folder = new URL("../../recordings", import.meta.url);
+  for (const file of readdirSync(folder)) assertRepairs(file.replace(".jsonl", ""));
+});
+
+test("Repair equals repair_json wherever a stream is cut, and however it ends", () => {
+  const text = String.raw`{"a": -12.5e+3, "b": [true, 10, {"c": "é\n\ud83d\ude80"}, []], "a": null}`;
+  const calls = [...text].map((_, last) => ["f", [text.slice(0, last + 1)]]);
+  for (const finish of ["length", "stop"]) {
+    assertRepairs([], { calls, finish });
+    for (const alone of ['Sure: {"a": 12', "[1, 2"]) assertRepairs([alone], { finish });
+  }
 });

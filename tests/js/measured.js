@@ -11,7 +11,7 @@ export function measure(stream, options = {}) {
     input: JSON.stringify({ stream, ...options }),
     maxBuffer: 2 ** 26,
   });
-  const { patches, library } = JSON.parse(printed);
+  const { patches, library, repaired } = JSON.parse(printed);
   const timeline = new Timeline();
   for (const patch of patches) timeline.apply(patch);
 
@@ -25,7 +25,7 @@ export function measure(stream, options = {}) {
     settings = { policy: "eager", ...settings };
     return { timeline, channel, position, offset, length, ended, settings };
   }
-  return { timeline, library, at };
+  return { timeline, library, repaired, at };
 }
 
 /** Every row of a way's form, by its path. */

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from stream_struct import Parser, StreamStructError, repair_json
 from stream_struct.analysis.foreign import FramesFile
-from stream_struct.analysis.timeline import Timeline
+from stream_struct.analysis.timeline import Timeline, build_timeline
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.payload import PatchWriter
 from tests.analysis.streams import fields_of, recording_of
@@ -38,19 +38,31 @@ def library(text):
         yield moment
 
 
+def repairs_of(channel):
+    """What `repair_json` gives at each valid length. It is quadratic, so a long text is sampled."""
+    valid = channel.recorder.valid
+    lengths = range(valid, 0, -1 if valid < 2000 else -101)
+    return [(length, repair_json(channel.document[:length])) for length in lengths]
+
+
 def as_shown(value):
     fields = fields_of(value)
     return {path: one if isinstance(one, str) else json.dumps(one) for path, one in fields.items()}
 
 
-def measure(stream, *, frames=(), reading=(), whole=False, **options):
+def measure(stream, *, frames=(), reading=(), whole=False, repaired=False, **options):
     is_bundled = isinstance(stream, str)
     recording = load_bundled(stream) if is_bundled else recording_of(stream, **options)
     expected = None
     with suppress(StreamStructError):
         expected = None if is_bundled else list(library("".join(stream)))
     measured = patches(recording, frames, whole, **dict.fromkeys(reading, True))
-    return {"patches": list(measured), "library": expected}
+    channels = build_timeline(recording).channels if repaired else []
+    return {
+        "patches": list(measured),
+        "library": expected,
+        "repaired": [*map(repairs_of, channels)],
+    }
 
 
 if __name__ == "__main__":
