@@ -10,19 +10,26 @@ _CHOICES: Final = (["lenient"], ["multiple"], ["lenient", "multiple"])
 
 
 def find_offers(reader: Reader, chunks: Sequence[bytes]) -> list[str]:
-    """Return the fewest options that leave no fault and make a difference, once it is closed."""
+    """Return the options with which a closed reader would have got further, if there are any.
+
+    They are the fewest that leave no fault. If a fault remains whatever the options, they are all
+    those that get past something, so that reading again shows the real obstacle.
+    """
     channels = reader.channels.values()
     if not (reader.notes or _has_fault(reader)) and any(one.holds_document for one in channels):
         return []
     rules = {"lenient": reader.rules.lenient, "multiple": reader.rules.multiple}
+    furthest: list[str] = []
     for options in _CHOICES:
         if not any(rules[name] for name in options):
             trial = Reader("growing", **rules | dict.fromkeys(options, True))
             trial.read(chunks)
             read = trial.channels.values()
-            if not _has_fault(trial) and all(any(_uses(o, c) for c in read) for o in options):
-                return options.copy()
-    return []
+            if all(any(_uses(option, channel) for channel in read) for option in options):
+                furthest = options.copy()
+                if not _has_fault(trial):
+                    break
+    return furthest
 
 
 def _has_fault(reader: Reader) -> bool:

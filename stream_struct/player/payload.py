@@ -27,9 +27,11 @@ from stream_struct.analysis.trace import (
     scalar_text,
 )
 from stream_struct.analysis.way import Way
+from stream_struct.controls import reword
 from stream_struct.parsing.changes import keys_of
 from stream_struct.parsing.habits import HABITS
 from stream_struct.parsing.policies import NOTHING
+from stream_struct.player.ending import describe_ending, wording_for
 
 _compact_json: Final = partial(json.dumps, separators=(",", ":"))
 _MOST_FLICKERS: Final = 500
@@ -62,12 +64,9 @@ class PatchWriter:
             "events": [[e.chunk, e.text, e.picks] for e in self._new(wire, "events")],
             "wireIsWhole": wire.is_whole,
             "schemaNotes": list(schema.notes) if schema else [],
-            "notes": list(timeline.reader.notes) if timeline.ending else [],
-            "repairs": sum(len(channel.reader.repairs) for channel in timeline.channels),
-            "offers": timeline.offers,
-            "ending": timeline.ending,
-            "message": timeline.message or status,
+            **describe_ending(timeline),
         }
+        patch["message"] = patch["message"] or status
         return _compact_json(patch, default=_packed)
 
     def _new(self, owner: object, name: str) -> Any:
@@ -81,6 +80,7 @@ class PatchWriter:
 
     def _channel(self, channel: ChannelTimeline) -> dict[str, Any]:
         reader = channel.reader
+        fault = reader.fault and reword(str(reader.fault), wording_for(self._timeline))
         return {
             "kind": reader.kind,
             "name": reader.name,
@@ -99,8 +99,7 @@ class PatchWriter:
             "parsesAt": channel.length if channel.parses_alone else None,
             "repairs": _repairs(channel) if self._timeline.ending else [],
             "laxAt": channel.recorder.lax_at,
-            "fault": reader.fault
-            and {"offset": channel.fault_offset, "message": str(reader.fault)},
+            "fault": fault and {"offset": channel.fault_offset, "message": fault},
         }
 
     def _trace(self, trace: Trace) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.loads import SAMPLING_NOTE
 from stream_struct.analysis.pacing import Progress
 from stream_struct.analysis.timeline import Timeline, build_timeline
+from stream_struct.controls import ON_PAGE, reword
 from stream_struct.files.recording import Recording
 from stream_struct.player.payload import PatchWriter
 from stream_struct.player.shelf import what_to_watch
@@ -80,7 +81,7 @@ def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = No
             "origin": "live" if playable.patch is None else recording.origin,
             "source": " · ".join(filter(None, source)),
             "timed": recording.timed,
-            "note": recording.note,
+            "note": recording.note and reword(recording.note, ON_PAGE),
             "watch": what_to_watch(recording),
         },
         "link": playable.link,

@@ -103,7 +103,9 @@
  * @property {string[]} schemaNotes What could not be used of the schema.
  * @property {string[]} notes What the reader passed over, once the stream has ended.
  * @property {number} repairs How many lenient reading made, in all channels.
- * @property {("lenient" | "multiple")[]} offers The options that together would read more of it.
+ * @property {{label: string, options: ("lenient" | "multiple")[]} | null} fullerReading
+ *   The options that together would read more of the stream, and the label of their button.
+ * @property {string | null} caveat Why a complete stream is still no success.
  * @property {"complete" | "truncated" | "refused" | "error" | null} ending
  * @property {string | null} message
  */

@@ -187,7 +187,8 @@ export class Timeline {
       schemaNotes: [],
       notes: [],
       repairs: 0,
-      offers: [],
+      fullerReading: null,
+      caveat: null,
       ending: null,
       message: null,
     };

@@ -11,12 +11,6 @@ const OUTLOOKS = {
   refused: "This stream ends in a refusal.",
   error: "This stream ends in an error.",
 };
-/** @type {Record<string, string>} */
-const OFFERS = {
-  lenient: "Read leniently",
-  multiple: "Read all the documents",
-  "lenient multiple": "Read all the documents, leniently",
-};
 
 /** @param {Controls} [controls] Without them, no other reading is offered. */
 export function createEnding(controls) {
@@ -24,12 +18,15 @@ export function createEnding(controls) {
   element.role = "status";
   const changed = changeDetector();
 
-  /** @param {Status} status */
-  function offer({ offers, repairs }) {
+  /**
+   * Return a button that reads more of the stream, or reads a repaired one strictly, or no button.
+   * @param {Status} status
+   */
+  function readAgainButton({ fullerReading, repairs }) {
     const read = controls?.host.read;
-    if (!read || !(offers.length || repairs)) return [];
-    const options = offers.length ? offers.map((name) => [name, "1"]) : [["lenient", "0"]];
-    const label = OFFERS[offers.toSorted().join(" ")] ?? "Read strictly";
+    if (!read || !(fullerReading || repairs)) return [];
+    const options = fullerReading?.options.map((name) => [name, "1"]) ?? [["lenient", "0"]];
+    const label = fullerReading?.label ?? "Read strictly";
     return [button(label, () => read({ ...controls.link(), ...Object.fromEntries(options) }))];
   }
 
@@ -42,20 +39,21 @@ export function createEnding(controls) {
       if (!changed(ending, status.ending && status, status.message)) return;
       setAttribute(element, "data-ending", ending ?? "pending");
       setAttribute(element, "data-mended", ending !== null && status.repairs > 0);
+      setAttribute(element, "data-caveat", ending !== null && status.caveat !== null);
       if (!ending) {
         const live = `Live: ${status.message ?? "connecting"}`;
         const outlook = status.ending ? OUTLOOKS[status.ending] : live;
         element.replaceChildren(icon("arriving"), words("Streaming", [outlook]));
         return;
       }
-      const { repairs, message, notes } = status;
+      const { repairs, caveat, message, notes } = status;
       const mended = repairs
         ? `, with ${formatCount(repairs)} repair${repairs > 1 ? "s" : ""}`
         : "";
       element.replaceChildren(
-        icon(ending !== "complete" ? "cross" : repairs ? "mend" : "final"),
-        words(NAMES[ending] + mended, [message, ...notes]),
-        ...offer(status),
+        icon(ending !== "complete" || caveat ? "cross" : repairs ? "mend" : "final"),
+        words(NAMES[ending] + mended + (caveat ? `, but ${caveat}` : ""), [message, ...notes]),
+        ...readAgainButton(status),
       );
     },
   };
