@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-import stream_struct
 from stream_struct.engine.licences import licence_files
 from stream_struct.engine.pins import NpmPackage, Wheel, read_pins
 from stream_struct.engine.runtime import default_runtime, fetch
@@ -26,7 +25,7 @@ from stream_struct.player.assets import gzipped
 Files = dict[str, bytes]
 """The content of each file, by a relative path with forward slashes."""
 
-_PACKAGE: Final = Path(stream_struct.__file__).parent
+_PACKAGE: Final = Path(__file__).parents[1]
 _WORKER: Final = _PACKAGE / "player" / "web" / "engine" / "worker.js"
 _PYODIDE_FILES: Final = (
     "pyodide.mjs",
@@ -35,9 +34,7 @@ _PYODIDE_FILES: Final = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-_IMPORT_BY_NAME: Final = re.compile(
-    r"""^((?:im|ex)port .* from )['"]@?([^'"]+)['"]""", re.MULTILINE
-)
+_IMPORT_BY_NAME: Final = re.compile(r"""(?m)^((?:im|ex)port .* from )['"]@?([^'"]+)['"]""")
 
 
 @dataclass(frozen=True, slots=True)
