@@ -113,7 +113,8 @@ def _open_on_tour(
     for name, value in asdict(opening).items():
         if value and name != "title":
             raise click.UsageError(f"--{name} needs a RECORDING. In a tour, it is a lesson's key.")
-    return tour.lessons[0].cue_for(at, settings), replace(tour, title=opening.title or tour.title)
+    cue = tour.lessons[0].cue_for(at, settings)
+    return cue, replace(tour.with_settings(settings), title=opening.title or tour.title)
 
 
 def _write_page(

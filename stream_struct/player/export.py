@@ -1,4 +1,4 @@
-"""A stream, a tour or both as one HTML file. `web/hosts/talk.js` describes what the file holds."""
+"""A stream, a tour or both as one HTML file. `web/hosts/contents.js` describes what it holds."""
 
 import re
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from stream_struct.analysis.timeline import Timeline
 from stream_struct.files.recording import Recording
 from stream_struct.player.cues import measure
 from stream_struct.player.html_page import PlotlySource, page_html
-from stream_struct.player.links import READING, setting_rules
+from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
 from stream_struct.player.moments import FORMS, marks
 from stream_struct.player.scene import Cue, Playable, build_scene
 from stream_struct.player.tour import Tour
@@ -29,7 +29,7 @@ def export_html(
         name = (playable.link or {}).get("recording") or playable.recording.title
         opening = held.add(playable, name, cue.settings)
     compared = {way: None for one in held.streams for way in one["reading"].get("compare", ())}
-    talk = {
+    contents = {
         "title": tour.title if tour else None,
         "streams": held.streams,
         "lessons": lessons,
@@ -38,10 +38,11 @@ def export_html(
             name: asdict(rule) | {"wanted": rule.wanted}
             for name, rule in setting_rules({"jiter": None} | compared).items()
         },
+        "carriedOver": CARRIED_OVER,
         "momentForms": FORMS,
     }
     title = tour.title if tour else held.streams[0]["scene"]["about"]["title"]
-    return page_html(title, "standalone.js", talk, plotly).encode(errors="replace")
+    return page_html(title, "standalone.js", contents, plotly).encode(errors="replace")
 
 
 def file_stem(name: str) -> str:
@@ -55,26 +56,30 @@ def file_stem(name: str) -> str:
 
 
 class _Streams:
-    """What a file holds: each reading of a recording once, all under the recording's name."""
+    """The streams that a file holds: each recording once for each way in which it is read."""
 
     def __init__(self) -> None:
         self.streams: list[dict[str, Any]] = []
         self._recordings: list[Recording] = []
 
     def add(self, playable: Playable, source: str, settings: Mapping[str, Any]) -> int:
-        """Hold a stream and the readings that its ending offers. Return the stream's index."""
-        recording, reading = (
-            playable.recording,
-            {k: settings[k] for k in READING if settings.get(k)},
-        )
+        """Add a stream, with the other readings that its ending offers. Return its index."""
+        recording = playable.recording
+        reading = {name: settings[name] for name in READING if settings.get(name)}
         held = self._readings_of(recording)
         for index, other in held.items():
             if other == reading:
                 return index
-        name = self.streams[min(held)]["name"] if held else self._unused(file_stem(source))
-        index, scene = len(self.streams), build_scene(playable, Cue())
-        found = list(marks(playable.timeline))
-        self.streams.append({"name": name, "reading": reading, "scene": scene, "marks": found})
+        index = len(self.streams)
+        self.streams.append(
+            {
+                "name": self._name_for(recording, source),
+                "recording": min(held, default=index),
+                "reading": reading,
+                "scene": build_scene(playable, Cue()),
+                "marks": list(marks(playable.timeline)),
+            }
+        )
         self._recordings.append(recording)
         offered = _offered(playable.timeline, reading)
         if offered is not None and offered not in self._readings_of(recording).values():
@@ -88,7 +93,12 @@ class _Streams:
             if other == recording
         }
 
-    def _unused(self, name: str) -> str:
+    def _name_for(self, recording: Recording, source: str) -> str:
+        """Name a recording for links. The same bytes have one name, whatever schema they get."""
+        for stream, other in zip(self.streams, self._recordings, strict=True):
+            if other.chunks == recording.chunks:
+                return str(stream["name"])
+        name = file_stem(source)
         taken = {stream["name"] for stream in self.streams}
         names = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 2))]
         return next(one for one in names if one not in taken)

@@ -12,6 +12,29 @@ from stream_struct.player.moments import Moment, parse_moment
 READING: Final = ("lenient", "multiple", "compare")
 """The settings that change what is measured. The player obeys the rest by itself."""
 
+CARRIED_OVER: Final[dict[str, Literal["everywhere", "between recordings"]]] = {
+    "present": "everywhere",
+    "embed": "everywhere",
+    "loop": "everywhere",
+    "policy": "between recordings",
+    "view": "between recordings",
+    "panel": "between recordings",
+    "speed": "between recordings",
+    "pace": "between recordings",
+    "step": "between recordings",
+    "counting": "between recordings",
+    "compare": "between recordings",
+    "columns": "between recordings",
+}
+"""Where the viewer's choice of a setting follows them. Any other choice ends with its stream.
+
+A lesson sets up its own view, so only what suits the room or the frame enters or leaves one. What
+a lesson itself sets is not the viewer's choice, and never carries over.
+"""
+
+BUNDLED_TOURS: Final = ("tour",)
+"""The names that a link's `tour` may have."""
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:
@@ -85,6 +108,7 @@ class Link:
     problems: list[str] = field(default_factory=list)
     source: str | None = None
     stream: int | None = None
+    tour: str | None = None
 
 
 def parse_link(
@@ -98,6 +122,7 @@ def parse_link(
     places: dict[str, Callable[[str], Any]] = {
         "recording": Rule("choice", tuple(bundled_names())).parse,
         "lesson": lambda text: int(lesson.parse(text)),
+        "tour": Rule("choice", BUNDLED_TOURS).parse,
         "source": Rule("choice", ("file", "live")).parse,
         "stream": Rule("count").parse,
         "at": parse_moment,

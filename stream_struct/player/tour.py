@@ -1,6 +1,6 @@
 """A tour: lessons that each stop a stream at one moment, and say something about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from stream_struct.player.moments import Moment, cue_at
@@ -37,6 +37,14 @@ class Tour:
 
     title: str
     lessons: tuple[Lesson, ...]
+
+    def with_settings(self, settings: dict[str, Any]) -> "Tour":
+        """Return the tour with these settings in every lesson, in place of the lesson's own."""
+        lessons = (
+            replace(lesson, settings=lesson.settings | settings, cue=lesson.cue_for(None, settings))
+            for lesson in self.lessons
+        )
+        return replace(self, lessons=tuple(lessons))
 
     def card(self, number: int) -> dict[str, Any]:
         """Return a lesson's words, as a scene holds them."""

@@ -20,7 +20,7 @@ from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import read_schema
 from stream_struct.player.cues import check_keys, measure, read_settings
-from stream_struct.player.links import READING
+from stream_struct.player.links import CARRIED_OVER, READING
 from stream_struct.player.moments import cue_at, name_moment
 from stream_struct.player.scene import Cue, Playable
 from stream_struct.player.tour import Lesson, Tour
@@ -39,8 +39,8 @@ _SOURCE: Final[dict[str, type]] = {
 _REQUIRED: Final = ("title", "text", "recording")
 _BEGIN_EACH_LESSON: Final = "Begin each lesson with the line [[lesson]]."
 _TYPE_NAMES: Final = {str: "text in quotes", int: "a whole number", bool: "true or false"}
-# These belong to the room and the frame, and a copied lesson should not force them on the next.
-_NOT_COPIED: Final = ("present", "embed", "loop")
+# These suit the room or the frame, so a copied lesson should not insist on them.
+_NOT_COPIED: Final = [name for name, where in CARRIED_OVER.items() if where == "everywhere"]
 
 
 class TourFile:

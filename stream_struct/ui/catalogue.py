@@ -37,7 +37,7 @@ def recording_picker(visit: Visit) -> Stream:
 
 def lesson_picker(visit: Visit) -> Stream:
     """List the lessons as their file now stands, and return the stream of the chosen one."""
-    tour = visit.setup.tour.read()
+    tour = visit.read_tour()
     titles = [components.literal(lesson.title) for lesson in tour.lessons]
     st.session_state["lesson"] = visit.lesson = min(visit.lesson, len(titles))
     st.radio(
@@ -48,6 +48,6 @@ def lesson_picker(visit: Visit) -> Stream:
         on_change=lambda: visit.choose(lesson=st.session_state["lesson"]),
     )
     lesson = tour.lessons[visit.lesson - 1]
-    playable, link = lesson.playable, {"lesson": str(visit.lesson)}
+    playable, link = lesson.playable, visit.place
     reading = {name: value for name, value in lesson.settings.items() if name in READING}
     return Stream(playable.id, playable.recording, link, lesson.source, playable, reading)

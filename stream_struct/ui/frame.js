@@ -1,12 +1,10 @@
-/** @file What Streamlit's own frame does not do: history, the sidebar on a phone, and Escape. */
+/** @file What Streamlit's own frame does not do: the sidebar on a phone, an error in view, and Escape. */
 
 // Below this width Streamlit lays the sidebar over the page.
 const PHONE = "(max-width: 768px)";
 
 /** @type {{choices: number, mistakes: number} | undefined} */
 let seen;
-/** @type {(name: string, value: unknown) => void} */
-let ask;
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector));
@@ -19,16 +17,8 @@ function closeDialog(event) {
   if (event.key === "Escape") find('[role=dialog] button[aria-label="Close"]')?.click();
 }
 
-// Streamlit reruns on Back, but its query is then indistinguishable from one that the player wrote.
-const reportAddress = () => ask("went", { search: location.search });
-
-/**
- * @param {{data: [{choices: number, mistakes: number}],
- *   setTriggerValue: (name: string, value: unknown) => void}} component
- */
-export default function render({ data: [counts], setTriggerValue }) {
-  ask = setTriggerValue;
-  addEventListener("popstate", reportAddress);
+/** @param {{data: [{choices: number, mistakes: number}]}} component */
+export default function render({ data: [counts] }) {
   addEventListener("keydown", closeDialog);
   if (seen && counts.choices > seen.choices && matchMedia(PHONE).matches) {
     find('[data-collapsed=false] [data-testid="stSidebarCollapseButton"] button')?.click();

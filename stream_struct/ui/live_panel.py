@@ -84,7 +84,8 @@ def forward(run: LiveRun, scene_id: str | None) -> None:
         st.rerun()
 
     def resend() -> None:
-        if isinstance(number := st.session_state["feed"].get("resend"), int):
+        # The player's request can arrive after the run that removed the feed from the page.
+        if isinstance(number := st.session_state.get("feed", {}).get("resend"), int):
             run.resend_from(number)
 
     if scene_id:

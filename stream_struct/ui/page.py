@@ -2,12 +2,11 @@
 
 from contextlib import suppress
 from typing import Final, get_args
-from urllib.parse import parse_qs
 
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
-from stream_struct.ui import catalogue, components, live_panel, own_files, stage
+from stream_struct.ui import catalogue, components, live_panel, own_files, playback
 from stream_struct.ui.setup import Setup
 from stream_struct.ui.stream import Stream
 from stream_struct.ui.visit import Source, Visit, current_visit
@@ -32,33 +31,31 @@ def page(setup: Setup = _BARE) -> None:
         run.stop("you left the Live page")
         visit.link.problems.append(_LEFT_LIVE)
 
-    scene_id = None
+    playing = None
     try:
         with st.sidebar:
             stream = _sidebar(visit)
         if stream is not None:
             with messages:
-                playable, scene = stage.prepare_scene(visit, stream)
-            with place:
-                stage.play(visit, stream, playable, scene)
-            scene_id = playable.id
+                playing = playback.prepare(visit, stream)
         else:
             words = live_panel.invitation() if visit.source == "Live" else own_files.INVITATION
             messages.container(key="invitation").markdown(words, anchors=False)
     except StreamStructError as error:
         components.alert(str(error), messages.error)
+    try:
+        with place:
+            playback.show(visit, playing)
+    except StreamStructError as error:  # from a dialog
+        components.alert(str(error), messages.error)
     for problem in visit.link.problems:
         components.alert(problem, messages.warning)
 
-    def go_through_history() -> None:
-        query = str(st.session_state["frame"]["went"]["search"]).removeprefix("?")
-        visit.open(parse_qs(query, keep_blank_values=True))
-
     with unseen:
-        counts = {"choices": visit.choices, "mistakes": visit.mistakes}
-        components.frame(key="frame", data=[counts], on_went_change=go_through_history)
+        components.frame(key="frame", data=[{"choices": visit.choices, "mistakes": visit.mistakes}])
         if run:
-            live_panel.forward(run, scene_id if visit.source == "Live" else None)
+            scene_id = playing.playable.id if playing and visit.source == "Live" else None
+            live_panel.forward(run, scene_id)
 
 
 def _sidebar(visit: Visit) -> Stream | None:

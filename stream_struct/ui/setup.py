@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from stream_struct.analysis.foreign import FramesFile, OtherParser
@@ -18,7 +18,7 @@ class Setup:
 
     `reopen` reads FILE again as plain output or not, which standard input cannot be. `reading`
     holds the settings that a stream is read with until the visitor chooses others. `lessons` names
-    the tour, if one was asked for.
+    the tour, if one was asked for. `query` is the link that an address with no parameters opens.
     """
 
     recordings: Sequence[Recording] = ()
@@ -27,6 +27,7 @@ class Setup:
     reading: Mapping[str, Any] = field(default_factory=dict)
     parsers: Sequence[OtherParser] = ()
     lessons: str | None = None
+    query: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def plain(self) -> bool:
@@ -37,6 +38,10 @@ class Setup:
     def tour(self) -> TourFile:
         """The tour, which follows the edits to its file."""
         return TourFile(self.lessons or BUNDLED, self.parsers)
+
+    def tour_named(self, name: str | None) -> TourFile:
+        """Return the bundled tour that a link names, or the app's own tour if it names none."""
+        return self.tour if name is None else _bundled_tour(name)
 
     @cached_property
     def others(self) -> list[str]:
@@ -58,3 +63,8 @@ class Setup:
     def streams(self, *, plain: bool) -> Sequence[Recording]:
         """Return the streams of FILE in one reading or the other."""
         return self.reopen(plain) if self.reopen and plain != self.plain else self.recordings
+
+
+@cache
+def _bundled_tour(name: str) -> TourFile:
+    return TourFile(name)

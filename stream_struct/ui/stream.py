@@ -18,10 +18,12 @@ from stream_struct.ui.setup import Setup
 
 @dataclass(frozen=True, slots=True)
 class Stream:
-    """`key` is equal for as long as the stream is the same. `link` opens it, if any link does.
+    """A recording that the sidebar has chosen, with what the page knows of where it came from.
 
-    `source` holds the keys with which a lesson would open it, if it is a file. A lesson or a live
-    request comes already `measured`, with the settings in `reading`.
+    `key` stays equal for as long as the stream is the same. `link` holds the parameters that open
+    it for anyone, or is `None` if only this visitor has it. `source` holds the keys with which a
+    lesson would open it, if it is a file. A lesson or a live request is already `measured`, with
+    the `lenient`, `multiple` and `compare` settings in `reading`.
     """
 
     key: object
@@ -38,13 +40,17 @@ class Stream:
 
 
 def reading_for(stream: Stream, wanted: Mapping[str, Any], setup: Setup) -> dict[str, Any]:
-    """Return all three settings of a reading, so that the player drops those of the last stream."""
+    """Return `lenient`, `multiple` and `compare`, as `wanted` has them or else as the stream does.
+
+    A parser that is wanted in one of the `columns` must be compared as well.
+    """
     chosen = {**stream.reading, **wanted}
     offered = setup.others_for(stream.recording)
+    parsers = dict.fromkeys([*(chosen.get("compare") or ()), *chosen.get("columns", ())])
     return {
         "lenient": chosen.get("lenient", False),
         "multiple": chosen.get("multiple", False),
-        "compare": [name for name in chosen.get("compare", ()) if name in offered] or None,
+        "compare": [name for name in parsers if name in offered] or None,
     }
 
 
@@ -54,24 +60,24 @@ def measure(
     setup: Setup,
     on_progress: Progress = lambda _: None,
 ) -> Playable:
-    """Return a stream as read in a certain way. One that a link opens is measured once for all."""
+    """Measure a stream with the settings in `reading`, unless that has been done before."""
     how, measured = write_settings(reading), stream.measured
-    unasked = write_settings({**setup.reading, **stream.reading})
-    # What would be on without a word in the link must be turned off by one.
-    off = {name: "" if name == "compare" else "0" for name in unasked}
-    link = None if stream.link is None else stream.link | off | how
     if measured and (measured.patch is None or how == write_settings(stream.reading)):
         playable = measured
     else:
-        place = [] if link is None or measured else _shared(urlencode(link))
-        if not place:
-            place.append(cues.measure(stream.recording, reading, setup.parsers, on_progress))
-        playable = place[0]
+        is_shared = stream.link is not None and measured is None
+        cell = _shared_cell(urlencode((stream.link or {}) | how)) if is_shared else []
+        if not cell:
+            cell.append(cues.measure(stream.recording, reading, setup.parsers, on_progress))
+        playable = cell[0]
     # A live stream keeps its id when it ends and is measured anew, so the player stays in place.
-    return replace(playable, link=link, id=f"{(measured or playable).id}?{urlencode(how)}")
+    return replace(playable, link=stream.link, id=f"{(measured or playable).id}?{urlencode(how)}")
 
 
 @lru_cache(maxsize=32)
-def _shared(link: str) -> list[Playable]:  # noqa: ARG001
-    """Return the place for a result. It is filled by the caller, who can show the progress."""
+def _shared_cell(link: str) -> list[Playable]:  # noqa: ARG001
+    """Return the list that holds a link's measurement for all visitors, or is empty until then.
+
+    The caller fills it, since only the caller can show the progress to its visitor.
+    """
     return []

@@ -1,14 +1,27 @@
-"""One visitor's place in the app, and the address that names it."""
+"""What the server knows of one visitor: where they are in the app, and how they got there.
+
+The server never writes the browser's address. It tells the player of each `Move`, and the player's
+`address.js` records it. The player in turn sends the query of each address that is to be opened.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeVar, cast
+from uuid import uuid4
 
 import streamlit as st
 
 from stream_struct.errors import StreamStructError
 from stream_struct.files.bundled import DEFAULT
-from stream_struct.player.links import READING, Link, parse_link, write_settings
+from stream_struct.player.links import (
+    BUNDLED_TOURS,
+    CARRIED_OVER,
+    READING,
+    Link,
+    parse_link,
+    write_settings,
+)
+from stream_struct.player.tour import Tour
 from stream_struct.ui.live_run import LiveRun
 from stream_struct.ui.setup import Setup
 
@@ -16,128 +29,158 @@ Source = Literal["Recordings", "Lessons", "Your file", "Live"]
 
 _T = TypeVar("_T")
 _MOST_LESSONS: Final = 999
-_IN_A_LINK: Final[dict[str | None, Source]] = {"file": "Your file", "live": "Live"}
+_SOURCES_IN_LINKS: Final[dict[str | None, Source]] = {"file": "Your file", "live": "Live"}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """How the visitor came to the stream on screen.
+
+    They opened a `link`, whose parameters are in `query`, or made a `choice` of a stream in the
+    sidebar, or made a `switch` to another source there.
+    """
+
+    kind: Literal["link", "choice", "switch"] = "link"
+    query: dict[str, str] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: uuid4().hex)
 
 
 @dataclass(slots=True)
 class Visit:
-    """`link` is what the visitor last asked the player for; each of the `moves` replaces it.
+    """The source on screen, and the stream that is chosen in each source.
 
-    `choices` counts the streams chosen in the sidebar, each of which closes it on a phone, and
-    `mistakes` the presses of Send that must bring the schema's error into view.
+    `link` is what the last move asked for. `request` is the id of the last query that the player
+    sent, by which the player tells its answer from an older page.
+
+    The browser reacts when one of two counts goes up. `choices` counts the streams chosen in the
+    sidebar, each of which closes it on a phone. `mistakes` counts the presses of Send that must
+    bring the schema's error into view.
     """
 
     setup: Setup
     source: Source = "Recordings"
     recording: str = DEFAULT
+    tour: str | None = None
     lesson: int = 1
     stream: int = 1
     run: int = 0
     runs: list[LiveRun] = field(default_factory=list)
     link: Link = field(default_factory=Link)
-    moves: int = 0
+    move: Move = field(default_factory=Move)
+    request: str | None = None
     choices: int = 0
     mistakes: int = 0
-    _readings: dict[Source, dict[str, Any]] = field(default_factory=dict)
-    _kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    _readings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def place(self) -> dict[str, str]:
+        """The parameters of an address that name what is on screen."""
+        places: dict[Source, dict[str, Any]] = {
+            "Recordings": {"recording": self.recording},
+            "Lessons": {"tour": self.tour, "lesson": self.lesson},
+            "Your file": {"source": "file", "stream": self.stream if self.stream > 1 else None},
+            "Live": {"source": "live", "stream": self.run + 1 if self.run else None},
+        }
+        return write_settings(places[self.source])
 
     @property
     def reading(self) -> dict[str, Any]:
-        """How the stream on screen is to be read. A lesson begins with its own way."""
-        first = {} if self.source == "Lessons" else self.setup.reading
-        return self._readings.setdefault(self.source, dict(first))
+        """The visitor's choices that decide how this stream is measured. See `reading_for`."""
+        return self._readings.get(self._reading_key, {})
 
-    def open(self, query: Mapping[str, list[str]]) -> None:
-        """Go where an address says, on arrival or by Back and Forward."""
-        link = self.link = self.read_link(
-            {
-                name: ",".join(said if name == "compare" else said[-1:])
-                for name, said in query.items()
-            }
-        )
-        self.moves += 1
-        self.recording, self.lesson = link.recording or DEFAULT, link.lesson or 1
-        if link.lesson:
-            self.source = "Lessons"
-        elif link.recording:
-            self.source = "Recordings"
-        else:
-            opening: Source = "Lessons" if self.setup.lessons else "Recordings"
-            opening = "Your file" if self.setup.recordings else opening
-            self.source = _IN_A_LINK.get(link.source, opening)
-        if self.source == "Your file":
-            self.stream = link.stream or 1
-        self._readings.pop(self.source, None)
-        self._adopt_reading(link)
+    def read_tour(self) -> Tour:
+        """Return the tour that the visitor is in, as its file now stands."""
+        return self.setup.tour_named(self.tour).read()
+
+    def open(self, query: Mapping[str, str], request: str | None = None) -> None:
+        """Go where an address says, and take every setting from it."""
+        link = self.link = self.read_link(query or self.setup.query)
+        self.move, self.request = Move("link", dict(query)), request
+        self.source = self._source_of(link)
+        match self.source:
+            case "Recordings":
+                self.recording = link.recording or DEFAULT
+            case "Lessons":
+                self.tour, self.lesson = link.tour, link.lesson or 1
+            case "Your file":
+                self.stream = link.stream or 1
+            case "Live":  # captures do not outlast a reload, so the one that is named may be gone
+                self.run = max(min(link.stream or 1, len(self.runs)) - 1, 0)
+        self._readings[self._reading_key] = {
+            name: value for name, value in link.settings.items() if name in (*READING, "columns")
+        }
 
     def switch(self, source: Source) -> None:
         """Show another source, as it was left."""
-        self.source = source
-        self._go(Link())
+        carried = self._carried_reading()
+        self.source, self.link, self.move = source, Link(), Move("switch")
+        self._readings.setdefault(self._reading_key, {} if source == "Lessons" else carried)
 
-    def choose(self, *, present: bool = False, **place: object) -> None:
-        """Show another stream. Leniency was a decision about the last one, so it ends."""
+    def choose(self, **place: object) -> None:
+        """Show another stream of this source, as in `choose(recording="invoice")`."""
+        carried = self._carried_reading()
         for name, value in place.items():
             setattr(self, name, value)
-        before = self._readings.pop(self.source, {})
-        if "compare" in before and self.source != "Lessons":
-            self.reading["compare"] = before["compare"]
+        self.link, self.move = Link(), Move("choice")
         self.choices += 1
-        self._go(Link(settings={"present": True} if present else {}))
-
-    def read_again(self, request: Mapping[str, str]) -> None:
-        """Stay at the player's moment, and read the stream as it asks."""
-        link = self.read_link(request)
-        self._adopt_reading(link)
-        self._go(link)
+        if self.source != "Live" or self._reading_key not in self._readings:
+            self._readings[self._reading_key] = carried
 
     def read_link(self, query: Mapping[str, str]) -> Link:
-        """Check a link's parameters, or those of a request from the player."""
+        """Check the parameters of an address, or of a request from the player."""
         lessons = 0
         if "lesson" in query:  # the first screen does not wait for the tour to be measured
+            name = query["tour"] if query.get("tour") in BUNDLED_TOURS else None
             try:
-                lessons = len(self.setup.tour.read().lessons)
+                lessons = len(self.setup.tour_named(name).read().lessons)
             except StreamStructError:  # the list of lessons will say what is wrong
                 lessons = _MOST_LESSONS
         return parse_link(query, lessons, self.setup.others)
 
     def keep(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
-        """Keep one result, or refusal, for as long as its key stays and the visit lasts."""
-        if slot not in self._kept or self._kept[slot][0] != key:
+        """Return `make()`, or raise its error, without calling it again while `key` is the same.
+
+        Each `slot` remembers one result, for as long as the visit lasts.
+        """
+        if slot not in self._results or self._results[slot][0] != key:
             try:
-                self._kept[slot] = key, make()
-            except StreamStructError as refusal:
-                self._kept[slot] = key, refusal
-        if isinstance(result := self._kept[slot][1], StreamStructError):
+                self._results[slot] = key, make()
+            except StreamStructError as error:
+                self._results[slot] = key, error
+        if isinstance(result := self._results[slot][1], StreamStructError):
             raise result.with_traceback(None)
         return cast(_T, result)
 
-    def _adopt_reading(self, link: Link) -> None:
-        """Take a link's reading. A parser that is to fill a column must be compared as well."""
-        reading, settings = self.reading, link.settings
-        reading.update({name: settings[name] for name in READING if name in settings})
-        if columns := [name for name in settings.get("columns", ()) if name in self.setup.others]:
-            reading["compare"] = list(dict.fromkeys([*reading.get("compare", ()), *columns]))
+    @property
+    def _reading_key(self) -> str:
+        """Each live capture remembers how it was read. Other sources remember their last stream."""
+        is_capture = self.source == "Live" and self.runs
+        return self.runs[self.run].playable.id if is_capture else self.source
 
-    def _go(self, link: Link) -> None:
-        """Add an entry to the browser's history. The player keeps it up to date from then on."""
-        self.link, self.moves = link, self.moves + 1
-        places: dict[Source, dict[str, Any]] = {
-            "Recordings": {"recording": self.recording},
-            "Lessons": {"lesson": self.lesson},
-            "Your file": {"source": "file", "stream": self.stream if self.stream > 1 else None},
-            "Live": {"source": "live"},
-        }
-        place = places[self.source] | {"at": link.at}
-        off = {name: "0" for name in READING if link.settings.get(name) is False}
-        query = write_settings(place | link.settings | self.reading) | off
-        query.pop("embed", None)  # Streamlit keeps this name for itself
-        st.query_params.from_dict(query)
+    def _carried_reading(self) -> dict[str, Any]:
+        if self.source == "Lessons":
+            return {}
+        return {name: value for name, value in self.reading.items() if name in CARRIED_OVER}
+
+    def _source_of(self, link: Link) -> Source:
+        if link.lesson or link.tour:
+            return "Lessons"
+        if link.recording:
+            return "Recordings"
+        if link.source:
+            return _SOURCES_IN_LINKS[link.source]
+        if self.setup.recordings:
+            return "Your file"
+        return "Lessons" if self.setup.lessons else "Recordings"
 
 
 def current_visit(setup: Setup) -> Visit:
-    """Return the session's visit, begun from its link."""
+    """Return the visit of this browser tab, which begins at the tab's address."""
     if "visit" not in st.session_state:
-        visit = st.session_state["visit"] = Visit(setup)
-        visit.open({name: st.query_params.get_all(name) for name in st.query_params})
+        query = st.query_params.to_dict()
+        if "compare" in query:
+            query["compare"] = ",".join(st.query_params.get_all("compare"))
+        st.session_state["visit"] = visit = Visit(setup)
+        visit.open(query)
     return cast(Visit, st.session_state["visit"])

@@ -93,7 +93,7 @@ def test_choosing_a_recording_plays_it_and_keeps_the_policy(app, visit):
     expect(page.get_by_role("button", name="find_ferries")).to_be_visible()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.locator('[data-policy="stable"]')).to_be_visible()
-    expect(page).to_have_url(f"{app}/?recording=parallel-calls")
+    expect(page).to_have_url(f"{app}/?recording=parallel-calls&policy=stable")
 
 
 def test_a_bad_link_is_explained_literally_and_opens_no_file(app, visit):

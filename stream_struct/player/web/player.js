@@ -1,6 +1,6 @@
 /** @file The player: it holds the settings and the clock, and has each view draw the same moment. */
 
-import { createAddress, describe } from "./address.js";
+import { linkTo } from "./address.js";
 import { Timeline } from "./data/timeline.js";
 import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
 import { createChannels } from "./header/channels.js";
@@ -14,14 +14,13 @@ import { Clock } from "./transport/clock.js";
 import { listenToKeys } from "./transport/keyboard.js";
 import { createTransport } from "./transport/transport.js";
 
-/** @import { Controls, Host, Settings } from "./settings.js" */
+/** @import { Controls, Host } from "./settings.js" */
 /** @import { Scene } from "./types.js" */
 
 // Play waits for the chart, since loading Plotly would stall it, but not for a network that hangs.
-const LONGEST_STILL_MILLISECONDS = 10_000;
+const LONGEST_WAIT_FOR_CHART_MILLISECONDS = 10_000;
+// An embedded player plays only while this much of it is on screen.
 const LEAST_VISIBLE_SHARE = 0.3;
-const OUTLAST_A_LESSON = ["present", "embed", "loop"];
-const OUTLAST_A_STREAM = Object.keys(DEFAULTS).filter((name) => name !== "channel");
 
 /**
  * @param {Element} parent
@@ -29,29 +28,25 @@ const OUTLAST_A_STREAM = Object.keys(DEFAULTS).filter((name) => name !== "channe
  */
 export function createPlayer(parent, host) {
   const clock = new Clock();
-  /** @type {Partial<Settings>} */
-  let chosen = {};
   let settings = DEFAULTS;
   let timeline = new Timeline();
   /** @type {Scene | null} */
   let scene = null;
   let [dark, visible, started] = [false, false, false];
-  let [frame, seeks] = [0, 0];
+  /** The animation frame that has been asked for, if any. */
+  let frame = 0;
+  /** Counts the jumps of the position, which views tell apart from playing. */
+  let seeks = 0;
   /** @type {number | null} */
   let lastTick = null;
   /** @type {number | null} The lesson that was asked for and has not come yet. */
   let awaitedLesson = null;
-  /** Whether the player is as it was cued, which the address already says. */
-  let onCue = true;
-  /** Whether the next cue comes from Back or Forward. */
-  let revisiting = false;
 
   /** @type {Controls} */
   const controls = {
     host,
     choose(more) {
-      adopt({ ...chosen, ...more });
-      onCue = false;
+      settings = { ...settings, ...more };
       draw();
     },
     seek: (position) => move(position, false),
@@ -72,9 +67,9 @@ export function createPlayer(parent, host) {
       const wanted = Math.min(Math.max((awaitedLesson ?? number) + direction, 1), count);
       if (wanted === (awaitedLesson ?? number)) return;
       awaitedLesson = wanted;
-      host.lesson?.(wanted, settings.present);
+      host.lesson?.(wanted);
     },
-    link: () => describe(scene?.link ?? null, chosen, clock.position),
+    link: () => (scene ? linkTo(screenOf(scene)) : {}),
   };
 
   const stage = createStage(controls, invalidate);
@@ -88,8 +83,7 @@ export function createPlayer(parent, host) {
   ];
   const root = parent.appendChild(el("div", "root", ...views.map(({ element }) => element)));
   root.tabIndex = -1;
-  const [lookChanged, placeChanged, fitChanged] = [1, 2, 3].map(changeDetector);
-  const followInAddress = createAddress();
+  const [lookChanged, fitChanged] = [changeDetector(), changeDetector()];
 
   const life = new AbortController();
   const mode = () => ({
@@ -97,22 +91,15 @@ export function createPlayer(parent, host) {
     touring: Boolean(host.lesson && (scene?.lesson || settings.present)),
   });
   listenToKeys(controls, mode, life.signal);
-  /** @param {Event} event The visitor may also go somewhere without the player. */
-  function onLeaving({ type, target }) {
-    revisiting = type === "popstate";
-    if (!(target instanceof Node && root.contains(target))) awaitedLesson = null;
-  }
-  addEventListener("pointerdown", onLeaving, { signal: life.signal });
-  addEventListener("popstate", onLeaving, { signal: life.signal });
 
-  const sight = new IntersectionObserver(
+  const visibility = new IntersectionObserver(
     (entries) => {
       visible = (entries.at(-1)?.intersectionRatio ?? 0) >= LEAST_VISIBLE_SHARE;
       invalidate();
     },
     { threshold: LEAST_VISIBLE_SHARE },
   );
-  sight.observe(root);
+  visibility.observe(root);
 
   const refit = () => settings.present && fitToScreen(root);
   const sizing = new ResizeObserver(() => requestAnimationFrame(refit));
@@ -122,16 +109,15 @@ export function createPlayer(parent, host) {
   let start = () => {};
   const ready = new Promise((resolve) => {
     start = () => resolve(undefined);
-    setTimeout(start, LONGEST_STILL_MILLISECONDS);
+    setTimeout(start, LONGEST_WAIT_FOR_CHART_MILLISECONDS);
   }).then(() => {
     started = true;
     invalidate();
   });
 
-  /** @param {Partial<Settings>} next */
-  function adopt(next) {
-    chosen = next;
-    settings = { ...DEFAULTS, ...chosen };
+  /** @param {Scene} shown */
+  function screenOf(shown) {
+    return { scene: shown, settings, position: clock.position, playing: clock.playing };
   }
 
   /**
@@ -142,7 +128,6 @@ export function createPlayer(parent, host) {
     clock.seek(Math.max(0, Math.min(position, timeline.size)));
     clock.playing = playing;
     seeks += 1;
-    onCue = false;
     draw();
   }
 
@@ -150,6 +135,7 @@ export function createPlayer(parent, host) {
     return clock.playing && (clock.following || (started && (visible || !settings.embed)));
   }
 
+  /** Draw again at the next animation frame, after moving the clock if it runs. */
   function invalidate() {
     frame ||= requestAnimationFrame((now) => {
       frame = 0;
@@ -182,31 +168,22 @@ export function createPlayer(parent, host) {
     if (fitChanged(scene, settings)) refit();
     if (!started && stage.isReady()) start();
     if (isRunning()) invalidate();
-    onCue &&= !playing;
-    const rests = !playing && !onCue && scene.link !== null && !settings.embed;
-    if (placeChanged(rests && position, chosen)) followInAddress(rests ? controls.link() : null);
+    host.onDraw?.(screenOf(scene));
   }
 
   /**
+   * Take the settings and the position with which a scene starts.
    * @param {Scene} next
-   * @param {Partial<Scene["cue"]>} cue
    */
-  function obey(next, { at = null, settings: cued = {} }) {
-    // A lesson's view is its own, and does not outlast it. An entry of the history says all of its own.
-    const lasting = revisiting ? [] : scene?.lesson ? OUTLAST_A_LESSON : OUTLAST_A_STREAM;
-    const kept = Object.entries(chosen).filter(([name]) => lasting.includes(name));
-    /** @type {Partial<Settings>} */
-    const wanted = { ...Object.fromEntries(kept), ...cued };
-    revisiting = false;
-    if (!next.about.timed) delete wanted.pace;
-    adopt(wanted);
-    const live = next.patch === null;
-    const still = at ?? (prefersStillness() && !live ? timeline.size : null);
-    clock.seek(Math.min(still ?? timeline.opening, timeline.size));
-    clock.playing = still === null;
-    clock.following = live;
+  function startFrom({ cue, about, patch }) {
+    settings = { ...DEFAULTS, ...cue.settings, ...(about.timed ? null : { pace: "even" }) };
+    const isLive = patch === null;
+    const at = cue.at ?? (prefersStillness() && !isLive ? timeline.size : null);
+    clock.seek(Math.min(at ?? timeline.opening, timeline.size));
+    clock.playing = cue.playing ?? at === null;
+    clock.following = isLive;
     seeks += 1;
-    onCue = true;
+    awaitedLesson = null;
   }
 
   return {
@@ -215,6 +192,7 @@ export function createPlayer(parent, host) {
     ready,
 
     /**
+     * Show a scene. If its stream and its cue are those on screen, the viewer's place is kept.
      * @param {Scene} next
      * @param {boolean} isDark
      */
@@ -225,9 +203,8 @@ export function createPlayer(parent, host) {
         timeline = new Timeline();
         if (next.patch !== null) timeline.apply(next.patch);
       }
-      if (isNewStream || isNewCue) obey(next, isNewCue ? next.cue : {});
+      if (isNewStream || isNewCue) startFrom(next);
       [scene, dark] = [next, isDark];
-      if (next.lesson?.number === awaitedLesson) awaitedLesson = null;
       draw();
     },
 
@@ -247,13 +224,18 @@ export function createPlayer(parent, host) {
       return timeline.version;
     },
 
+    /** Stop playing and forget the scene, until the next `show`. */
+    clear() {
+      scene = null;
+      clock.playing = false;
+    },
+
     dispose() {
       scene = null;
       cancelAnimationFrame(frame);
       life.abort();
-      sight.disconnect();
+      visibility.disconnect();
       sizing.disconnect();
-      followInAddress(null);
       stage.dispose();
       root.remove();
     },

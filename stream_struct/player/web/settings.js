@@ -1,9 +1,10 @@
 /** @file What the viewer chooses, what a view may ask of the player, and what the player may ask of its page. */
 
+/** @import { Query, Screen } from "./address.js" */
 /** @import { Policy, Unit } from "./types.js" */
 
 /**
- * @typedef {object} Settings A link holds those that were chosen.
+ * @typedef {object} Settings An address holds those that the viewer has changed.
  * @property {Policy} policy
  * @property {number | null} channel `null` follows the stream from one document to the next.
  * @property {"form" | "compare"} view
@@ -16,14 +17,20 @@
  * @property {boolean} present
  * @property {boolean} embed
  * @property {boolean} loop
+ * @property {boolean} lenient This and the next two say how Python measured the stream.
+ * @property {boolean} multiple
+ * @property {string[] | null} compare
  */
 
 /**
  * @typedef {object} Host The page around the player. What it cannot do is not offered.
  * @property {Promise<unknown>} plotly Settles once Plotly has run, or with why it cannot.
- * @property {(number: number, presenting: boolean) => void} [lesson] Shows another lesson.
- * @property {(request: Record<string, string>) => void} [dialog] Opens `request.dialog`.
- * @property {(link: Record<string, string>) => void} [read] Reads the stream again, as a link says.
+ * @property {(screen: Screen) => void} [onDraw] Is told what the player shows, at each frame.
+ * @property {(number: number) => void} [lesson] Shows another lesson.
+ * @property {(request: Query) => void} [dialog] Opens `request.dialog`.
+ * @property {(link: Query) => void} [read] Reads the stream again, as a link says.
+ * @property {(link: Query) => Promise<string | null>} [linkTo] Returns the address for Copy link,
+ *   or `null` if the host has told the viewer why there is none.
  */
 
 /**
@@ -35,7 +42,7 @@
  * @property {() => void} toggle
  * @property {() => void} restart
  * @property {(direction: number) => void} turn Goes to the next lesson, or the one before.
- * @property {() => Record<string, string>} link Describes this moment as a link's parameters.
+ * @property {() => Query} link Describes this moment as a link's parameters.
  */
 
 /** @type {Settings} */
@@ -52,4 +59,7 @@ export const DEFAULTS = {
   present: false,
   embed: false,
   loop: false,
+  lenient: false,
+  multiple: false,
+  compare: null,
 };

@@ -27,7 +27,10 @@ export function createHeader(controls) {
     controls.choose({ view: now.settings.view === "form" ? "compare" : "form" }),
   );
   const copy = button("Copy link", async () => {
-    address.value = addressOf(controls.link());
+    const { linkTo = addressOf } = controls.host;
+    const link = await linkTo(controls.link());
+    if (link === null) return;
+    address.value = link;
     try {
       await navigator.clipboard.writeText(address.value);
       setText(copy, "Copied");

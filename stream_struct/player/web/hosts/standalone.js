@@ -1,34 +1,26 @@
-/** @file The player on a page of its own, with no server: its address says what it shows. */
+/** @file An exported file: the player, under a menu of the lessons and recordings that it holds. */
 
-import { addressOf } from "../address.js";
-import { el, setChildren } from "../dom.js";
-import { createPlayer } from "../player.js";
-import { follow } from "./talk.js";
+import { parseQuery } from "../address.js";
+import { el } from "../dom.js";
+import { followLink } from "./contents.js";
+import { startPlayer } from "./serverless.js";
 
-/** @import { Talk } from "./talk.js" */
-/** @import { Scene } from "../types.js" */
-
-/** These stay with the viewer from one lesson or recording to the next. */
-const CARRIED = ["present", "embed", "loop"];
-
-/** @param {string} search */
-function parameters(search) {
-  const query = new URLSearchParams(search);
-  if (query.has("compare")) query.set("compare", query.getAll("compare").join());
-  return Object.fromEntries(query);
-}
+/** @import { Query } from "../address.js" */
+/** @import { Contents } from "./contents.js" */
 
 /**
- * @param {Talk} talk
- * @param {(query: Record<string, string>) => void} onChoose
+ * @param {Contents} contents
+ * @param {(place: Query) => void} onChoose
  */
-function createContents({ title, lessons, streams }, onChoose) {
-  const titles = new Map(streams.map(({ name, scene }) => [name, scene.about.title]));
+function createMenu({ title, lessons, streams }, onChoose) {
+  const recordings = streams.filter(
+    (stream) => stream === streams.find(({ name }) => name === stream.name),
+  );
   /** @type {(label: string, options: HTMLOptionElement[]) => HTMLElement} */
   const group = (label, options) => Object.assign(el("optgroup", "", ...options), { label });
-  /** @type {(text: string, link: Record<string, string>) => HTMLOptionElement} */
-  const option = (text, link) => new Option(text, `${new URLSearchParams(link)}`);
-  const menu = el(
+  /** @type {(text: string, place: Query) => HTMLOptionElement} */
+  const option = (text, place) => new Option(text, `${new URLSearchParams(place)}`);
+  const select = el(
     "select",
     "",
     group(
@@ -39,57 +31,36 @@ function createContents({ title, lessons, streams }, onChoose) {
     ),
     group(
       "Recordings",
-      [...titles].map(([recording, text]) => option(text, { recording })),
+      recordings.map(({ name, scene }) => option(scene.about.title, { recording: name })),
     ),
   );
-  menu.ariaLabel = "Lesson or recording";
-  menu.addEventListener("change", () => onChoose(parameters(menu.value)));
-  return { menu, element: el("nav", "contents", el("b", "", title ?? ""), menu) };
+  select.ariaLabel = "Lesson or recording";
+  select.addEventListener("change", () => onChoose(parseQuery(select.value)));
+  return { select, element: el("nav", "contents", el("b", "", title ?? ""), select) };
 }
 
 /**
- * @param {Talk} talk
+ * @param {Contents} contents
  * @param {Promise<unknown>} plotly
  */
-export default function start(talk, plotly) {
-  const contents = talk.lessons.length ? createContents(talk, go) : null;
-  const warnings = el("div", "warnings");
-  warnings.role = "alert";
-  const frame = el("main", "frame");
-  document.body.append(contents?.element ?? "", warnings, frame);
-  const player = createPlayer(frame, {
-    plotly,
-    lesson: contents ? (number) => go({ lesson: `${number}` }) : undefined,
-    // The reading that a stream offers is held without the other parsers.
-    read: ({ compare: _, ...link }) => go(link),
+export default function start(contents, plotly) {
+  const menu = contents.lessons.length ? createMenu(contents, (place) => address.go(place)) : null;
+  document.body.append(menu?.element ?? "");
+  const { address } = startPlayer(document.body, {
+    carriedOver: contents.carriedOver,
+    host: {
+      plotly,
+      // The other readings of a stream are held without the parsers that it is compared with.
+      read: ({ compare: _, ...link }) => address.readAgain(link),
+      ...(menu ? null : { lesson: undefined }),
+    },
+    open(query) {
+      const { scene, problems } = followLink(contents, query);
+      const hasAddress = location.protocol !== "about:"; // a notebook's frame has none to copy
+      return { scene: hasAddress ? scene : { ...scene, link: null }, problems };
+    },
+    onShown(scene) {
+      if (menu) menu.select.value = `${new URLSearchParams(scene?.link ?? {})}`;
+    },
   });
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  /** @type {Scene} */
-  let scene;
-
-  /** @param {Record<string, string>} query */
-  function show(query) {
-    const followed = follow(talk, query);
-    // A notebook's frame has no address to copy.
-    scene = location.protocol === "about:" ? { ...followed.scene, link: null } : followed.scene;
-    setChildren(
-      warnings,
-      followed.problems.map((problem) => el("p", "", problem)),
-    );
-    if (contents) contents.menu.value = `${new URLSearchParams(scene.link ?? {})}`;
-    player.show(scene, dark.matches);
-  }
-
-  /** @param {Record<string, string>} place */
-  function go(place) {
-    const carried = Object.entries(player.controls.link()).filter(([key]) => CARRIED.includes(key));
-    const query = { ...place, ...Object.fromEntries(carried) };
-    // A frame shares its history with the page around it, whose Back button is not ours to use.
-    if (window === parent && scene.link) history.pushState(null, "", addressOf(query));
-    show(query);
-  }
-
-  dark.addEventListener("change", () => player.show(scene, dark.matches));
-  addEventListener("popstate", () => show(parameters(location.search)));
-  show(parameters(location.search));
 }

@@ -3,6 +3,7 @@
 import { findMoment } from "../data/moments.js";
 import { Timeline } from "../data/timeline.js";
 
+/** @import { CarriedOver, Query } from "../address.js" */
 /** @import { Mark } from "../data/moments.js" */
 /** @import { Lesson, Scene } from "../types.js" */
 
@@ -12,24 +13,26 @@ import { Timeline } from "../data/timeline.js";
 
 /**
  * @typedef {object} Stream One reading of a recording.
- * @property {string} name
- * @property {Values} reading Those of `UNREAD` that are on.
+ * @property {string} name Streams with the same bytes share it.
+ * @property {number} recording Those with the same schema and title as well share this number.
+ * @property {Values} reading Those of the settings in `STRICT_READING` that are on.
  * @property {Scene} scene
  * @property {Mark[]} marks
  */
 
 /**
- * @typedef {object} Talk Written by `export.py`.
+ * @typedef {object} Contents Written by `export.py`.
  * @property {string | null} title
  * @property {Stream[]} streams
  * @property {{card: Lesson, stream: number, cue: Cue}[]} lessons
  * @property {{stream: number | null, cue: Cue}} opening With no stream, it is the first lesson's.
  * @property {Record<string, Rule>} rules
+ * @property {CarriedOver} carriedOver
  * @property {string} momentForms
  */
 
 /** The settings that only Python can obey, as they are when off. */
-const UNREAD = { lenient: false, multiple: false, compare: null };
+const STRICT_READING = { lenient: false, multiple: false, compare: null };
 const WHOLE_NUMBER = /^[0-9]{1,9}$/;
 
 /**
@@ -49,10 +52,10 @@ function parse(text, { kind, options, low, high }) {
 
 /**
  * Return the lesson or the recording that a link names, or else the one that the file opens on.
- * @param {Talk} talk
- * @param {Record<string, string>} query
+ * @param {Contents} contents
+ * @param {Query} query
  * @param {(name: string, reason: string) => void} ignore
- * @returns {{stream: Stream, cue: Cue, card: Lesson | null, link: Record<string, string>}}
+ * @returns {{stream: Stream, cue: Cue, card: Lesson | null, link: Query}}
  */
 function findPlace({ streams, lessons, opening }, query, ignore) {
   const home = streams[opening.stream ?? -1];
@@ -76,7 +79,7 @@ function findPlace({ streams, lessons, opening }, query, ignore) {
 
 /**
  * Return the reading of a stream that is nearest to what a link asks, and the settings it fails.
- * @param {Talk} talk
+ * @param {Contents} contents
  * @param {Stream} stream
  * @param {Values} asked
  */
@@ -86,20 +89,20 @@ function findReading({ streams }, stream, asked) {
     name === "compare"
       ? asked.compare.every((/** @type {string} */ way) => reading.compare?.includes(way))
       : Boolean(reading[name]) === asked[name];
-  const names = Object.keys(UNREAD).filter((name) => name in asked);
+  const names = Object.keys(STRICT_READING).filter((name) => name in asked);
   return [stream, ...streams]
-    .filter(({ name }) => name === stream.name)
+    .filter(({ recording }) => recording === stream.recording)
     .map((one) => ({ stream: one, unmet: names.filter((name) => !holds(one.reading, name)) }))
     .reduce((best, next) => (next.unmet.length < best.unmet.length ? next : best));
 }
 
 /**
  * Follow a link. What cannot be obeyed is ignored, and described in `problems`.
- * @param {Talk} talk
- * @param {Record<string, string>} query
+ * @param {Contents} contents
+ * @param {Query} query
  * @returns {{scene: Scene, problems: string[]}}
  */
-export function follow(talk, query) {
+export function followLink(contents, query) {
   /** @type {string[]} */
   const problems = [];
   /** @type {Values} */
@@ -110,14 +113,14 @@ export function follow(talk, query) {
     delete asked[name];
   };
 
-  const place = findPlace(talk, query, ignore);
-  for (const [name, rule] of Object.entries(talk.rules)) {
+  const place = findPlace(contents, query, ignore);
+  for (const [name, rule] of Object.entries(contents.rules)) {
     if (!(name in query)) continue;
     asked[name] = parse(query[name], rule);
     if (asked[name] === undefined) ignore(name, `use ${rule.wanted}`);
   }
 
-  const { stream, unmet } = findReading(talk, place.stream, asked);
+  const { stream, unmet } = findReading(contents, place.stream, asked);
   for (const name of unmet)
     ignore(name, "the file holds no such reading. Export it again with one");
 
@@ -128,10 +131,10 @@ export function follow(talk, query) {
   if (asked.channel >= Math.max(channels.length, 1))
     ignore("channel", "this stream has no such channel");
   /** @type {Values} */
-  const settings = { ...place.cue.settings, ...asked, ...UNREAD, ...reading };
+  const settings = { ...place.cue.settings, ...asked, ...STRICT_READING, ...reading };
   let { at } = place.cue;
   if ("at" in query) {
-    const found = findMoment(query.at, marks, channels, settings, talk.momentForms);
+    const found = findMoment(query.at, marks, channels, settings, contents.momentForms);
     if (typeof found === "string") ignore("at", found);
     else {
       at = found.position;
@@ -139,5 +142,9 @@ export function follow(talk, query) {
     }
   }
   const cue = { id: `${Math.random()}`, at, settings };
-  return { scene: { ...scene, link: place.link, lesson: place.card, cue }, problems };
+  const own = {
+    at: place.cue.at,
+    settings: { ...place.cue.settings, ...STRICT_READING, ...place.stream.reading },
+  };
+  return { scene: { ...scene, link: place.link, lesson: place.card, own, cue }, problems };
 }
