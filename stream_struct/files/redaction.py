@@ -6,10 +6,13 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 from urllib.parse import SplitResult, parse_qsl, quote, unquote
 
+from stream_struct.files.error_masking import ErrorMasker
+
 MASK: Final = "[redacted]"
 
-# Local servers take placeholders such as "x" or "EMPTY". Masking those would mangle the stream.
+# A shorter secret may well be a word of the answer, so it is masked only in errors.
 _SHORTEST_SECRET: Final = 8
+_WORD_START: Final = r"(?:(?<!\w)|(?<=\\[nrt]))"  # in JSON, also after an escaped line break
 _PUBLIC_PARAMETERS: Final = ("alt", "api-version")
 # `sort_key` and `page_token` are none, and the answer may well repeat them.
 _CREDENTIAL_NAME: Final = re.compile(
@@ -22,14 +25,18 @@ _CREDENTIAL_VALUE: Final = re.compile(r"(?:sk-|AIza|eyJ)[\w.-]{16}")
 
 
 class Redactor:
-    """Masks secrets in messages, and in a body whose chunks may cut one in two."""
+    """Masks secrets in messages, and in a body whose chunks may cut one in two.
 
-    def __init__(self, secrets: Iterable[str]) -> None:
+    `failed` says that the body came with an error status, so that none of it is an answer.
+    """
+
+    def __init__(self, secrets: Iterable[str], *, failed: bool = False) -> None:
         spellings = {spelling for secret in secrets if secret for spelling in _spellings(secret)}
         ordered = sorted(spellings, key=len, reverse=True)  # one secret may hold another
         self._long = [each.encode() for each in ordered if len(each) >= _SHORTEST_SECRET]
         self._short = [each for each in ordered if len(each) < _SHORTEST_SECRET]
         self._held = b""
+        self._errors = ErrorMasker(self._short, self.text, failed=failed) if self._short else None
 
     def label(self, text: str) -> str:
         """Mask a title or a name."""
@@ -41,7 +48,7 @@ class Redactor:
         """Mask a server's message. Here even a short secret goes, where it stands as a word."""
         text = self.label(text)
         for word in self._short:
-            text = re.sub(rf"(?<!\w){re.escape(word)}(?!\w)", MASK, text)
+            text = re.sub(rf"{_WORD_START}{re.escape(word)}(?!\w)", MASK, text)
         return text
 
     def feed(self, chunk: bytes) -> bytes:
@@ -51,12 +58,13 @@ class Redactor:
             data = data.replace(secret, MASK.encode())
         safe = min((_unfinished(secret, data) for secret in self._long), default=len(data))
         self._held = data[safe:]
-        return data[:safe]
+        return self._errors.feed(data[:safe]) if self._errors else data[:safe]
 
     def close(self) -> bytes:
         """Return what was held back, masked if it is enough of a secret to matter."""
         held, self._held = self._held, b""
-        return held if len(held) < _SHORTEST_SECRET else MASK.encode()
+        rest = held if len(held) < _SHORTEST_SECRET else MASK.encode()
+        return self._errors.feed(rest) + self._errors.close() if self._errors else rest
 
 
 def query_secrets(query: str) -> list[str]:
