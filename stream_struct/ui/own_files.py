@@ -7,6 +7,7 @@ from typing import Any, Final
 import streamlit as st
 
 from stream_struct.errors import SourceError, StreamStructError
+from stream_struct.files.labels import stream_labels
 from stream_struct.files.loading import import_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import parse_schema
@@ -62,7 +63,7 @@ def picker(visit: Visit) -> Stream | None:
         except StreamStructError:
             _offer_reading(visit, given, plain)
             raise
-        number = _choose_stream(visit, recordings)
+        number = _choose_stream(visit, recordings, key)
         recording = recordings[number - 1]
         can_read_again = given.identity or visit.setup.reopen
         if can_read_again and (plain or recording.reading == "events"):
@@ -148,18 +149,19 @@ def _schema() -> tuple[dict[str, Any] | None, str | None]:
         return None, None
 
 
-def _choose_stream(visit: Visit, recordings: Sequence[Recording]) -> int:
+def _choose_stream(visit: Visit, recordings: Sequence[Recording], key: object) -> int:
     count = len(recordings)
     if not 1 <= visit.stream <= count:
         problem = f"The link's stream={visit.stream} is ignored: use 1 to {count}."
         visit.link.problems.append(problem)
         visit.stream = 1
     if count > 1:
+        labels = visit.keep("labels", key, lambda: stream_labels(recordings))
         st.session_state["stream"] = visit.stream
         st.selectbox(
             f"This holds {count} streams",
             range(1, count + 1),
-            format_func=lambda number: f"{number}: {recordings[number - 1].title}",
+            format_func=lambda number: f"{number}: {labels[number - 1]}",
             key="stream",
             on_change=lambda: visit.choose(stream=st.session_state["stream"]),
         )
