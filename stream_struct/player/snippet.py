@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, Final
 
 from stream_struct.analysis.timeline import Timeline
@@ -17,11 +18,16 @@ _PRINT_PROSE: Final = """\
 def snippet(recording: str, timeline: Timeline, settings: Mapping[str, Any]) -> str:
     """Write a program that replays a bundled recording or a file, and prints one channel.
 
-    It names only the options that are among the `settings`, which are those that were chosen.
+    `settings` holds what the viewer chose. The program always names the policy, because the
+    player's default is not the library's.
     """
-    number = settings.get("channel", 0)
-    is_prose = any(one.number == number and not one.length for one in timeline.channels)
-    options = [f', policy="{settings["policy"]}"'] if "policy" in settings else []
+    kept = [channel for channel in timeline.channels if not channel.reader.withdrawn]
+    chosen = [channel for channel in timeline.channels if channel.number == settings.get("channel")]
+    shown = next(chain(chosen, (channel for channel in kept if channel.length), kept), None)
+    is_prose = shown is not None and not shown.length
+    # A withdrawn channel leaves `update.channels`, and those after it move up.
+    number = sum(channel.number < shown.number for channel in kept) if shown else 0
+    options = [f', policy="{settings.get("policy", "eager")}"']
     options += [f", {name}=True" for name in ("lenient", "multiple") if settings.get(name)]
     source = FACTS[timeline.dialect].client_call if timeline.dialect else "response.iter_bytes()"
     return f"""\
