@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Final, TypeVar
 
 from stream_struct.errors import LimitError, ProviderError
@@ -17,11 +18,22 @@ _ACCUMULATED: Final = {"snapshot", "parsed", "parsed_arguments"}
 def as_event(item: object) -> Event | None:
     """Return a dict, or an SDK's Pydantic event under its wire names; `None` for anything else."""
     if isinstance(item, Mapping):
-        return item
+        return _unwrapped(item) if "chunk" in item else item
     dump = getattr(item, "model_dump", None)
     if not callable(dump):
         return None
     event: Event = dump(mode="json", by_alias=True, warnings=False, exclude=_ACCUMULATED)
+    return event
+
+
+def _unwrapped(event: Event) -> Event:
+    """Return the model's own event, which boto3's `invoke_model_with_response_stream` wraps."""
+    match event["chunk"]:
+        case {"bytes": bytes() as payload}:
+            with suppress(ValueError, RecursionError):
+                if isinstance(inner := json.loads(payload), dict):
+                    return inner
+            return {"error": "The bytes of a Bedrock chunk are not a JSON object."}
     return event
 
 

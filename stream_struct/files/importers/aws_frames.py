@@ -15,13 +15,18 @@ from stream_struct.errors import SourceError
 
 _PRELUDE: Final = struct.Struct(">III")
 _CHECKSUM_SIZE: Final = 4
-# A string header: its name, the type 7, a length of two bytes, and the value.
-_NAME: Final = re.compile(rb":(?:event-type|exception-type|error-code)\x07\0(?s:(.))")
+# A header with a string value is its name, the type 7, a length of two bytes, and the value.
+_HEADER: Final = re.compile(rb":(event-type|exception-type|error-code|error-message)\x07(?s:(..))")
+
+
+def is_framed(data: bytes) -> bool:
+    """Whether the data begins as an AWS event stream does, with a right checksum."""
+    return _begins_frame(data, 0)
 
 
 def unframe(data: bytes) -> bytes:
     """Return an event on each line, or data of any other kind as it is."""
-    if not _begins_frame(data, 0):
+    if not is_framed(data):
         return data
     lines, start = [], 0
     while start + _PRELUDE.size <= len(data):
@@ -38,22 +43,28 @@ def unframe(data: bytes) -> bytes:
 
 
 def _begins_frame(data: bytes, start: int) -> bool:
-    return _is_sound(data[start : start + _PRELUDE.size])
+    return _has_right_checksum(data[start : start + _PRELUDE.size])
 
 
-def _is_sound(part: bytes) -> bool:
+def _has_right_checksum(part: bytes) -> bool:
     checked, checksum = part[:-_CHECKSUM_SIZE], part[-_CHECKSUM_SIZE:]
     return len(part) >= _PRELUDE.size and zlib.crc32(checked) == int.from_bytes(checksum)
 
 
 def _event(frame: bytes, payload_start: int) -> bytes:
-    header = _NAME.search(frame, _PRELUDE.size, payload_start)
-    if header is None or not _is_sound(frame):
+    if not _has_right_checksum(frame):
         raise ValueError
-    name = frame[header.end() :][: ord(header[1])].decode()
+    headers = {
+        header[1].decode(): frame[header.end() :][: int.from_bytes(header[2])].decode()
+        for header in _HEADER.finditer(frame, _PRELUDE.size, payload_start)
+    }
+    if "error-code" in headers:  # such a frame has its words in a header, and no payload
+        error = {"type": headers["error-code"], "message": headers.get("error-message")}
+        return json.dumps({"error": error}).encode()
     payload = json.loads(frame[payload_start:-_CHECKSUM_SIZE] or "{}")
-    if name == "chunk":  # InvokeModelWithResponseStream wraps the model's own events
+    if "exception-type" in headers:
+        error = {"type": headers["exception-type"], **payload}
+        return json.dumps({"error": {"message": error.get("Message"), **error}}).encode()
+    if headers["event-type"] == "chunk":  # InvokeModelWithResponseStream wraps the model's events
         return json.dumps(json.loads(base64.b64decode(payload["bytes"]))).encode()
-    if not header[0].startswith(b":event-type"):
-        return json.dumps({"error": {"type": name, **payload}}).encode()
-    return json.dumps({name: payload}).encode()
+    return json.dumps({headers["event-type"]: payload}).encode()
