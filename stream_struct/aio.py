@@ -210,9 +210,15 @@ def sse_json(chunks: AsyncIterable[Chunk]) -> _Stream[Any]:
     return drive_async(SseJson(), chunks)
 
 
-def replay(recording: RecordingName, *, speed: float | None = None) -> _Stream[bytes]:
+def replay(
+    recording: RecordingName,
+    *,
+    speed: float | None = None,
+    stream: int | None = None,
+    pointer: str | None = None,
+) -> _Stream[bytes]:
     """Return the chunks of a recording, at their recorded times divided by `speed` or at once."""
-    return _play(schedule(recording, speed))
+    return _play(schedule(recording, speed, stream, pointer))
 
 
 async def _play(chunks: Iterable[tuple[float, bytes]]) -> _Stream[bytes]:

@@ -1,6 +1,9 @@
 """Tools for your own tests."""
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -11,7 +14,7 @@ from stream_struct.errors import StreamStructError
 from stream_struct.files.hard_documents import HARD_DOCUMENTS
 from stream_struct.parsing.parser import Parser
 
-__all__ = ["Finding", "Report", "check_parser"]
+__all__ = ["Finding", "Report", "check_parser", "serve"]
 
 
 def check_parser(
@@ -33,6 +36,48 @@ def check_parser(
         raise TypeError(f"parse must be a function of the text so far, not {type(parse).__name__}.")
     named = HARD_DOCUMENTS if documents is None else _named(documents)
     return check(named, partial(outcomes_of, parse), promises)
+
+
+@contextmanager
+def serve(
+    recording: str | os.PathLike[str],
+    *,
+    in_order: bool = False,
+    fail: str | Iterable[str] | Mapping[int, int] = (),
+    delta_size: int | None = None,
+    raw: bool = False,
+    speed: float = math.inf,
+    chunk_size: int | None = None,
+    stall_after: int | None = None,
+    drop_after: int | None = None,
+    stream: int | None = None,
+    pointer: str | None = None,
+    plain: bool = False,
+    port: int = 0,
+) -> Iterator[str]:
+    """Replay a recording or a folder on loopback while the block lasts, and give the base URL.
+
+    The options are those of `stream-struct serve`, but nothing waits unless you give a `speed`,
+    and the port is a free one. `fail` is written as `{2: 429}` or as `["2:429"]`.
+
+    >>> import httpx
+    >>> with serve("growth", fail={1: 429}) as url:
+    ...     [httpx.post(url).status_code for _ in range(2)]
+    [429, 200]
+    """
+    # Imported here, so that `check_parser` needs only the standard library.
+    from stream_struct.live.loopback import LoopbackServer
+    from stream_struct.live.server import Delivery, read_failures, recordings_to_serve, replay_app
+
+    if isinstance(fail, Mapping):
+        fail = [f"{number}:{status}" for number, status in fail.items()]
+    failures = read_failures([fail] if isinstance(fail, str) else fail)
+    delivery = Delivery(
+        speed, chunk_size, stall_after, drop_after, in_order, failures, delta_size, raw
+    )
+    served = recordings_to_serve(recording, delivery, stream=stream, pointer=pointer, plain=plain)
+    with LoopbackServer(replay_app(served, delivery), port).running() as url:
+        yield url
 
 
 def _named(documents: Iterable[str] | Mapping[str, str]) -> Mapping[str, str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from stream_struct.cli.terminal import ProgressLine, note
 
@@ -34,14 +35,45 @@ from stream_struct.cli.terminal import ProgressLine, note
 @click.option("--title", help="For the header. By default, the start of the prompt.")
 @click.option("--server-name", help="For the header. By default, the server's host.")
 @click.option(
-    "-o", "--output", type=click.Path(path_type=Path), required=True, help="File to write."
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    help="File to write; with --proxy, a folder.",
 )
-def record(output: Path, title: str | None, server_name: str | None, **options: Any) -> None:
-    """Make a live request and save it with its timing.
+@click.option(
+    "--proxy", metavar="UPSTREAM", help="Pass your app's requests on to this base URL instead."
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8600,
+    show_default=True,
+    metavar="N",
+    help="The proxy's port. 0 takes a free one.",
+)
+def record(
+    output: Path,
+    title: str | None,
+    server_name: str | None,
+    proxy: str | None,
+    port: int,
+    **options: Any,
+) -> None:
+    """Make a live request and save it with its timing, or save all that your own app receives.
 
     Ctrl-C, SIGTERM or SIGHUP stops it and saves what arrived. Exits with 0 if the stream is
     complete, 1 if it was saved with another ending, and 2 if nothing was saved.
+
+    With --proxy it listens on loopback until it is stopped, and saves each response as 001.jsonl,
+    002.jsonl and so on. It then exits with 0, or with 1 if a response could not be saved.
     """
+    _refuse_options_of_the_other_mode(has_proxy=proxy is not None)
+    if proxy is not None:
+        from stream_struct.cli.proxy import run_proxy
+
+        sys.exit(0 if run_proxy(proxy, port, output) else 1)
+
     from stream_struct.cli.inspection import describe_ending, exit_code, inspect_recording
     from stream_struct.live import recorder
 
@@ -52,3 +84,15 @@ def record(output: Path, title: str | None, server_name: str | None, **options: 
     note(f"Saved {recording.chunks[-1].time:.1f} s of the stream to {output}.")
     note(describe_ending(inspection))
     sys.exit(exit_code(inspection))
+
+
+def _refuse_options_of_the_other_mode(*, has_proxy: bool) -> None:
+    context = click.get_current_context()
+    for name in context.params:
+        if name == "output" or context.get_parameter_source(name) is ParameterSource.DEFAULT:
+            continue
+        flag = f"--{name.replace('_', '-')}"
+        if has_proxy and name not in ("proxy", "port"):
+            raise click.UsageError(f"{flag} does not go with --proxy: your app makes the requests.")
+        if name == "port" and not has_proxy:
+            raise click.UsageError("--port needs --proxy.")

@@ -1,12 +1,12 @@
 """`stream-struct serve`: replay a recording over HTTP."""
 
-from contextlib import suppress
+import threading
 from typing import Any
 
 import click
 
 from stream_struct.cli.options import Opening, opening_options
-from stream_struct.cli.terminal import report
+from stream_struct.cli.terminal import note, report
 
 
 @click.command()
@@ -22,21 +22,42 @@ from stream_struct.cli.terminal import report
 @click.option(
     "--speed", type=float, default=1.0, metavar="X", help="2 is twice as fast; inf never waits."
 )
-@click.option("--chunk-size", type=click.IntRange(1), metavar="BYTES", help="Cut the chunks again.")
+@click.option("--chunk-size", type=click.IntRange(1), metavar="BYTES", help="Cut the bytes again.")
 @click.option(
     "--stall-after", type=click.IntRange(0), metavar="BYTES", help="Then send nothing more."
 )
 @click.option(
     "--drop-after", type=click.IntRange(0), metavar="BYTES", help="Then drop the connection."
 )
+@click.option("--in-order", is_flag=True, help="Answer each request with the next stream.")
+@click.option(
+    "--fail", multiple=True, metavar="N:STATUS", help="Fail the Nth request. May be repeated."
+)
+@click.option(
+    "--delta-size",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Cut the model's deltas again, to N characters.",
+)
+@click.option("--raw", is_flag=True, help="Send the saved body as it was, whatever its shape.")
 @opening_options()
-def serve(recording: str, port: int, opening: Opening, **delivery: Any) -> None:
-    """Replay a recording over HTTP on loopback, as its provider would."""
-    from stream_struct.live.server import Delivery, listen, make_server, replay_app
+def serve(
+    recording: str, port: int, fail: tuple[str, ...], opening: Opening, **options: Any
+) -> None:
+    """Replay a recording, or a folder of them, over HTTP on loopback, as its provider would."""
+    from stream_struct.live.interruptions import on_interruption
+    from stream_struct.live.loopback import LoopbackServer
+    from stream_struct.live.server import Delivery, read_failures, recordings_to_serve, replay_app
 
-    chosen = opening.one(recording)
-    server = make_server(replay_app(chosen, Delivery(**delivery)))
-    listener, url = listen(port)
-    with listener, suppress(KeyboardInterrupt):
-        report(f"Serving {chosen.title!r} at {url} on every path. Ctrl-C stops it.")
-        server.run([listener])
+    delivery = Delivery(fail=read_failures(fail), **options)
+    served = recordings_to_serve(
+        recording, delivery, stream=opening.stream, pointer=opening.pointer, plain=opening.plain
+    )
+    for remark in dict.fromkeys(filter(None, (each.note for each in served))):
+        note(remark)
+    what = f"{len(served)} streams in order" if served[1:] else repr(served[0].title)
+    server, stopped = LoopbackServer(replay_app(served, delivery), port), threading.Event()
+    with on_interruption(stopped.set), server.running() as url:
+        report(f"Serving {what} at {url} on every path. Ctrl-C stops it.")
+        while not stopped.wait(0.2):  # on Windows, a wait with no timeout does not hear Ctrl-C
+            pass

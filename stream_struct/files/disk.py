@@ -72,11 +72,26 @@ def read_bytes(path: Path | None) -> bytes:
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace the file with `data`. If that fails, what was there before is untouched."""
     with _draft_beside(path) as (draft, target):
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        _write_through(draft, data)
         draft.replace(target)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """Write a file all at once, or raise `FileExistsError` if the name is taken."""
+    if not os.path.lexists(path):
+        with _draft_beside(path) as (draft, target), suppress(FileExistsError):
+            _write_through(draft, data)
+            target.touch(exist_ok=False)  # of two writers, only one can do this
+            draft.replace(target)
+            return
+    raise FileExistsError(path)
+
+
+def _write_through(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

@@ -1,9 +1,7 @@
 """What `stream-struct record` does: make a request of its options, and capture it into a file."""
 
 import os
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
@@ -14,12 +12,12 @@ from stream_struct.files.recording import Recording
 from stream_struct.files.saving import save_recording
 from stream_struct.files.schemas import read_schema
 from stream_struct.live.capture import Capture
+from stream_struct.live.interruptions import on_interruption
 from stream_struct.live.presets import PRESETS
 from stream_struct.live.request import LiveRequest
 from stream_struct.live.services import find_service
 
 _PROGRESS_INTERVAL: Final = 0.1  # seconds
-_INTERRUPTIONS: Final = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def request_from_options(
@@ -70,7 +68,7 @@ def record(
     """
     check_writable(path)
     capture = Capture(request, public=False)
-    with _stopped_by_signals(capture):
+    with on_interruption(capture.stop):
         capture.start()
         while not capture.wait(_PROGRESS_INTERVAL):
             capture.touch()
@@ -84,19 +82,3 @@ def record(
             recording, title=title or recording.title, server=server or recording.server
         )
         return save_recording(path, recording)
-
-
-@contextmanager
-def _stopped_by_signals(capture: Capture) -> Iterator[None]:
-    """Let an interruption only stop the request, so that no number of them loses what arrived."""
-    before = {
-        number: signal.signal(number, lambda *_: capture.stop())
-        for number in signal.Signals
-        # One that is ignored, as `nohup` does, stays so.
-        if number.name in _INTERRUPTIONS and signal.getsignal(number) is not signal.SIG_IGN
-    }
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -1,103 +1,165 @@
-"""Serve a recording over HTTP on loopback, as its provider would, or as a bad network would."""
+"""Serve recordings over HTTP, as their provider would, or as a bad network would."""
 
 import asyncio
-import json
 import os
-import socket
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Final
 
-import uvicorn
-from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from stream_struct.errors import SourceError
-from stream_struct.files.playback import as_sse, chunks_with_failure, first_bytes, recut
+from stream_struct.files.cutting import cut_deltas
+from stream_struct.files.loading import choose_stream, open_recordings
+from stream_struct.files.playback import first_bytes, recut
 from stream_struct.files.recording import Recording, TimedChunk
+from stream_struct.live.loopback import LOCAL_ORIGINS, local_only, wait_for_disconnect
+from stream_struct.live.replies import Reply, error_reply, reply_for
 
-HOST: Final = "127.0.0.1"
-
-# A recording may be private, so only pages from this machine may read it.
-_LOCAL_NAMES: Final = [HOST, "localhost"]
-_LOCAL_ORIGINS: Final = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
-
-_ENVELOPE: Final = {
-    "id": "replay",
-    "object": "chat.completion.chunk",
-    "created": 0,
-    "model": "replay",
+_GONE: Final = 410
+_WITHOUT_BODY: Final = (204, 304)
+_HEADERS: Final = {
+    "cache-control": "no-store",
+    # A saved body may be a web page. Opened in a browser, it must not run as one on localhost.
+    "content-security-policy": "sandbox",
+    "x-content-type-options": "nosniff",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
-    """How the chunks are sent. `stall_after` and `drop_after` count bytes of the body."""
+    """What is sent, and how: the options of `serve`.
+
+    `stall_after` and `drop_after` count bytes of each successful body. `fail` gives the status of
+    each request that is to fail, by the request's number.
+    """
 
     speed: float = 1.0
     chunk_size: int | None = None
     stall_after: int | None = None
     drop_after: int | None = None
+    in_order: bool = False
+    fail: Mapping[int, int] = field(default_factory=dict)
+    delta_size: int | None = None
+    raw: bool = False
 
     def __post_init__(self) -> None:
         if not self.speed > 0:
             raise SourceError("The speed must be more than 0.")
+        if any(size is not None and size < 1 for size in (self.chunk_size, self.delta_size)):
+            raise SourceError("The size of a chunk or a delta must be at least 1.")
         if self.stall_after is not None and self.drop_after is not None:
             raise SourceError("A stream can stall or be dropped, not both.")
+        if self.raw and self.delta_size:
+            raise SourceError("A raw body is sent as it was, so its deltas cannot be cut.")
 
 
-def replay_app(recording: Recording, delivery: Delivery) -> Starlette:
-    """Return an app that answers any GET or POST with the recording."""
-    return Starlette(
-        routes=[Route("/{path:path}", _Replay(recording, delivery), methods=["GET", "POST"])],
-        middleware=[
-            Middleware(TrustedHostMiddleware, allowed_hosts=_LOCAL_NAMES),
-            Middleware(
-                CORSMiddleware,
-                allow_origin_regex=_LOCAL_ORIGINS,
-                allow_methods=["*"],
-                allow_headers=["*"],
-            ),
-        ],
+def read_failures(rules: Iterable[str]) -> dict[int, int]:
+    """Read each `N:STATUS` as the number of a request and the status that it gets.
+
+    >>> read_failures(["2:429", "3:500"])
+    {2: 429, 3: 500}
+    """
+    failures: dict[int, int] = {}
+    for rule in rules:
+        if not (match := re.fullmatch("([1-9][0-9]{0,8}):([45][0-9]{2})", rule)):
+            raise SourceError(
+                f"{rule!r} does not say which request fails. Give its number, from 1, and a "
+                "status from 400 to 599, as in 2:429."
+            )
+        if failures.setdefault(int(match[1]), int(match[2])) != int(match[2]):
+            raise SourceError(f"Request {match[1]} is given two statuses. Choose one.")
+    return failures
+
+
+def recordings_to_serve(
+    source: str | os.PathLike[str],
+    delivery: Delivery,
+    *,
+    stream: int | None,
+    pointer: str | None,
+    plain: bool,
+) -> Sequence[Recording]:
+    """Return the streams that will be sent: all of them if in order, or else the chosen one."""
+    if delivery.raw and (pointer or plain):
+        raise SourceError("A raw body is not read, so it takes no pointer and is not plain text.")
+    recordings = open_recordings(source, pointer=pointer, plain=plain, raw=delivery.raw)
+    if delivery.in_order and stream is None:
+        return recordings
+    return [choose_stream(recordings, stream)]
+
+
+def replay_app(recordings: Sequence[Recording], delivery: Delivery) -> ASGIApp:
+    """Return an app that answers every request with the first recording, or with each in turn."""
+    return local_only(
+        CORSMiddleware(
+            _Replay(recordings, delivery),
+            allow_origin_regex=LOCAL_ORIGINS,
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["retry-after"],
+        )
     )
 
 
 class _Replay:
     """Plain ASGI, because dropping a connection means leaving the response unfinished."""
 
-    def __init__(self, recording: Recording, delivery: Delivery) -> None:
+    def __init__(self, recordings: Sequence[Recording], delivery: Delivery) -> None:
         self._delivery = delivery
-        self._chunks, self._content_type = _as_the_provider_sends(recording)
-        cut = delivery.drop_after if delivery.stall_after is None else delivery.stall_after
-        if cut is not None:
-            size = sum(len(chunk.data) for chunk in self._chunks)
-            if cut > size:
-                raise SourceError(f"The stream ends after {size:,} bytes, before byte {cut:,}.")
-            self._chunks = first_bytes(self._chunks, cut)
+        self._dialects = [recording.provider for recording in recordings]
+        replies = [reply_for(recording, raw=delivery.raw) for recording in recordings]
+        if delivery.delta_size:
+            replies = _with_deltas_cut(replies, delivery.delta_size)
+        self._replies = [_with_end_cut(reply, delivery) for reply in replies]
+        self._requests = self._used = 0
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:  # noqa: ARG002
-        headers = [(b"content-type", self._content_type), (b"cache-control", b"no-store")]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        departure = asyncio.create_task(_wait_for_disconnect(receive))
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        reply = self._next_reply()
+        headers = {"content-type": reply.content_type, "retry-after": reply.retry_after} | _HEADERS
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items() if value]
+        await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
+        departure = asyncio.create_task(wait_for_disconnect(receive))
         try:
-            await self._send_chunks(send, departure)
-            if self._delivery.stall_after is not None:
+            if scope["method"] != "HEAD" and reply.status not in _WITHOUT_BODY:
+                await self._send_chunks(reply.chunks, send, departure)
+            if self._delivery.stall_after is not None and _is_success(reply):
                 await departure
-            elif self._delivery.drop_after is None:
+            elif not reply.is_dropped:
                 await send({"type": "http.response.body"})
         finally:
             departure.cancel()
 
-    async def _send_chunks(self, send: Send, departure: asyncio.Task[None]) -> None:
+    def _next_reply(self) -> Reply:
+        self._requests += 1
+        number, count = self._requests, len(self._replies)
+        if status := self._delivery.fail.get(number):
+            return self._error(status, f"Request {number} was set to fail with status {status}.")
+        if not self._delivery.in_order:
+            return self._replies[0]
+        if self._used == count:
+            return self._error(
+                _GONE,
+                f"The replay has no stream left for request {number}: all {count} have been sent. "
+                "The app makes more requests than were recorded.",
+            )
+        self._used += 1
+        return self._replies[self._used - 1]
+
+    def _error(self, status: int, message: str) -> Reply:
+        """Write an error in the dialect of the stream that is due, or else of the nearest one."""
+        nearest = [*self._dialects[self._used :], *reversed(self._dialects[: self._used])]
+        return error_reply(status, message, next(filter(None, nearest), None))
+
+    async def _send_chunks(
+        self, chunks: Iterable[TimedChunk], send: Send, departure: asyncio.Task[None]
+    ) -> None:
         size = self._delivery.chunk_size
-        chunks: Iterable[TimedChunk] = recut(self._chunks, size) if size else self._chunks
         clock = asyncio.get_running_loop().time
         start = clock()
-        for chunk in chunks:
+        for chunk in recut(chunks, size) if size else chunks:
             due = start + chunk.time / self._delivery.speed
             await asyncio.wait([departure], timeout=max(0.0, due - clock()))
             if departure.done():
@@ -105,48 +167,30 @@ class _Replay:
             await send({"type": "http.response.body", "body": chunk.data, "more_body": True})
 
 
-def _as_the_provider_sends(recording: Recording) -> tuple[Sequence[TimedChunk], bytes]:
-    if recording.is_dressed:
-        recording = replace(recording, chunks=tuple(_in_full(recording.chunks)))
-    chunks = chunks_with_failure(recording)
-    first = next((chunk.data.lstrip() for chunk in chunks if chunk.data.strip()), b"")
-    if first.startswith((b"{", b"[")):
-        if recording.provider == "ollama":
-            return chunks, b"application/x-ndjson"
-        chunks = list(as_sse(chunks))
-    return chunks, b"text/event-stream; charset=utf-8"
+def _is_success(reply: Reply) -> bool:
+    return reply.status < 300
 
 
-def _in_full(chunks: Sequence[TimedChunk]) -> Iterator[TimedChunk]:
-    """Add to the importer's smallest chat events what the SDKs' helpers and types insist on."""
-    for number, chunk in enumerate(chunks):
-        try:
-            (choice,) = json.loads(chunk.data.removeprefix(b"data: "))["choices"]
-            delta = choice["delta"] if number else {"role": "assistant"} | choice["delta"]
-        except (ValueError, KeyError, TypeError, RecursionError):  # such as `[DONE]`
-            yield chunk
-        else:
-            event = _ENVELOPE | {"choices": [{"finish_reason": None} | choice | {"delta": delta}]}
-            yield TimedChunk(chunk.time, f"data: {json.dumps(event)}\n\n".encode())
+def _with_deltas_cut(replies: Sequence[Reply], size: int) -> list[Reply]:
+    """Cut the streams that have deltas. A run may also hold errors, and calls that came whole."""
+    cut = [cut_deltas(reply.chunks, size) if _is_success(reply) else None for reply in replies]
+    if not any(cut):
+        raise SourceError(
+            "There are no deltas to cut. Gemini and Ollama send a tool call as values, not text. "
+            "LangChain's chunks and events of an unknown shape are sent only as they are."
+        )
+    return [
+        replace(reply, chunks=chunks or reply.chunks)
+        for reply, chunks in zip(replies, cut, strict=True)
+    ]
 
 
-async def _wait_for_disconnect(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
-
-
-def listen(port: int) -> tuple[socket.socket, str]:
-    """Return a socket that listens on loopback, and its URL. Port 0 takes a free one."""
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
-    return listener, f"http://{HOST}:{listener.getsockname()[1]}"
-
-
-def make_server(app: ASGIApp) -> uvicorn.Server:
-    """Return a server to `run` on a socket. When stopped, it waits for no stalled stream."""
-    # uvicorn logs a response that is left unfinished as an error, and here that is the point.
-    config = uvicorn.Config(app, lifespan="off", log_level="critical", timeout_graceful_shutdown=0)
-    return uvicorn.Server(config)
+def _with_end_cut(reply: Reply, delivery: Delivery) -> Reply:
+    """Keep only the bytes that come before a stall or a drop."""
+    end = delivery.drop_after if delivery.stall_after is None else delivery.stall_after
+    if end is None or not _is_success(reply):
+        return reply
+    size = sum(len(chunk.data) for chunk in reply.chunks)
+    if not 0 <= end <= size:
+        raise SourceError(f"The stream ends after {size:,} bytes, so it has no byte {end:,}.")
+    return replace(reply, chunks=first_bytes(reply.chunks, end), is_dropped=True)

@@ -163,7 +163,7 @@ class Transfer:
 
     def _explain(self, error: httpx.HTTPError) -> Failure:
         server, patience = self._call.server, self._patience
-        cause = self._redactor.text(_root_cause(error))
+        cause = self._redactor.text(root_cause(error))
         match error:
             case httpx.ConnectTimeout():
                 words = f"{server} did not accept a connection within {patience.connect:g} s."
@@ -205,7 +205,7 @@ async def _read_at_least(count: int, blocks: AsyncIterator[bytes]) -> bytes:
     return head
 
 
-def _root_cause(error: BaseException) -> str:
+def root_cause(error: BaseException) -> str:
     """Return the innermost reason; those around it say only that something failed."""
     words = "no reason given"
     cause: BaseException | None = error

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from starlette.requests import Request
 
 from stream_struct.files.loading import open_recordings
-from stream_struct.live.server import Delivery, listen, make_server, replay_app
+from stream_struct.live.loopback import LoopbackServer
+from stream_struct.live.server import Delivery, replay_app
 
 
 @dataclass
@@ -19,6 +20,7 @@ class Seen:
     target: str
     headers: dict
     body: object
+    method: str
 
 
 @dataclass
@@ -40,30 +42,23 @@ def serving(*apps):
         body = await request.body()
         target = b"?".join(filter(None, [scope["raw_path"], scope["query_string"]])).decode()
         app = apps[min(len(served.requests), len(apps) - 1)]
-        served.requests.append(Seen(target, dict(request.headers), body and json.loads(body)))
+        served.requests.append(
+            Seen(target, dict(request.headers), body and json.loads(body), scope["method"])
+        )
         try:
             await app(scope, receive, send)
         finally:
             served.closed.set()
 
-    server = make_server(script)
-    listener, served.url = listen(0)
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    thread.start()
-    try:
-        wait_until(lambda: server.started)
+    with LoopbackServer(script, 0).running() as served.url:
         yield served
-    finally:
-        server.should_exit = True
-        thread.join(30)
-        assert not thread.is_alive()
 
 
 def replayed(recording, *, speed=float("inf"), **delivery):
     """Return the replay app of a `Recording`, a bundled name or a path."""
     if not hasattr(recording, "chunks"):
         recording = open_recordings(recording)[0]
-    return replay_app(recording, Delivery(speed=speed, **delivery))
+    return replay_app([recording], Delivery(speed=speed, **delivery))
 
 
 def replaying(recording, **delivery):

@@ -7,7 +7,7 @@ import pytest
 
 from stream_struct import SourceError, read_stream, replay
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.live.server import listen
+from stream_struct.testing import serve
 from tests.files.samples import DELTAS, FILES, NAMED_SSE, VALUE, load
 from tests.live.servers import replaying
 from tests.scripts import synthetic_wire as wire
@@ -97,12 +97,13 @@ def test_only_pages_from_this_machine_may_read_it():
         rebound = client.get("/", headers={"host": "example.test"})
     assert "access-control-allow-origin" in local.headers
     assert "access-control-allow-origin" not in foreign.headers
+    assert foreign.status_code == 403
     assert rebound.status_code == 400
 
 
 def test_a_busy_port_is_a_clear_error():
-    with replaying("growth") as server, pytest.raises(SourceError, match="already in use"):
-        listen(httpx.URL(server.url).port)
+    with serve("growth") as url, pytest.raises(SourceError, match="already in use"):
+        serve("growth", port=httpx.URL(url).port).__enter__()
 
 
 def test_plain_json_satisfies_the_openai_helper():

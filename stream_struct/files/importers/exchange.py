@@ -20,8 +20,11 @@ from stream_struct.files.limits import check_size
 from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
 from stream_struct.files.redaction import MASK, Redactor, request_credentials
 from stream_struct.wire.ending import Failure
+from stream_struct.wire.providers import FACTS
 
-_STREAM_URL: Final = re.compile("streamGenerateContent|converse-stream|with-response-stream")
+_STREAM_URL: Final = re.compile(
+    "|".join(filter(None, (facts.request.stream_url for facts in FACTS.values())))
+)
 _STREAM_TYPE: Final = re.compile("event-?stream|ndjson|jsonl", re.IGNORECASE)
 _PAGE_TYPE: Final = re.compile("html|script|css|image|font", re.IGNORECASE)
 _OTHER_ENCODINGS: Final = {"br": "Brotli", "zstd": "zstd", "deflate": "deflate"}

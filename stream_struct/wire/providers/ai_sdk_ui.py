@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.facts import Facts, LogFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts
 from stream_struct.wire.signals import CallEnd, Delta, Dialect, Note, Resume, Signal, Withdrawal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -29,6 +29,7 @@ class AISDKUI:
     facts: ClassVar[Facts] = Facts(
         client_call="response.iter_bytes() of your app's chat route",
         log=LogFacts(event_types=("text-delta", "tool-input-delta"), resumes_each_step=True),
+        replay=ReplayFacts(deltas=("/delta", "/inputTextDelta")),
     )
 
     def __init__(self) -> None:

@@ -7,13 +7,28 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import CallEnd, Delta, Dialect, Resume, Signal, Stop, Withdrawal
 from stream_struct.wire.stop_reasons import stop_for
 
 _EVENT_PREFIXES: Final = ("message_", "content_block_", "ping", "error")
+_ERROR_TYPES: Final = {
+    401: "authentication_error",
+    402: "billing_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    504: "timeout_error",
+    529: "overloaded_error",
+}
 _HOSTED_TOOLS: Final = ("server_tool_use", "mcp_tool_use")
 _REPLACED: Final = "was left incomplete and replaced, as by a fallback model, so it is left out."
+
+
+def _error_body(status: int, message: str) -> Event:
+    kind = _ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")
+    return {"type": "error", "error": {"type": kind, "message": message}}
 
 
 @dataclass(slots=True)
@@ -40,6 +55,7 @@ class Anthropic:
             forced_tool=("/tool_choice/name",),
         ),
         log=LogFacts(event_types=("content_block_delta", "message_start")),
+        replay=ReplayFacts(deltas=("/delta/text", "/delta/partial_json"), error_body=_error_body),
     )
 
     def __init__(self) -> None:

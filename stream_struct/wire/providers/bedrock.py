@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -35,6 +35,10 @@ class Bedrock:
             forced_tool=("/toolConfig/toolChoice/tool/name",),
         ),
         log=LogFacts(marks=(r"contentBlockDelta\W{2}",)),
+        replay=ReplayFacts(
+            deltas=("/contentBlockDelta/delta/text", "/contentBlockDelta/delta/toolUse/input"),
+            error_body=lambda _, message: {"message": message},
+        ),
     )
 
     def __init__(self) -> None:

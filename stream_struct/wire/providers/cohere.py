@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Resume, Signal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -29,6 +29,10 @@ class Cohere:
             tool_schema=("/parameters",),
         ),
         log=LogFacts(event_types=("content-delta", "tool-call-delta")),
+        replay=ReplayFacts(
+            deltas=("/delta/message/content/text", "/delta/message/tool_calls/function/arguments"),
+            error_body=lambda _, message: {"message": message},
+        ),
     )
 
     def __init__(self) -> None:

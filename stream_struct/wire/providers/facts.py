@@ -4,7 +4,7 @@ Each provider's class has one `Facts`. Code outside this folder looks things up 
 tests for a dialect by its name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from stream_struct.wire.fields import Event
@@ -48,6 +48,27 @@ class LogFacts(NamedTuple):
     text_after_stop: Literal["never", "until the document ends", "always"] = "never"
 
 
+def _as_it_is(event: Event) -> Iterable[Event]:
+    return [event]
+
+
+def _error_object(status: int, message: str) -> Event:
+    """Write an error as OpenAI does, which most other servers imitate."""
+    kind = "server_error" if status >= 500 else "invalid_request_error"
+    return {"error": {"message": message, "type": kind, "param": None, "code": None}}
+
+
+class ReplayFacts(NamedTuple):
+    """How `serve` writes the dialect."""
+
+    # The JSON Pointers at which an event may hold a piece of text or of a call's arguments.
+    deltas: tuple[str, ...] = ()
+    # Splits an event so that each delta has one to itself, with nothing that must not be repeated.
+    separate: Callable[[Event], Iterable[Event]] = _as_it_is
+    error_body: Callable[[int, str], Event] = _error_object  # given a status and a message
+    sends_json_lines: bool = False  # in place of server-sent events
+
+
 class Facts(NamedTuple):
     """One dialect's facts. Only `client_call` is required."""
 
@@ -55,3 +76,4 @@ class Facts(NamedTuple):
     is_whole_answer: Callable[[Event], bool] = _never  # whether a body is an answer not streamed
     request: RequestFacts = RequestFacts()
     log: LogFacts = LogFacts()
+    replay: ReplayFacts = ReplayFacts()

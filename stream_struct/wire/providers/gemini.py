@@ -6,13 +6,23 @@ from typing import Any, ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.providers.gemini_partial_args import ArgumentWriter
 from stream_struct.wire.signals import Delta, Dialect, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
 _KEYS: Final = ("candidates", "promptFeedback", "usageMetadata")
 _DEEPEST_KEY: Final = 9  # how deep the keys of an entry of `partial_args` are
+_ERROR_STATUSES: Final = {
+    400: "INVALID_ARGUMENT",
+    401: "UNAUTHENTICATED",
+    403: "PERMISSION_DENIED",
+    404: "NOT_FOUND",
+    429: "RESOURCE_EXHAUSTED",
+    500: "INTERNAL",
+    503: "UNAVAILABLE",
+    504: "DEADLINE_EXCEEDED",
+}
 _UNSPECIFIED: Final = "FINISH_REASON_UNSPECIFIED"
 # Vertex can send the enum's number in place of its name.
 _NUMBERED_REASONS: Final = {
@@ -73,6 +83,32 @@ def _in_camel_case(value: Any, depth: int) -> Any:
     }
 
 
+def _separate(event: Event) -> Iterator[Event]:
+    """Give each part an event of its own, and leave a candidate's stop reason for the last."""
+    candidates = fields.children(event, "candidates")
+    if not candidates:
+        yield event
+    for candidate in candidates:
+        content = fields.child(candidate, "content")
+        index = {"index": candidate["index"]} if "index" in candidate else {}
+        parts: list[Event] = []
+        for part in fields.children(content, "parts"):
+            if part.get("text") and len(part) > 1 and not part.get("thought"):
+                parts += [{"text": part["text"]}, {**part, "text": ""}]  # a signature comes once
+            else:
+                parts.append(part)
+        for part in parts:
+            yield {**event, "candidates": [{**index, "content": {**content, "parts": [part]}}]}
+        if not parts or candidate.keys() - {"content", "index"}:
+            rest = {**candidate, "content": {**content, "parts": [{"text": ""}]}}
+            yield {**event, "candidates": [rest if parts else candidate]}
+
+
+def _error_body(status: int, message: str) -> Event:
+    name = _ERROR_STATUSES.get(status, "UNKNOWN")
+    return {"error": {"code": status, "message": message, "status": name}}
+
+
 class Gemini:
     """Reads `GenerateContentResponse` events."""
 
@@ -105,6 +141,11 @@ class Gemini:
             id_key="responseId",
             id_is_reliable=True,
             text_after_stop="until the document ends",
+        ),
+        replay=ReplayFacts(
+            deltas=("/candidates/0/content/parts/0/text",),
+            separate=_separate,
+            error_body=_error_body,
         ),
     )
 

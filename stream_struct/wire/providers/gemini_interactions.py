@@ -6,7 +6,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Kind, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -27,6 +27,7 @@ class GeminiInteractions:
             tool_schema=("/parameters",),
         ),
         log=LogFacts(event_types=(r"step\.delta",)),
+        replay=ReplayFacts(deltas=("/delta/text", "/delta/arguments")),
     )
 
     def __init__(self) -> None:

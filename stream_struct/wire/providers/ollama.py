@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import Delta, Dialect, Signal
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -13,6 +13,21 @@ from stream_struct.wire.stop_reasons import stop_for
 def _is_lookalike(value: Event) -> bool:
     # A model may well write a "done" flag beside a "message".
     return "model" not in value and not isinstance(value.get("message"), dict)
+
+
+def _separate(event: Event) -> Iterator[Event]:
+    """Give the text a line of its own, ahead of any calls and of the end."""
+    line = {key: event[key] for key in ("model", "created_at") if key in event} | {"done": False}
+    message = fields.child(event, "message")
+    holder, key = (message, "content") if message else (event, "response")
+    if not holder.get(key) or not (event.get("done") or holder.keys() & {"thinking", "tool_calls"}):
+        yield event
+    elif message:
+        yield {**line, "message": {"role": "assistant", "content": message["content"]}}
+        yield {**event, "message": {**message, "content": ""}}
+    else:
+        yield {**line, "response": event["response"]}
+        yield {**event, "response": ""}
 
 
 class Ollama:
@@ -32,6 +47,12 @@ class Ollama:
                 r"ChatResponse\(\s*\w+=",
             ),
             is_lookalike=_is_lookalike,
+        ),
+        replay=ReplayFacts(
+            deltas=("/message/content", "/response"),
+            separate=_separate,
+            error_body=lambda _, message: {"error": message},
+            sends_json_lines=True,
         ),
     )
 

@@ -8,7 +8,8 @@ from typing import ClassVar, Final
 from stream_struct.errors import ProviderError
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
+from stream_struct.wire.providers.openai_chat_parts import separate_chunk
 from stream_struct.wire.signals import Delta, Dialect, Refusal, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -66,6 +67,15 @@ class OpenAIChat:
             id_key="id",
             may_open=_has_role,
             text_after_stop="always",
+        ),
+        replay=ReplayFacts(
+            deltas=(
+                "/choices/0/delta/content",
+                "/choices/0/delta/content/0/text",
+                "/choices/0/delta/tool_calls/0/function/arguments",
+                "/choices/0/delta/function_call/arguments",
+            ),
+            separate=separate_chunk,
         ),
     )
 

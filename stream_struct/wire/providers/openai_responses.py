@@ -10,7 +10,7 @@ from typing import ClassVar, Final
 
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
-from stream_struct.wire.providers.facts import Facts, LogFacts, RequestFacts
+from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
 from stream_struct.wire.signals import (
     Delta,
     Dialect,
@@ -43,6 +43,7 @@ class OpenAIResponses:
         log=LogFacts(
             event_types=(r"response\.(?:created|\w+\.delta)",), number_key="sequence_number"
         ),
+        replay=ReplayFacts(deltas=("/delta",)),
     )
 
     def __init__(self) -> None:
