@@ -57,7 +57,8 @@ class ResponseCopy:
 
     def recording(self, title: str) -> Recording:
         """Return the response, decompressed and with any credential of the request masked."""
-        redactor, status = Redactor(self._secrets), self.status or 502
+        status = self.status or 502
+        redactor = Redactor(self._secrets, failed=status >= 300)
         chunks = tuple(self._masked(redactor))
         body = b"".join(chunk.data for chunk in chunks)
         failure, dialect = self.failure, None

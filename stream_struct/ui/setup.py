@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 from stream_struct.analysis.foreign import FramesFile, OtherParser
@@ -61,8 +62,13 @@ class Setup:
         return self.recordings[0] if self.recordings else load_bundled(DEFAULT)
 
     def streams(self, *, plain: bool) -> Sequence[Recording]:
-        """Return the streams of FILE in one reading or the other."""
-        return self.reopen(plain) if self.reopen and plain != self.plain else self.recordings
+        """Return the streams of FILE in one reading or the other.
+
+        A folder is read again for each visitor, since the proxy may have saved more in it.
+        """
+        if self.reopen and (plain != self.plain or Path(self.source["recording"]).is_dir()):
+            return self.reopen(plain)
+        return self.recordings
 
 
 @cache

@@ -67,8 +67,9 @@ def measure(
     else:
         is_shared = stream.link is not None and measured is None
         cell = _shared_cell(urlencode((stream.link or {}) | how)) if is_shared else []
-        if not cell:
-            cell.append(cues.measure(stream.recording, reading, setup.parsers, on_progress))
+        # In a folder that is being recorded, a stream's number may come to name another stream.
+        if not cell or cell[0].recording != stream.recording:
+            cell[:] = [cues.measure(stream.recording, reading, setup.parsers, on_progress)]
         playable = cell[0]
     # A live stream keeps its id when it ends and is measured anew, so the player stays in place.
     return replace(playable, link=stream.link, id=f"{(measured or playable).id}?{urlencode(how)}")

@@ -148,7 +148,10 @@ def test_the_sdks_own_types_accept_every_cut_event_and_the_error(tmp_path):
     ):
         for chunk in client.chat.completions.create(**ASK, stream=True):
             assert type(chunk).model_validate(chunk.to_dict()).id == "chatcmpl-1"
-    with serve("prose-then-calls", fail="1:429") as url, pytest.raises(anthropic.RateLimitError) as refusal:
+    with (
+        serve("prose-then-calls", fail="1:429") as url,
+        pytest.raises(anthropic.RateLimitError) as refusal,
+    ):
         anthropic.Anthropic(base_url=url, api_key="none", max_retries=0).messages.create(
             **ASK, max_tokens=9
         )
