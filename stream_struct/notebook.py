@@ -2,16 +2,20 @@
 
 import html
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Final
 
+from stream_struct.analysis.foreign import Reparser
+from stream_struct.analysis.parsers import LIBRARIES
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import check_schema, read_schema
+from stream_struct.parsing.policies import POLICIES
 from stream_struct.player.cues import measure, read_settings
 from stream_struct.player.export import export_html
 from stream_struct.player.html_page import PlotlySource
@@ -53,24 +57,45 @@ def play(
     """Return the player for a bundled name, a path or a list of deltas, for a cell to show.
 
     `settings` are those of a link, such as `policy`, `at` or `loop`. `embed=False` adds the panels
-    around the form and the chart. `schema` is a JSON Schema, or a file that holds one.
+    around the form and the chart. `schema` is a JSON Schema, or a file that holds one. `compare`
+    takes a library's name, a function of the text so far, or a list of them. A function runs in
+    this process, and opens side by side with our ways.
 
     >>> play(['{"total": 4', "2}"], at="flicker:/total", title="The total lies")
     Player(title='The total lies', height=480)
     """
     if plotly not in ("inline", "cdn"):
         raise SourceError(f"plotly cannot be {plotly!r}. Use inline or cdn.")
-    at, chosen = read_settings({"embed": True} | settings)
+    names, functions = _compared(settings.pop("compare", None))
+    defaults = {"embed": True, "compare": names or None, "view": "compare" if functions else None}
+    at, chosen = read_settings(defaults | settings, functions)
     opened = _open(recording, pointer, stream)
     if isinstance(schema, str | os.PathLike):
         opened = replace(opened, schema=read_schema(Path(schema)))
     elif schema is not None:
         check_schema(schema)
         opened = replace(opened, schema=schema)
-    playable = measure(replace(opened, title=title or opened.title), chosen)
+    playable = measure(replace(opened, title=title or opened.title), chosen, functions)
     page = export_html(playable, cue_at(playable.timeline, at, chosen), plotly=plotly)
     pixels = int(height or _HEIGHTS[chosen.get("embed", False)])
     return Player(playable.recording.title, pixels, page.decode())
+
+
+def _compared(ways: object) -> tuple[list[object], list[Reparser]]:
+    """Return the name of each way, and a parser for each that is a function."""
+    names, functions = list[object](), list[Reparser]()
+    for way in ways if isinstance(ways, list | tuple) else [ways] if ways else []:
+        if callable(way):
+            functions.append(Reparser(_name_for(way, names), way))
+        names.append(functions[-1].name if callable(way) else way)
+    return names, functions
+
+
+def _name_for(function: Callable[..., object], taken: list[object]) -> str:
+    """Use a function's own name, with a number if another way has it, as a second lambda would."""
+    own = getattr(function, "__name__", "yours").strip("<>")
+    names = chain([own], (f"{own} {number}" for number in count(2)))
+    return next(name for name in names if name not in (*taken, *POLICIES, *LIBRARIES))
 
 
 def _open(

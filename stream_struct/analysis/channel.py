@@ -7,11 +7,11 @@ A *position* counts the characters of all deltas so far, an *offset* those of on
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from stream_struct.analysis.columns import integers
-from stream_struct.analysis.frame_way import FrameRecorder
+from stream_struct.analysis.frame_way import FrameRecorder, count_unconfirmed
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO, LOADS, LoadsProbe
+from stream_struct.analysis.outcomes import Outcome
 from stream_struct.analysis.policy_ways import PolicyRecorder
 from stream_struct.analysis.schema import FormSchema
 from stream_struct.analysis.trace import Trace
@@ -158,22 +158,44 @@ class ChannelTimeline:
             if self.loads is self._around:
                 self._around.close(self.text)
 
-    def add_way(
-        self, name: str, frames: Iterable[tuple[int, Any]], asked: Sequence[int] = ()
-    ) -> Way:
-        """Add a parser's frames of the closed document, each `None` if it refused that prefix.
+    def add_way(self, name: str, outcomes: Iterable[Outcome], asked: Sequence[int] = ()) -> Way:
+        """Add what a parser made of the closed document's prefixes.
 
-        The way is sampled if there are fewer frames than the lengths that it was `asked` for.
+        The way is sampled if there are fewer outcomes than the lengths that it was `asked` for.
+        If none were asked for, the frames were made elsewhere, perhaps of another stream.
         """
-        recorder, tried = FrameRecorder(name), 0
-        for length, frame in frames:
-            tried += 1
-            if frame is not None:
-                recorder.add(max(length, 1), frame)
+        recorder, lengths = FrameRecorder(name), []
+        last = last_shown = last_failed = Outcome(0)
+        for last in outcomes:
+            lengths.append(last.length)
+            if last.error:
+                last_failed = last
+            if last.frame is not None:
+                recorder.add(max(last.length, 1), last.frame)
+                last_shown = last
         recorder.confirm(self.truth, self.length)
         way = self.ways[name] = recorder.way
-        way.tried, way.sampled = None if tried == self.length else tried, tried < len(asked)
+        way.tried = None if len(lengths) == self.length else len(lengths)
+        way.sampled = len(lengths) < len(asked) and not last.stopped
+        if len(asked or lengths) < self.length:
+            way.given_per = "delta" if set(asked or lengths) <= set(self.looks) else "frame"
+        if last.stopped:
+            reason = str(last.error or "it did not return in time")
+            way.warning = f"It stopped at character {last.length:,}: {reason}."
+        elif not way.accepted:
+            reason = f"raised {last_failed.error}" if last_failed.error else "returned nothing"
+            way.warning = f"It accepted no prefix, and {reason}."
+        elif not asked and not self._confirms(last_shown):
+            way.warning = (
+                "Its last frame has values that this document does not. Was it made from another "
+                "stream?"
+            )
         return way
+
+    def _confirms(self, outcome: Outcome) -> bool:
+        """Whether a frame holds only what the document has at that length, or has in the end."""
+        truths = (self.ways["eager"].frame(length) for length in (outcome.length, self.length))
+        return any(count_unconfirmed(outcome.frame, truth) == 0 for truth in truths)
 
     def _probe(self, probe: LoadsProbe, start: int, size: int) -> None:
         if len(probe.verdicts) < min(size, EVERY_PREFIX_UP_TO):

@@ -10,9 +10,10 @@ from itertools import pairwise
 from typing import Any, Final
 
 from stream_struct.analysis.channel import ChannelTimeline
-from stream_struct.analysis.foreign import OtherParser, Reparser
+from stream_struct.analysis.foreign import FunctionParser, OtherParser, Reparser
 from stream_struct.analysis.loads import LOADS
-from stream_struct.analysis.pacing import Clock, Progress, paced
+from stream_struct.analysis.outcomes import Outcome
+from stream_struct.analysis.pacing import FINE_CLOCK, Clock, Progress, paced
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.errors import StreamStructError
 from stream_struct.parsing.machine import Machine
@@ -25,8 +26,8 @@ _NOTICEABLE_SECONDS: Final = 0.1
 _SAMPLE_CHARACTERS: Final = 4000
 _SAMPLE_RUNS: Final = 3
 
-# Makes ready, untimed, for the delta between two lengths, and returns the work to time.
-_Turn = Callable[[int, int], Callable[[], Any]]
+# Times the work of one way for the delta that ends at a length.
+_Turn = Callable[[int], Outcome]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,8 @@ class Cost:
     reparsing: list[CostLine]
     deltas: int
     noticeable_from: int | None = None
+    stopped: Sequence[str] = ()
+    """The ways that have no line, because a call hung or crashed."""
 
     @property
     def rivals(self) -> list[CostLine]:
@@ -82,19 +85,20 @@ def measure_cost(
     channel: ChannelTimeline,
     on_progress: Progress = lambda _: None,
     parsers: Sequence[OtherParser] = (),
-    clock: Clock = time.thread_time,
+    clock: Clock = FINE_CLOCK,
     wall: Clock = time.monotonic,
 ) -> Cost:
     """Time every way and jiter by `clock`, within the budget by `wall`. Frames have no time."""
     text, ends = channel.document, channel.looks
     turns: dict[str, _Turn] = {
-        policy: _Feeder(channel.reader.document.twin(policy), text) for policy in POLICIES
+        policy: _Feeder(channel.reader.document.twin(policy), text, ends, clock)
+        for policy in POLICIES
     }
     others = (Reparser(LOADS, json.loads), named_parser("jiter"), *parsers)
-    reparsers = {parser.name: parser for parser in others if isinstance(parser, Reparser)}
-    turns |= {name: partial(_reparse, parser, text) for name, parser in reparsers.items()}
+    reparsers = {parser.name: parser for parser in others if isinstance(parser, FunctionParser)}
+    turns |= {name: partial(parser.time, text, clock=clock) for name, parser in reparsers.items()}
 
-    began, lines = wall(), list[CostLine]()
+    began, lines, stopped = wall(), list[CostLine](), list[str]()
     for done, (name, turn) in enumerate(turns.items()):
 
         def report(share: float, done: int = done) -> None:
@@ -103,12 +107,15 @@ def measure_cost(
         budget = (BUDGET_SECONDS - (wall() - began)) / (len(turns) - done)
         timings, values = {}, 0
         for index in paced(ends, budget, report, wall):
-            work = turn(ends[index - 1] if index else 0, ends[index])
-            start = clock()
-            values += work() is not None
-            timings[index] = clock() - start
-        lines.append(_line(name, ends, timings, values))
-    cost = Cost(lines[: len(POLICIES)], lines[len(POLICIES) :], len(ends))
+            outcome = turn(ends[index])
+            if outcome.stopped:
+                stopped.append(name)
+                break
+            timings[index] = outcome.seconds
+            values += outcome.frame is not None
+        else:
+            lines.append(_line(name, ends, timings, values))
+    cost = Cost(lines[: len(POLICIES)], lines[len(POLICIES) :], len(ends), stopped=stopped)
     best, value = cost.rivals[0], channel.truth.frame(channel.length)
     if best.is_noticeable or value is NOTHING:
         return cost
@@ -135,6 +142,9 @@ def conclusion(cost: Cost) -> str:
     else:
         verdict = f"At {best.lengths[-1]:,} characters, **neither of these two is noticeable**."
     verdict += "".join(f" You would notice {_took(line)}." for line in slower if line.is_noticeable)
+    verdict += "".join(
+        f" {_code(name)} hung or crashed, so it has no time." for name in cost.stopped
+    )
     limits = (
         f"Parsing becomes noticeable when it takes {_NOTICEABLE_SECONDS * 1000:.0f} ms in all, or "
         f"when one delta takes {_ANIMATION_FRAME_SECONDS * 1000:.0f} ms, a whole animation frame."
@@ -148,16 +158,11 @@ def conclusion(cost: Cost) -> str:
     return f"{totals} {verdict}\n\n{limits}"
 
 
-def _seconds_per_character(parser: Reparser, value: Any, clock: Clock) -> float:
+def _seconds_per_character(parser: FunctionParser, value: Any, clock: Clock) -> float:
     """Time a parser on copies of a value, enough of them that the cost of a call is negligible."""
     one = json.dumps(value, ensure_ascii=False)
     text = f"[{', '.join([one] * math.ceil(_SAMPLE_CHARACTERS / len(one)))}]"
-    timings = []
-    for _ in range(_SAMPLE_RUNS):
-        start = clock()
-        parser.parse(text)
-        timings.append(clock() - start)
-    return min(timings) / len(text)
+    return min(parser.time(text, len(text), clock).seconds for _ in range(_SAMPLE_RUNS)) / len(text)
 
 
 def _noticeable_length(line: CostLine, deltas: int, seconds_per_character: float) -> int:
@@ -172,24 +177,24 @@ def _noticeable_length(line: CostLine, deltas: int, seconds_per_character: float
 class _Feeder:
     """Gives our parser one delta and builds the frame, after catching up on those skipped."""
 
-    def __init__(self, document: Machine, text: str) -> None:
+    def __init__(self, document: Machine, text: str, ends: list[int], clock: Clock) -> None:
         document.changes = None
-        self._document, self._text, self._fed = document, text, 0
+        self._document, self._text, self._clock, self._fed = document, text, clock, 0
+        self._begins = {end: begin for begin, end in pairwise([0, *ends])}
 
-    def __call__(self, begin: int, end: int) -> Callable[[], Any]:
+    def __call__(self, end: int) -> Outcome:
+        begin = self._begins[end]
         self._feed(self._text[self._fed : begin])
         self._fed = end
-        return partial(self._feed, self._text[begin:end])
+        delta, start = self._text[begin:end], self._clock()
+        frame = self._feed(delta)
+        return Outcome(end, frame, seconds=self._clock() - start)
 
     def _feed(self, delta: str) -> Any:
         try:
             return self._document.frame() if self._document.feed(delta) else None
         except StreamStructError:
             return None
-
-
-def _reparse(parser: Reparser, text: str, _: int, end: int) -> Callable[[], Any]:
-    return partial(parser.parse, text[:end])
 
 
 def _line(name: str, ends: list[int], timings: dict[int, float], values: int) -> CostLine:
@@ -204,5 +209,11 @@ def _line(name: str, ends: list[int], timings: dict[int, float], values: int) ->
 
 
 def _took(line: CostLine) -> str:
-    name = " ".join(line.name.replace("`", "'").split())  # a file's name must stay inside its span
-    return f"`{name}`, at {'an estimated ' * line.estimated}**{line.total * 1000:,.1f} ms**"
+    return (
+        f"{_code(line.name)}, at {'an estimated ' * line.estimated}**{line.total * 1000:,.1f} ms**"
+    )
+
+
+def _code(name: str) -> str:
+    """Write a name as inline code, which a backtick or a line break in a file's name cannot end."""
+    return "`" + " ".join(name.replace("`", "'").split()) + "`"

@@ -1,47 +1,64 @@
-"""The frames of a parser that is not ours, as plain JSON whatever it returns or raises."""
+"""The two kinds of parser that are not ours: a function that we call, and a file of frames."""
 
-import dataclasses
 import json
-import reprlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, Self
 
-from stream_struct.analysis.pacing import Progress, paced
+from stream_struct.analysis.outcomes import Outcome, Parse, attempt, outcomes_of
+from stream_struct.analysis.pacing import Clock, Progress, paced
 from stream_struct.errors import SourceError
 from stream_struct.files.disk import read_bytes
 
 BUDGET_SECONDS: Final = 10.0
 
-Frame = tuple[int, Any]
-"""A prefix's length, and its value, which is `None` if the parser did not accept the prefix."""
 
-
-@dataclass(frozen=True, slots=True)
-class Reparser:
+class FunctionParser(ABC):
     """A function that is given the whole text so far, each time. `release` names its version."""
 
     name: str
-    function: Callable[[str], Any]
+    release: str = ""
+
+    @abstractmethod
+    def run(self, text: str, lengths: Sequence[int]) -> Iterator[Outcome]:
+        """Yield the outcome of each prefix, up to the first call that does not come back."""
+
+    @abstractmethod
+    def time(self, text: str, length: int, clock: Clock) -> Outcome:
+        """Return the outcome of one prefix, with the seconds that the function alone took."""
+
+    def frames(
+        self, document: str, lengths: Sequence[int], on_progress: Progress = lambda _: None
+    ) -> Iterator[Outcome]:
+        """Like `run`, but for only a sample of the lengths if all of them would take too long."""
+        for index in paced(lengths, BUDGET_SECONDS, on_progress):
+            (outcome,) = self.run(document, [lengths[index]])
+            yield outcome
+            if outcome.stopped:
+                return
+
+
+@dataclass(frozen=True)
+class Reparser(FunctionParser):
+    """A function in this process: a library's, or one from a notebook."""
+
+    name: str
+    function: Parse
     release: str = ""
     is_plain: bool = False
     """Whether each result is known to be new, plain JSON. A copy takes longer than jiter does."""
 
-    def parse(self, prefix: str) -> Any:
-        """Return what the function makes of a prefix, or `None` if it raises."""
-        try:
-            return self.function(prefix)
-        except (Exception, SystemExit):
-            return None
+    def run(self, text: str, lengths: Sequence[int]) -> Iterator[Outcome]:
+        """Yield the outcome of each prefix. There is no time limit."""
+        return outcomes_of(self.function, text, lengths, copy=not self.is_plain)
 
-    def frames(
-        self, document: str, lengths: Sequence[int], on_progress: Progress = lambda _: None
-    ) -> Iterator[Frame]:
-        """Yield a frame for each length, or for a sample if the caller's loop would be too slow."""
-        for index in paced(lengths, BUDGET_SECONDS, on_progress):
-            frame = self.parse(document[: lengths[index]])
-            yield lengths[index], frame if self.is_plain else plain(frame)
+    def time(self, text: str, length: int, clock: Clock) -> Outcome:
+        """Time one call by `clock`. The frame is not copied."""
+        prefix, start = text[:length], clock()
+        value, _ = attempt(self.function, prefix)
+        return Outcome(length, value, seconds=clock() - start)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +68,8 @@ class FramesFile:
     name: str
     values: dict[int, Any]
     release: str = ""
+    channel: int | None = None
+    """The channel that holds the document, if that is not the answer."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -69,37 +88,20 @@ class FramesFile:
         document: str,
         lengths: Sequence[int],  # noqa: ARG002
         on_progress: Progress = lambda _: None,  # noqa: ARG002
-    ) -> Iterator[Frame]:
+    ) -> Iterator[Outcome]:
         """Return the file's frames, at its own positions."""
         if (last := max(self.values)) > len(document):
             raise SourceError(
                 f"{self.name} has a frame at {last:,}, but the document has {len(document):,} "
                 "characters. Make it from this stream's `inspect --deltas`, and count code points."
             )
-        return iter(self.values.items())
+        return (Outcome(*frame) for frame in self.values.items())
 
 
-OtherParser = Reparser | FramesFile
+OtherParser = FunctionParser | FramesFile
 
 
-def plain(value: Any) -> Any:
-    """Copy a frame, which its parser may change later. What JSON cannot hold becomes text."""
-    try:
-        return json.loads(json.dumps(value, default=_as_json), parse_constant=str)
-    except Exception:  # a cycle, a key that is no scalar, or any fault in the object's own code
-        return reprlib.repr(value)
-
-
-def _as_json(value: Any) -> Any:
-    if hasattr(value, "model_dump"):
-        # A partial model fills what has not arrived with defaults, which are on screen too.
-        return value.model_dump(mode="json", by_alias=True, warnings=False)
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return dict(value) if isinstance(value, Mapping) else reprlib.repr(value)
-
-
-def _frame(line: bytes, where: str, earliest: int) -> Frame:
+def _frame(line: bytes, where: str, earliest: int) -> tuple[int, Any]:
     try:
         frame = json.loads(line, parse_constant=str)
     except (ValueError, RecursionError):

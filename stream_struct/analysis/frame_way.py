@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import Any, Final
 
 from stream_struct.analysis.columns import NONE
-from stream_struct.analysis.flicker import differences, grows
+from stream_struct.analysis.flicker import differences, grows, same
 from stream_struct.analysis.trace import TYPES, Key, Node, Trace, blank, count_fields, members_of
 from stream_struct.analysis.way import Way
 from stream_struct.errors import LimitError
@@ -124,6 +124,16 @@ def confirms(truth: Any, shown: Any) -> bool:
     if truth is NOTHING or TYPES.get(type(shown)) != TYPES[type(truth)]:
         return False
     return isinstance(shown, dict | list) or shown == truth or grows(shown, truth)
+
+
+def count_unconfirmed(shown: Any, truth: Any) -> int:
+    """Count the fields and the empty containers that the finished document does not bear out."""
+    if shown is truth or shown is NOTHING or same(shown, truth):
+        return 0
+    if not (shown and isinstance(shown, dict | list)):
+        return int(not confirms(truth, shown))
+    truth = truth if type(truth) is type(shown) else NOTHING
+    return sum(count_unconfirmed(inner, member(truth, key)) for key, inner in members_of(shown))
 
 
 def _doubts(trace: Trace, node: Node, truth: Any) -> tuple[int, ...]:

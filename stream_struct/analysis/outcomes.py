@@ -45,24 +45,35 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
 
 
-def call(parse: Parse, prefix: str) -> tuple[Any, Raised | None]:
+def attempt(parse: Parse, prefix: str) -> tuple[Any, BaseException | None]:
     """Return what a function, sync or async, makes of a prefix, or else what it raised."""
     try:
         value = parse(prefix)
         return _wait_for(value) if hasattr(type(value), "__await__") else value, None
     except (Exception, SystemExit) as error:
-        return None, describe_exception(error)
+        return None, error
 
 
-def outcomes_of(parse: Parse, text: str, lengths: Iterable[int]) -> Iterator[Outcome]:
+def call(parse: Parse, prefix: str) -> tuple[Any, Raised | None]:
+    """Like `attempt`, with the exception as plain data."""
+    value, error = attempt(parse, prefix)
+    return value, None if error is None else describe_exception(error)
+
+
+def outcomes_of(
+    parse: Parse, text: str, lengths: Iterable[int], *, copy: bool = True
+) -> Iterator[Outcome]:
     """Call a function in this process, with no time limit, on each prefix of the given lengths.
+
+    Turn `copy` off only if each result is known to be new, plain JSON.
 
     >>> [outcome.frame for outcome in outcomes_of(json.loads, "[1]", [2, 3])]
     [None, [1]]
     """
     for length in lengths:
         value, error = call(parse, text[:length])
-        yield Outcome(length, None if value is None else read_frame(write_frame(value)), error)
+        frame = read_frame(write_frame(value)) if copy and value is not None else value
+        yield Outcome(length, frame, error)
 
 
 def describe_exception(error: BaseException) -> Raised:

@@ -1,6 +1,7 @@
 """Choose which prefixes to re-parse, since doing all of them takes quadratic time."""
 
 import math
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
@@ -8,6 +9,11 @@ from typing import Final
 
 Clock = Callable[[], float]
 Progress = Callable[[float], object]
+
+# A thread's time ticks only every 16 ms on Windows, and a browser's Python has none.
+FINE_CLOCK: Final = (
+    time.perf_counter if sys.platform in ("win32", "emscripten") else time.thread_time
+)
 
 # The pace is judged only after this share of the budget: on short prefixes, overhead distorts it.
 _TRIAL_SHARE: Final = 0.1

@@ -4,17 +4,16 @@
 only the command line may reach it.
 """
 
-import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from importlib import import_module, metadata, util
 from pathlib import Path
-from types import ModuleType
 from typing import Any, Final
 
 from stream_struct.analysis.foreign import FramesFile, OtherParser, Reparser
 from stream_struct.errors import SourceError
+from stream_struct.files.disk import protect_input
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,8 @@ def named_parser(name: str) -> Reparser:
     if name not in _LIBRARIES:
         raise SourceError(
             f"There is no parser called {name!r}. Name one of {', '.join(LIBRARIES)}; or, on the "
-            "command line, module:function, file.py:function or a .jsonl file of frames."
+            "command line, module:function, file.py:function, file.mjs:function or a .jsonl file "
+            "of frames."
         )
     library = _LIBRARIES[name]
     try:
@@ -64,41 +64,25 @@ def named_parser(name: str) -> Reparser:
     return Reparser(name, partial(function, **library.options), release, name == "jiter")
 
 
-def load_parsers(ways: Iterable[str]) -> list[OtherParser]:
-    """Load what `--compare` names. Folders are left out of a name, since it may be published."""
+def load_parsers(
+    ways: Iterable[str], on_print: Callable[[str], object] = lambda _: None
+) -> list[OtherParser]:
+    """Load what `--compare` names. `on_print` gets the lines that a user's function prints."""
     parsers: dict[str, OtherParser] = {}
     for way in dict.fromkeys(ways):
-        parser = _load(way)
+        parser = _load(way, on_print)
         if parsers.setdefault(parser.name, parser) is not parser:
             raise SourceError(f"Two ways would both be called {parser.name}. Rename one file.")
     return list(parsers.values())
 
 
-def _load(way: str) -> OtherParser:
+def _load(way: str, on_print: Callable[[str], object]) -> OtherParser:
     if way.lower().endswith(".jsonl"):
         return FramesFile.read(Path(way))
     place, _, attribute = way.rpartition(":")
     if not place:
         return named_parser(way)
-    try:
-        function: Any = reduce(getattr, attribute.split("."), _import(place))
-    except (Exception, SystemExit) as error:
-        raise SourceError(f"{way} cannot be loaded: {type(error).__name__}: {error}") from None
-    if not callable(function):
-        raise SourceError(f"{way} must be a function, not {type(function).__name__}.")
-    return Reparser(f"{Path(place).name}:{attribute}", function)
+    from stream_struct.analysis.child import ChildParser  # a browser's Python has no processes
 
-
-def _import(place: str) -> ModuleType:
-    """Import as `python file.py` or `python -m module` would, so that its neighbours are found."""
-    is_file = place.endswith(".py")
-    folder = str(Path(place).resolve().parent if is_file else Path.cwd())
-    if folder not in sys.path:
-        sys.path.append(folder)
-    # Its own path is its name: a file called `parser.py` or `json.py` must not pass for a library.
-    spec = util.spec_from_file_location(place[:-3] + "_py", place) if is_file else None
-    if spec is None or spec.loader is None:
-        return import_module(place)
-    module = sys.modules[spec.name] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+    protect_input(Path(place))
+    return ChildParser(place, attribute, on_print)

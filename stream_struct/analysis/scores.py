@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.flicker import Difference, Keys, same, taken_back
-from stream_struct.analysis.frame_way import confirms
+from stream_struct.analysis.frame_way import count_unconfirmed
 from stream_struct.analysis.loads import LOADS
-from stream_struct.analysis.trace import Node, brief_json, brief_pointer, members_of
+from stream_struct.analysis.trace import Node, brief_json, brief_pointer
 from stream_struct.analysis.way import Way
 from stream_struct.parsing.pointers import member
 from stream_struct.parsing.policies import NOTHING
@@ -57,7 +57,7 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
     way, truth = channel.ways[name], channel.truth.frame(channel.length)
     looks = [0, *channel.looks] if unit == "delta" else range(channel.length + 1)
     found: dict[tuple[int, Keys], tuple[Any, Any]] = {}
-    wrong = _unconfirmed(way.frame(channel.length), truth)
+    wrong = count_unconfirmed(way.frame(channel.length), truth)
     for node in way.trace.restless:
         retractions = list(_retractions(way, node, looks))
         if not retractions:
@@ -67,7 +67,7 @@ def score(channel: ChannelTimeline, name: str, unit: Unit, most_listed: int | No
         for length, (inner, before, after) in retractions:
             if (place := (length, keys + inner)) not in found:
                 found[place] = before, after
-                wrong += _unconfirmed(before, reduce(member, inner, own_truth))
+                wrong += count_unconfirmed(before, reduce(member, inner, own_truth))
     places = sorted(found, key=itemgetter(0))[:most_listed]
     listed = [_listed(channel, *place, *found[place]) for place in places]
     seen = groupby(way.steps, key=lambda step: looks[bisect_left(looks, step[0])])
@@ -108,16 +108,6 @@ def _retractions(way: Way, place: Node, looks: Sequence[int]) -> Iterator[tuple[
         if all(way.on_show(node, at) == node for node in unsteady for at in both):
             old, new = (way.frame(at, place) for at in both)
             yield from ((both[1], difference) for difference in taken_back(old, new))
-
-
-def _unconfirmed(shown: Any, truth: Any) -> int:
-    """Count the fields and the empty containers that the finished document does not bear out."""
-    if shown is truth or shown is NOTHING or same(shown, truth):
-        return 0
-    if not (shown and isinstance(shown, dict | list)):
-        return int(not confirms(truth, shown))
-    truth = truth if type(truth) is type(shown) else NOTHING
-    return sum(_unconfirmed(inner, member(truth, key)) for key, inner in members_of(shown))
 
 
 def _listed(

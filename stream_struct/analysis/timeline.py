@@ -142,13 +142,14 @@ class Timeline(Listener):
         """Add other parsers as ways of a stream that has ended.
 
         Each is given every prefix of a short document, and of a long one those at which a delta
-        ends, unless `per_character`. A file of frames describes the answer alone.
+        ends, unless `per_character`. A file of frames describes one document alone.
         """
         jobs = [
             (channel, parser)
             for channel in self.channels
             for parser in parsers
-            if channel.length and (channel is self.channel() or not isinstance(parser, FramesFile))
+            if channel.length
+            and (not isinstance(parser, FramesFile) or channel is self.channel(parser.channel))
         ]
         for done, (channel, parser) in enumerate(jobs):
             every = per_character or channel.length <= EVERY_PREFIX_UP_TO

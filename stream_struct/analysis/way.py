@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from stream_struct.analysis.columns import Integers, Rows, integers
 from stream_struct.analysis.trace import Node, Trace, members_of
@@ -37,6 +37,10 @@ class Way:
     """How many prefixes it was given, if not all."""
     sampled: bool = False
     """Whether prefixes were left out to save time."""
+    given_per: Literal["character", "delta", "frame"] = "character"
+    """Where its frames were taken. A file's may be at neither every character nor every delta."""
+    warning: str = ""
+    """Why its scores may mislead, as when the parser raised on every prefix."""
     release: str = ""
     reasons: Integers = field(default_factory=integers)
     """For a policy, which of `REASONS` it gives at each of the document's marks."""

@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import click
 
-from stream_struct.cli import app, export, figure, inspect, record, serve
+from stream_struct.cli import app, check, export, figure, inspect, record, serve
 from stream_struct.cli.terminal import note
 from stream_struct.errors import StreamStructError
 from stream_struct.files.disk import protecting_inputs
@@ -40,7 +40,15 @@ def _errors_in_one_line() -> Iterator[None]:
 
 @click.group(
     cls=_Commands,
-    commands=[app.app, inspect.inspect, figure.figure, export.export, record.record, serve.serve],
+    commands=[
+        app.app,
+        inspect.inspect,
+        check.check,
+        figure.figure,
+        export.export,
+        record.record,
+        serve.serve,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="stream-struct")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 import click
 
-from stream_struct.cli.compare import compare_option
+from stream_struct.cli.compare import compare_option, on_channel, warn_of_ways
 from stream_struct.cli.interruption import exiting_on_sigterm
 from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note, report
@@ -74,8 +74,11 @@ def figure(
     )
     with closing(ProgressLine()) as line:
         timeline.compare(
-            parsers, lambda share: line.show("Comparing", f"{share:.0%}"), per_character=True
+            on_channel(parsers, channel),
+            lambda share: line.show("Comparing", f"{share:.0%}"),
+            per_character=True,
         )
+    warn_of_ways(timeline)
     growth = Growth(timeline.channel(channel))
     if timeline.ending != "complete":
         note(f"The stream's ending is {timeline.ending}. {timeline.message}")

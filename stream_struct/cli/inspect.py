@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from stream_struct.cli.compare import compare_option
+from stream_struct.cli.compare import channel_option, compare_option, on_channel
 from stream_struct.cli.options import Opening, opening_options
 from stream_struct.cli.terminal import note, report
 from stream_struct.parsing.policies import POLICIES, Policy
 
 if TYPE_CHECKING:
+    from stream_struct.analysis.channel import ChannelTimeline
     from stream_struct.analysis.foreign import OtherParser
     from stream_struct.analysis.timeline import Timeline
     from stream_struct.files.recording import Recording
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
 @click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
 @click.option("--deltas", is_flag=True, help="Print the document's deltas, a JSON string each.")
+@channel_option
 @compare_option
 @opening_options(reading=True)
 def inspect(
@@ -33,6 +35,7 @@ def inspect(
     policy: Policy | None,
     per_character: bool,
     deltas: bool,
+    channel: int | None,
     parsers: "list[OtherParser]",
     opening: Opening,
 ) -> None:
@@ -54,18 +57,28 @@ def inspect(
     if deltas and (in_json or ways):
         raise click.UsageError("--deltas prints nothing else: drop --json, --policy and --compare.")
     recording = opening.one(file, quiet=True)
-    inspection = inspect_recording(recording, lenient=opening.lenient, multiple=opening.multiple)
+    # The timeline has a limit of size that plain reading does not, so it is built only if needed.
+    timeline = _measure(recording, opening) if deltas or ways or channel is not None else None
+    chosen = timeline.channel(channel) if timeline and channel is not None else None
+    key = chosen.reader.key if chosen else None
+    inspection = inspect_recording(
+        recording,
+        lenient=opening.lenient,
+        multiple=opening.multiple,
+        only=key,
+    )
     lines, more = as_text(inspection), {}
-    if deltas:
-        lines = _deltas(_measure(recording, opening))
+    if timeline and deltas:
+        lines = _deltas(timeline.channel(channel))
         for remark in filter(None, [inspection.note, describe_ending(inspection)]):
             note(remark)
-    elif ways:
+    elif timeline and ways:
         from stream_struct.cli.score_report import report_lines, score_report
 
-        timeline = _measure(recording, opening)
-        timeline.compare(parsers, per_character=per_character)
-        more["scores"] = score_report(timeline, ways, "character" if per_character else "delta")
+        per_character |= recording.reading == "plain"  # its deltas were made up
+        timeline.compare(on_channel(parsers, channel), per_character=per_character)
+        scored = [chosen] if chosen else timeline.channels
+        more["scores"] = score_report(scored, ways, "character" if per_character else "delta")
         lines = chain(lines, report_lines(more["scores"]))
     report(as_json(inspection, **more) if in_json else "\n".join(lines))
     sys.exit(exit_code(inspection))
@@ -77,8 +90,7 @@ def _measure(recording: "Recording", opening: Opening) -> "Timeline":
     return build_timeline(recording, lenient=opening.lenient, multiple=opening.multiple)
 
 
-def _deltas(timeline: "Timeline") -> Iterator[str]:
-    """Return the answer's document in its deltas, without the prose, as a frames file counts it."""
-    channel = timeline.channel()
+def _deltas(channel: "ChannelTimeline") -> Iterator[str]:
+    """Return a document in its deltas, without the prose, as a frames file counts it."""
     document = channel.document
     return (json.dumps(document[start:end]) for start, end in pairwise([0, *channel.looks]))

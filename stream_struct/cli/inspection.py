@@ -11,7 +11,7 @@ from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.habits import HABITS
 from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Reader
-from stream_struct.wire.signals import Dialect, Ending, Kind
+from stream_struct.wire.signals import ChannelKey, Dialect, Ending, Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +39,13 @@ class Inspection:
 
 
 def inspect_recording(
-    recording: Recording, *, lenient: bool = False, multiple: bool = False
+    recording: Recording,
+    *,
+    lenient: bool = False,
+    multiple: bool = False,
+    only: ChannelKey | None = None,
 ) -> Inspection:
-    """Read every channel of a recording.
+    """Read every channel of a recording, and report the documents of all or of `only` one.
 
     >>> from stream_struct.files.bundled import load_bundled
     >>> inspect_recording(load_bundled("token-limit")).ending
@@ -49,7 +53,8 @@ def inspect_recording(
     """
     reader = Reader("stable", lenient=lenient, multiple=multiple)
     outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
-    documents = tuple(_found(each) for each in reader.channels.values() if each.holds_document)
+    wanted = (each for key, each in reader.channels.items() if only in (None, key))
+    documents = tuple(_found(each) for each in wanted if each.holds_document)
     dialect = None if recording.is_dressed else reader.dialect
     note = reword(" ".join(filter(None, (recording.note, *reader.notes))), IN_TERMINAL) or None
     message = outcome.message and reword(outcome.message, IN_TERMINAL)

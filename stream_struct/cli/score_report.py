@@ -1,24 +1,28 @@
 """The scores and flickers of some ways on every document of a stream, as `inspect` prints them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.scores import Unit, score
-from stream_struct.analysis.timeline import Timeline
 
 Report = list[dict[str, Any]]
 
 
-def score_report(timeline: Timeline, names: Sequence[str], unit: Unit) -> Report:
+def score_report(channels: Iterable[ChannelTimeline], names: Sequence[str], unit: Unit) -> Report:
     """Score each way on each document that it has frames of. `policy` is the way's name."""
     return [
-        {"channel": channel.number, "policy": name, "counted_per": unit}
+        {
+            "channel": channel.number,
+            "policy": name,
+            "counted_per": way.given_per if unit == "character" else unit,
+        }
         | asdict(score(channel, name, unit))
-        | {"sampled": channel.ways[name].sampled}
-        for channel in timeline.channels
+        | {"sampled": way.sampled, "warning": way.warning or None}
+        for channel in channels
         for name in names
-        if channel.length and name in channel.ways
+        if channel.length and (way := channel.ways.get(name))
     ]
 
 
@@ -32,6 +36,8 @@ def report_lines(report: Report) -> Iterator[str]:
             f"{'no field' if entry['first_position'] is None else f'first field {first}'}, "
             f"{entry['wrong']} wrong, {entry['taken_back']} taken back"
         )
+        if entry["warning"]:
+            yield f"  Warning: {entry['warning']}"
         for flicker in entry["flickers"]:
             path = " ".join(flicker["path"].splitlines()) or "value"
             yield (

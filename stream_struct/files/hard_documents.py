@@ -2,6 +2,11 @@
 
 from typing import Final
 
+from stream_struct.errors import SourceError
+
+HARD: Final = "hard:"
+"""Put before a document's name, it opens that document wherever a FILE goes."""
+
 HARD_DOCUMENTS: Final = {
     "growing-number": '{"total": 42, "tip": 7}',
     "negative-number": '{"low": -12, "high": -3}',
@@ -31,3 +36,11 @@ HARD_DOCUMENTS: Final = {
     "whitespace": '{\n  "a" : [ 1 ,\t2 ] ,\r\n  "b" : " x "\n}',
     "no-whitespace": '{"a":1,"b":[true,"x"],"c":{"d":null},"e":2}',
 }
+
+
+def hard_document(name: str) -> str:
+    """Return the text of one of them."""
+    if name not in HARD_DOCUMENTS:
+        names = ", ".join(HARD_DOCUMENTS)
+        raise SourceError(f"There is no hard document called {name!r}. They are {names}.")
+    return HARD_DOCUMENTS[name]

@@ -11,6 +11,7 @@ from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.bundled import bundled_names, load_bundled
 from stream_struct.files.compression import gunzip
 from stream_struct.files.disk import read_bytes
+from stream_struct.files.hard_documents import HARD, hard_document
 from stream_struct.files.importers import import_raw, import_text
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.limits import check_size
@@ -28,6 +29,8 @@ def open_recordings(
 ) -> list[Recording]:
     """Return the streams in a bundled recording, a file, a folder or standard input (`-`).
 
+    `hard:NAME` is one of the documents of the check.
+
     >>> [recording.provider for recording in open_recordings("growth")]
     ['openai-chat']
     """
@@ -37,6 +40,8 @@ def open_recordings(
     names = bundled_names()
     if isinstance(source, str) and source in names:
         return [load_bundled(source)]
+    if isinstance(source, str) and source.startswith(HARD) and not os.path.lexists(source):
+        return read(hard_document(source.removeprefix(HARD)).encode(), source, plain=True)
     if not os.path.lexists(source):
         raise SourceError(
             f"There is no file or bundled recording called {os.fspath(source)!r}. "

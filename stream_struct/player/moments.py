@@ -12,6 +12,7 @@ from stream_struct.analysis.scores import score
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import SourceError
 from stream_struct.parsing.pointers import pointer_step
+from stream_struct.parsing.policies import POLICIES
 from stream_struct.player.scene import Cue
 
 Moment = int | str
@@ -134,14 +135,20 @@ def _marks_of_values(channel: ChannelTimeline) -> Iterator[Mark]:
 def _marks_for(timeline: Timeline, settings: Mapping[str, Any]) -> dict[str, Mark]:
     """Give each name one meaning: under the chosen policy if it has one, or else under any way.
 
-    So a lesson can show `growing` at the moment when `eager` flickers.
+    So a lesson can show `growing` at the moment when `eager` flickers. If one other parser is
+    compared, a flicker of its own is the one that is meant.
     """
     known: dict[str, Mark] = {}
     policy, channel = settings.get("policy", "eager"), settings.get("channel")
+    others = {name for one in timeline.channels for name in one.ways} - {LOADS, *POLICIES}
+
+    def rank(mark: Mark) -> tuple[bool, bool]:
+        return others == {mark.way} and mark.name.startswith("flicker"), mark.way == policy
+
     for mark in marks(timeline):
         if channel is None or mark.channel in (None, channel):
             earlier = known.setdefault(mark.name, mark)
-            if mark.way == policy != earlier.way:
+            if rank(mark) > rank(earlier):
                 known[mark.name] = mark
     return known
 

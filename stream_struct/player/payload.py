@@ -126,6 +126,7 @@ class PatchWriter:
             "accepted": way.accepted,
             "tried": way.tried,
             "sampled": way.sampled,
+            "warning": _whole(way.warning),
             "release": way.release,
             "scores": {u: _score(score(channel, way.name, u, _MOST_FLICKERS)) for u in units}
             or None,

@@ -81,6 +81,7 @@ def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = No
             "origin": "live" if playable.patch is None else recording.origin,
             "source": " · ".join(filter(None, source)),
             "timed": recording.timed,
+            "plain": recording.reading == "plain",
             "note": recording.note and reword(recording.note, ON_PAGE),
             "watch": what_to_watch(recording),
         },

@@ -8,6 +8,7 @@ from stream_struct.analysis.figure.formats import check_figure, render_figure
 from stream_struct.analysis.figure.one_chart import samples
 from stream_struct.analysis.figure.sheet import Look
 from stream_struct.analysis.growth import Growth
+from stream_struct.analysis.outcomes import Outcome
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.files.bundled import bundled_names, load_bundled
 from tests.analysis.streams import channel_of
@@ -120,7 +121,9 @@ def test_a_bare_figure_keeps_its_labels_and_still_says_that_the_answer_was_cut()
 
 def test_each_compared_parser_has_a_strip_with_its_release_and_says_if_it_was_sampled():
     channel = channel_of(['{"n": 42}'])
-    channel.add_way("<i>mine", [(7, {"n": 4}), (9, {"n": 42})], asked=range(9)).release = "1.2"
+    channel.add_way(
+        "<i>mine", [Outcome(7, {"n": 4}), Outcome(9, {"n": 42})], asked=range(9)
+    ).release = "1.2"
     figure = growth_figure(Growth(channel), "eager")
     assert "<b>&lt;i&gt;mine</b> 1.2, sampled 1 1 7" in words(figure)
     crosses = [trace for trace in go.Figure(figure).data if trace.name == "a value is replaced"]
@@ -129,7 +132,7 @@ def test_each_compared_parser_has_a_strip_with_its_release_and_says_if_it_was_sa
 
 def test_the_csv_has_a_column_for_each_way_and_no_formula():
     channel = channel_of(["[4.5]"])
-    channel.add_way("=mine.jsonl", [(3, [4])])
+    channel.add_way("=mine.jsonl", [Outcome(3, [4])])
     assert render_figure(Growth(channel), "eager", "csv").decode().split() == [
         "characters,json.loads,eager,growing,stable,'=mine.jsonl",
         *("0,0,0,0,0,0", "1,0,0,0,0,0", "2,0,1,0,0,0", "3,0,0,0,0,1", "4,0,1,0,0,1", "5,1,1,1,1,1"),

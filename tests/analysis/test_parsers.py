@@ -13,13 +13,12 @@ DOCUMENT = '{"n": 42, "s": "ab"}'
 
 
 def frames(parser, *lengths):
-    return list(parser.frames(DOCUMENT, lengths))
+    return [outcome[:2] for outcome in parser.frames(DOCUMENT, lengths)]
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
     return tmp_path
 
 
@@ -117,6 +116,7 @@ def cycle(_):
         (lambda _: Record(Model(n=4)), {"model": {"n": 4}}),
         (lambda _: [float("nan"), {1}, b"a"], ["NaN", "{1}", "b'a'"]),
         (lambda _: {(1, 2): 3}, "{(1, 2): 3}"),
+        (lambda _: 10**5000, "<int that cannot be written>"),
         (cycle, "[[[[[[[...]]]]]]]"),
     ],
 )
@@ -133,4 +133,4 @@ def test_a_frame_that_its_parser_changes_later_is_kept_as_it_was():
 def test_a_parser_that_only_waits_is_sampled_too(monkeypatch):
     monkeypatch.setattr("stream_struct.analysis.foreign.BUDGET_SECONDS", 0.05)
     waiting = Reparser("waiting", lambda _: time.sleep(0.06))
-    assert [length for length, _ in waiting.frames("[1, 2, 3]", range(1, 10))] == [1, 9]
+    assert [outcome.length for outcome in waiting.frames("[1, 2, 3]", range(1, 10))] == [1, 9]

@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+from itertools import starmap
 
 import pytest
 from hypothesis import example, given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from stream_struct import LimitError, Parser, flickers
 from stream_struct.analysis import frame_way
 from stream_struct.analysis.foreign import FramesFile, Reparser
+from stream_struct.analysis.outcomes import Outcome
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.analysis.scores import score
 from stream_struct.analysis.timeline import Timeline, build_timeline
@@ -54,7 +56,7 @@ def test_a_policys_way_is_its_parsers_frames(text, policy, size):
 @given(st.lists(any_frame, min_size=12, max_size=12), st.integers(1, 4))
 def test_any_sequence_of_frames_makes_a_way(frames, size):
     channel = channel_of(cut('{"x":["ab"]}', size))
-    way, shown = channel.add_way("theirs", enumerate(frames, 1)), [NOTHING]
+    way, shown = channel.add_way("theirs", starmap(Outcome, enumerate(frames, 1))), [NOTHING]
     for length, frame in enumerate(frames, 1):
         shown.append(shown[-1] if frame is None else frame)
         assert way.frame(length) == shown[-1]
@@ -74,7 +76,7 @@ def test_a_replaced_value_is_marked_though_it_leaves_no_notch():
 def test_wrong_counts_each_value_that_the_document_does_not_confirm():
     channel = channel_of(['{"name": "Tea"}'])
     frames = [(4, {"na": None}), (8, {"name": ""}), (12, {"name": "Te"}), (15, {"name": "Tee"})]
-    channel.add_way("theirs", frames)
+    channel.add_way("theirs", starmap(Outcome, frames))
     result = score(channel, "theirs", "character")
     assert (result.first_length, result.wrong, result.taken_back) == (4, 2, 1)
 
@@ -90,7 +92,7 @@ def test_a_way_says_how_many_prefixes_it_was_given():
         (1, False),
     ]
     assert (call.ways["loads"].tried, "file" in call.ways) == (None, False)
-    assert answer.add_way("slow", [(6000, [])], answer.looks).sampled
+    assert answer.add_way("slow", [Outcome(6000, [])], answer.looks).sampled
 
 
 def test_a_frame_that_nests_too_deep_is_not_accepted():
@@ -102,13 +104,13 @@ def test_frames_that_change_too_much_are_refused(monkeypatch):
     channel = channel_of(["[1, 2, 3]"])
     monkeypatch.setattr(frame_way, "MAX_EDITS", 20)
     with pytest.raises(LimitError, match="frames of theirs"):
-        channel.add_way("theirs", [(n, [n] * 5) for n in range(1, 9)])
+        channel.add_way("theirs", [Outcome(n, [n] * 5) for n in range(1, 9)])
 
 
 def test_a_value_that_comes_back_is_not_recorded_again():
     whole = {"rows": [{"text": "x" * 50} for _ in range(50)]}
     channel = channel_of([json.dumps(whole)])
-    way = channel.add_way("theirs", [(n, whole if n % 2 else {}) for n in range(1, 100)])
+    way = channel.add_way("theirs", [Outcome(n, whole if n % 2 else {}) for n in range(1, 100)])
     assert len(way.trace) + len(way.trace.edits) < 300
 
 

@@ -11,8 +11,9 @@ from stream_struct.analysis.check.judge import Judge
 from stream_struct.analysis.check.prefixes import HOW_PREFIXES_ARE_CHOSEN
 from stream_struct.analysis.check.reference import Reference
 from stream_struct.analysis.check.report import PROMISES, Finding, Report, with_commands
+from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
 from stream_struct.analysis.outcomes import Outcome
-from stream_struct.errors import LimitError
+from stream_struct.errors import LimitError, SourceError
 
 Run = Callable[[str, Sequence[int]], Iterable[Outcome]]
 """Gives a parser the prefixes of a text that have these lengths, in order."""
@@ -26,10 +27,12 @@ def check(
     run: Run,
     promises: Iterable[str] = PROMISES,
     command_for: Callable[[Finding], str | None] = lambda _: None,
+    lengths: Sequence[int] | None = None,
 ) -> Report:
     """Judge a parser on JSON texts, given by name. A call that never came back ends the check.
 
-    `command_for` returns the shell command that plays the moment of a finding.
+    `command_for` returns the shell command that plays the moment of a finding. `lengths` are
+    for a parser that was run elsewhere, and was given only those prefixes.
 
     >>> import json
     >>> from functools import partial
@@ -40,8 +43,9 @@ def check(
     """
     chosen = _require_promises(promises)
     findings, notes, tried, prefixes = list[Finding](), list[str](), 0, 0
+    has_whole = False
     for name, text in documents.items():
-        reference = Reference(text)
+        reference = Reference(text, lengths)
         judge = Judge(name, reference, chosen)
         try:
             findings += judge.findings(run(text, reference.lengths))
@@ -49,9 +53,14 @@ def check(
             raise LimitError(f"The parser's frames of {name} nest too deeply to compare.") from None
         tried, prefixes = tried + 1, prefixes + judge.prefixes
         notes += _notes_on(name, reference)
+        has_whole |= reference.is_whole
         if judge.stopped:
             notes.append(f"The check stopped in {name}, so later prefixes were not tried.")
             break
+    if not has_whole:
+        chosen = tuple(promise for promise in chosen if promise != "ends-right")
+    if not (chosen or findings):
+        raise SourceError("No document is whole, so ends-right cannot be tried.")
     findings.sort(key=lambda finding: finding.at)
     report = Report(tuple(findings), tried, prefixes, chosen, tuple(notes))
     return with_commands(report, command_for)
@@ -70,8 +79,13 @@ def _notes_on(name: str, reference: Reference) -> Iterable[str]:
             f"{name} is valid JSON for {reference.size:,} characters but does not finish, so "
             "ends-right was not tried on it."
         )
-    if len(reference.lengths) < reference.size:
+    if len(reference.lengths) < reference.size or reference.size > EVERY_PREFIX_UP_TO:
+        how = (
+            HOW_PREFIXES_ARE_CHOSEN
+            if reference.chose_lengths
+            else "those that its parser was given"
+        )
         yield (
             f"{name} has {reference.size:,} characters, and {len(reference.lengths):,} of its "
-            f"prefixes were tried: {HOW_PREFIXES_ARE_CHOSEN}."
+            f"prefixes were tried: {how}."
         )

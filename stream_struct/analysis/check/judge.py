@@ -1,6 +1,6 @@
 """Hold one parser's outcomes on one document to the promises."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
@@ -116,15 +116,16 @@ class Judge:
 
 
 def _deadlines(reference: Reference) -> dict[int, list[Node]]:
-    """Return the fields that are due at each length.
+    """Return the fields that are due at each length that is tried.
 
-    A field is left out if a prefix was skipped on which the parser might have shown it.
+    A field is left out if we skipped a prefix on which the parser might have shown it.
     """
     lengths, due = reference.lengths, defaultdict(list)
     for field in reference.due_fields():
-        tried = bisect_left(lengths, field.due + 1) - bisect_left(lengths, field.shown)
-        if tried == field.due + 1 - field.shown:
-            due[field.due].append(field.node)
+        first, last = bisect_left(lengths, field.shown), bisect_left(lengths, field.due)
+        has_gap = bisect_right(lengths, field.due) - first <= field.due - field.shown
+        if last < len(lengths) and not (has_gap and reference.chose_lengths):
+            due[lengths[last]].append(field.node)
     return dict(due)
 
 

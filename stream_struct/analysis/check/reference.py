@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ class DueField(NamedTuple):
 class Reference:
     """A text as strict JSON. Only its first `size` characters count, if the rest is not valid."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, lengths: Sequence[int] | None = None) -> None:
         parser = Machine("eager", strict=True, log_changes=True)
         self._recorder = recorder = PolicyRecorder(parser, ("eager", "stable"))
         recorder.feed(text)
@@ -39,7 +39,12 @@ class Reference:
         recorder.finish(whole=True)
         self.text, self.size, self.trace = text, recorder.valid, recorder.trace
         self.is_whole = parser.done and parser.error is None
-        self.lengths = prefix_lengths(text[: self.size])
+        self.chose_lengths = lengths is None
+        self.lengths = (
+            prefix_lengths(text[: self.size])
+            if lengths is None
+            else lengths[: bisect_right(lengths, self.size)]
+        )
         self._eager, self._stable = recorder.ways
 
     @cached_property

@@ -59,7 +59,8 @@ def _strip(sheet: Sheet, name: str, policy: Policy, axis: str) -> None:
 def _captions(sheet: Sheet, name: str, y: float) -> None:
     way, score = sheet.growth.ways[name], sheet.growth.scores[name]
     source = "stream_struct" if name in POLICIES else way.release
-    detail = ", ".join(filter(None, [source, "sampled" * (way.sampled and name != LOADS)]))
+    unit = f"per {way.given_per}" * (way.given_per != "character")
+    detail = ", ".join(filter(None, [source, unit, "sampled" * (way.sampled and name != LOADS)]))
     label = f"<b>{clipped(name, _LONGEST_NAME)}</b>"
     sheet.text(label, EDGE, y - 9 * bool(detail), color=sheet.colour(name))
     if detail:

@@ -54,6 +54,7 @@
  * @property {number} accepted How many prefixes gave a value.
  * @property {number | null} tried How many prefixes it was given, if not all.
  * @property {boolean} sampled Whether prefixes were left out to save time.
+ * @property {string} warning Why its scores may mislead, as when it raised on every prefix.
  * @property {string} release The version of someone else's parser.
  * @property {Record<Unit, Score> | null} scores
  */
@@ -131,10 +132,12 @@
  * @typedef {object} Scene What the page asks the player to show.
  * @property {string} id Names the stream: the position is kept while it stays the same.
  * @property {string | null} patch The whole timeline as JSON, or `null` while the stream is live.
- * @property {{title: string, origin: string, source: string, timed: boolean,
+ * @property {{title: string, origin: string, source: string, timed: boolean, plain: boolean,
  *   note: string | null, watch?: string | null}} about
  * @property {Record<string, string> | null} link The query that opens this stream, if any can.
- * @property {{id: string, at: number | null, settings: Partial<Settings>}} cue
+ * @property {{id: string, at: number | null, settings: Partial<Settings>, playing?: boolean}} cue
+ * @property {{at: number | null, settings: Partial<Settings>}} [own] How it starts when its
+ *   address says nothing more.
  * @property {Lesson | null} lesson
  * @property {Record<"light" | "dark", Theme>} themes
  * @property {string} samplingNote What to say of a document on which `json.loads` was sampled.

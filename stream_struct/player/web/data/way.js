@@ -33,7 +33,14 @@ export class Way {
     /** @type {number[]} For a policy, the number of a reason at each of the channel's marks. */
     this.reasons = [];
     /** @type {Summary} */
-    this.summary = { accepted: 0, tried: null, sampled: false, release: "", scores: null };
+    this.summary = {
+      accepted: 0,
+      tried: null,
+      sampled: false,
+      warning: "",
+      release: "",
+      scores: null,
+    };
   }
 
   /** Its values, which are built only once a form shows them: the chart needs none. */

@@ -32,6 +32,9 @@ export function columnsOf(chosen, measured) {
   return [...USUAL.filter((name) => !SPARE.slice(0, others.length).includes(name)), ...others];
 }
 
+/** @param {Moment} moment Plain text has no deltas of its own, so it is scored per character. */
+const unitOf = ({ scene, settings }) => (scene.about.plain ? "character" : settings.counting);
+
 /**
  * Name a moment as the chart does, and as the counter does too if they differ.
  * @param {number} length
@@ -123,7 +126,7 @@ function createColumn(index, onChoose, controls) {
    * @param {string[]} offered
    */
   function draw(moment, name, offered) {
-    const { channel, settings, timeline } = moment;
+    const { channel, timeline } = moment;
     const way = channel.way(name);
     if (offerChanged(name, offered.join())) {
       picker.replaceChildren(...offered.map((one) => new Option(one, one, false, one === name)));
@@ -134,7 +137,7 @@ function createColumn(index, onChoose, controls) {
     }
     element.style.setProperty("--ss-accent", strokeOf(name, moment).color);
     form.draw(moment, name);
-    const score = way.summary.scores?.[settings.counting];
+    const score = way.summary.scores?.[unitOf(moment)];
     if (!scoreChanged(score, timeline.status.ending, channel)) return;
     opener.disabled = !score;
     const { tried, sampled } = way.summary;
@@ -187,7 +190,8 @@ export function createCompare(controls) {
       names = columnsOf(settings.columns, measured);
       const canMeasure = controls.host.read && scene.patch !== null && timeline.answers.length;
       const offered = [...new Set([...measured, ...((canMeasure && scene.comparable) || [])])];
-      counting.show(settings.counting);
+      counting.show(unitOf(moment));
+      counting.buttons[0].hidden = scene.about.plain;
       element.style.setProperty("--ss-columns", `${names.length}`);
       setChildren(
         element,

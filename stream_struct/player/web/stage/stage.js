@@ -9,6 +9,12 @@ import { createEnding, describeTiming } from "./ending.js";
 
 /** @import { Controls, Moment, View } from "../types.js" */
 
+/** @param {Moment} moment Say which parsers failed, since an empty form would not show why. */
+function describeWarnings({ channel }) {
+  const failed = [...channel.ways.values()].filter((way) => way.summary.warning);
+  return failed.map((way) => `${way.name}: ${way.summary.warning}`).join("\n");
+}
+
 /**
  * @param {Controls} controls
  * @param {() => void} invalidate
@@ -23,6 +29,7 @@ export function createStage(controls, invalidate) {
   const [title, promise] = [el("h2", "card-title accent"), el("span", "footnote promise")];
   const card = el("section", "card", el("div", "card-head", title, promise), form.element);
   const single = el("div", "stage single", card, chart.element);
+  const warnings = el("p", "way-warnings");
   const foot = el("div", "foot");
   const element = el("div", "middle");
   /** @type {Moment} */
@@ -41,7 +48,9 @@ export function createStage(controls, invalidate) {
       shown = moment;
       const { policy, view } = moment.settings;
       const comparing = view === "compare";
-      setChildren(element, [comparing ? compare.element : single, foot]);
+      setText(warnings, describeWarnings(moment));
+      warnings.hidden = !warnings.textContent;
+      setChildren(element, [comparing ? compare.element : single, warnings, foot]);
       setChildren(foot, [ending.element, comparing ? compare.counting : timing]);
       ending.draw(moment);
       if (comparing) {
