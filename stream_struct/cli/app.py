@@ -1,12 +1,13 @@
 """`stream-struct app`: start the Streamlit app."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from stream_struct.cli.compare import compare_option
+from stream_struct.cli.compare import compare_option, on_channel
 from stream_struct.cli.options import Opening, opening_options
+from stream_struct.parsing.policies import POLICIES
 
 if TYPE_CHECKING:
     from stream_struct.analysis.foreign import OtherParser
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 @click.option(
     "--lessons", metavar="FILE", help="Your own tour, as TOML. The bundled one is `tour`."
 )
+@click.option("--policy", type=click.Choice(POLICIES), help="The policy to open on.")
+@click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
+@click.option("--channel", type=click.IntRange(0), metavar="N", help="The channel to open on.")
+@click.option("--at", metavar="MOMENT", help="Where to pause, as in 42 or flicker:/total.")
 def app(
     file: str | None,
     port: int | None,
@@ -35,15 +40,19 @@ def app(
     opening: Opening,
     parsers: "list[OtherParser]",
     lessons: str | None,
+    **link: Any,
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
     from stream_struct.files.loading import STANDARD_INPUT
+    from stream_struct.player.cues import read_settings
+    from stream_struct.player.links import write_settings
     from stream_struct.ui.setup import Setup
 
     def reopen(plain: bool) -> "list[Recording]":
         pointer = None if plain else opening.pointer
         return replace(opening, plain=plain, pointer=pointer).streams(file)
 
+    at, settings = read_settings(link)
     is_named = file not in (None, STANDARD_INPUT)
     schema = opening.schema.as_posix() if opening.schema else None
     source = {"schema": schema, "pointer": opening.pointer, "stream": opening.stream}
@@ -57,8 +66,9 @@ def app(
             "multiple": opening.multiple,
             "compare": [parser.name for parser in parsers],
         },
-        parsers=parsers,
+        parsers=on_channel(parsers, link["channel"]),
         lessons=lessons,
+        query=write_settings({"at": at, **settings}),
     )
 
     from stream_struct.ui.launch import launch
