@@ -34,7 +34,7 @@ def import_strings(text: str, first_line: int) -> Recording | None:
     if not (is_log and any(deltas)):
         return None
     if not holds_document("".join(deltas)):
-        if not whole:
+        if not whole or len(deltas) == 1:  # a string alone is itself a document
             return None
         raise SourceError("The lines are JSON strings, but they do not join into JSON.")
     line = first_line + text.count("\n", 0, text.index(rest, end))

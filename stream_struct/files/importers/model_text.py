@@ -8,6 +8,7 @@ from typing import Final
 
 from stream_struct.controls import USE_PLAIN
 from stream_struct.errors import InvalidJSONError, LimitError, SourceError
+from stream_struct.files.importers.pointer import decode
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.document import Document
@@ -35,14 +36,14 @@ def import_plain(text: str) -> Recording:
 
 
 def holds_document(text: str) -> bool:
-    """Whether a document starts in the text, valid or not."""
+    """Whether a document starts in the text, valid or not, or the text is one JSON string."""
     document = Document("stable", forgiving=True)
     with suppress(InvalidJSONError):
         for at in range(0, len(text), _BLOCK):
             document.feed(text[at : at + _BLOCK])
             if document.started:
                 break
-    return document.started or document.needs_the_end
+    return document.started or document.needs_the_end or isinstance(decode(text), str)
 
 
 def lenient_document() -> Document:

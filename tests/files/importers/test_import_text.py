@@ -206,3 +206,8 @@ def test_a_saved_error_body_is_the_providers_error():
 def test_anything_else_is_refused_with_its_cause(content, cause):
     with pytest.raises((SourceError, LimitError), match=cause):
         load(content)
+
+
+@pytest.mark.parametrize("text", ['"hello"', ' "hello"\r\n', '""', '"a \\"b\\""', "42", "null"])
+def test_a_single_value_of_any_type_plays(text):
+    assert read(text) == ("complete", [json.loads(text)])
