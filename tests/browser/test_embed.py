@@ -72,3 +72,35 @@ def test_it_plays_only_while_it_is_seen_and_loops(blog):
     page.locator("iframe").scroll_into_view_if_needed()
     frame.wait_for_function("() => document.querySelector('[data-ending=truncated]')")
     frame.wait_for_function("() => document.querySelector('[data-ending=pending]')")
+
+
+def test_a_finger_seeks_by_a_tap_or_a_drag_but_not_by_a_scroll_and_leaves_no_tooltip(offline):
+    phone = {"has_touch": True, "is_mobile": True}
+    page = offline(load_bundled("growth"), at=10, size=(390, 600), chart=True, context=phone)
+    session = page.context.new_cdp_session(page)
+
+    def swipe(share, across, down):
+        box = page.locator(POSITION).bounding_box()
+        x, y = box["x"] + box["width"] * share, box["y"] + box["height"] / 2
+        for step in range(11):
+            point = {"x": x + across * step / 10, "y": y + down * step / 10}
+            kind = "touchMove" if step else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        frames_pass(page, 3)
+
+    swipe(0.5, 0, 0)
+    assert position(page) == pytest.approx(75, abs=3)
+    swipe(0.5, 200, 0)
+    assert position(page) == 150
+    swipe(0.2, 2, -80)
+    assert position(page) == 150
+    page.wait_for_function("scrollY > 0")
+
+    page.wait_for_selector(".ss-plot .trace")
+    frame = page.locator(".ss-plot-frame")
+    frame.tap()
+    assert position(page) < 150
+    x, y, width, height = frame.bounding_box().values()
+    reaches_plotly = "([x, y]) => document.elementFromPoint(x, y).closest('.ss-plot') !== null"
+    assert not page.evaluate(reaches_plotly, [x + width / 2, y + height / 2])

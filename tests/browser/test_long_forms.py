@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
+from stream_struct.player.export import export_html
+from stream_struct.player.scene import Cue
+from stream_struct.player.tour_file import TourFile
 from tests.analysis.streams import cut, recording_of
 from tests.browser.driving import (
     field,
@@ -90,3 +93,42 @@ def test_at_the_end_all_four_forms_show_the_end(offline):
     page = offline(load_bundled("report"), at=99_999, view="compare")
     expect(page.locator("[data-current]")).to_have_count(4)
     expect(page.locator('[data-policy="json.loads"] [data-current]')).to_be_in_viewport()
+
+
+def test_projector_mode_keeps_the_arriving_field_in_view(offline):
+    page = offline(load_bundled("report"), at=15_000, size=(1280, 720), present=True)
+    for name in (None, "Exit projector mode", "Projector mode"):
+        if name:
+            press(page, name)
+        frames_pass(page, 5)
+        expect(page.locator("[data-policy=eager] [data-current]")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_lesson_shows_what_it_talks_about_on_a_small_screen(visit, tmp_path):
+    path = tmp_path / "tour.html"
+    path.write_bytes(export_html(None, Cue(), TourFile().read(), plotly="cdn"))
+    page = visit(path.as_uri(), size=(1280, 720))
+    for query in ("lesson=8", "lesson=10", "lesson=8&present=1", "lesson=10&present=1"):
+        page.goto(f"{path.as_uri()}?{query}")
+        text = page.get_by_label("Buffer", exact=True).locator("> div")
+        expect(text, query).to_be_in_viewport(ratio=0.95)
+
+
+def test_the_buttons_of_a_long_form_are_clear_of_each_other_and_keep_the_focus(offline):
+    page = offline(load_bundled("report"), at=20_000)
+    form = page.locator(".ss-form")
+    earlier, later, follow = (
+        page.get_by_role("button", name=name) for name in ("Show earlier", "Show later", "Follow")
+    )
+    while earlier.is_visible():
+        earlier.press("Enter")
+    expect(form).to_be_focused()
+    later.focus()
+    above, below = later.bounding_box(), follow.bounding_box()
+    assert above["y"] + above["height"] <= below["y"]
+    while later.is_visible():
+        later.press("Enter")
+    expect(form).to_be_focused()
+    follow.press("Enter")
+    expect(follow).to_be_hidden()
+    expect(form).to_be_focused()

@@ -36,7 +36,7 @@ export function createForm(kind) {
   const resume = button("Follow the stream", stopReading);
   resume.classList.add("ss-resume", "ss-primary");
   const element = el("div", "form", before, earlier, fields, overflow, later, after, empty, resume);
-  if (scrolls) element.tabIndex = 0;
+  element.tabIndex = scrolls ? 0 : -1;
   element.role = "group";
   const drawRows = createWidgetList(fields, narrow);
   const follower = createFollower(element, startReading, stopReading);
@@ -110,9 +110,11 @@ export function createForm(kind) {
     const row = built && borrows ? emptied(built, ended ? "absent" : "waiting") : built;
     const begun = built !== null && built.status !== "waiting" && built.status !== "absent";
     const paint = () => {
+      const focused = [earlier, later, resume].find((one) => one.matches(":focus"));
       earlier.hidden = !begun || first === 0;
       later.hidden = !begun || drawn.last === latest;
       resume.hidden = !pinned;
+      if (focused?.hidden) element.focus({ preventScroll: true });
       overflow.hidden = !row?.overflows;
       setText(earlier, `Show earlier values (${formatCount(first)})`);
       setText(later, `Show later values (${formatCount(latest - drawn.last)})`);

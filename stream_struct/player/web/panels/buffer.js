@@ -30,13 +30,14 @@ function createText(parts, controls) {
    * @param {number[]} ends The channel offset where each part ends.
    * @param {string} addition
    */
-  function draw({ channel, offset }, ends, addition) {
-    if (!changed(channel, offset, addition, ...ends)) return;
+  function draw({ channel, offset, scene }, ends, addition) {
+    if (!changed(channel, offset, !scene.lesson, addition, ...ends)) return;
     let from = Math.max(0, Math.ceil((offset - WINDOW) / STRIDE) * STRIDE);
     setAttribute(element.children[0], "data-clipped", from > 0);
     spans.forEach((span, index) => {
       const to = Math.max(from, Math.min(ends[index], offset));
-      span.replaceChildren(...withRepairs(channel, from, to, controls));
+      const pieces = withRepairs(channel, from, to, controls);
+      span.replaceChildren(...(scene.lesson ? pieces.flatMap(withLinesJoined) : pieces));
       from = to;
     });
     setText(added, addition);
@@ -63,6 +64,17 @@ function withRepairs(channel, from, to, controls) {
     from = offset + 1;
   }
   return [...parts, channel.slice(from, to)];
+}
+
+/**
+ * A lesson leaves the buffer room for only two lines, so each line break is drawn as a sign.
+ * @param {string | HTMLElement} piece
+ * @returns {(string | HTMLElement)[]}
+ */
+function withLinesJoined(piece) {
+  if (typeof piece !== "string") return [piece];
+  const parts = piece.split(/(\n[ \t]*)/);
+  return parts.map((part, index) => (index % 2 ? el("span", "line-break", part) : part));
 }
 
 /** @param {[look: string, label: string][]} entries */

@@ -11,6 +11,7 @@ import {
   setAttribute,
   setText,
 } from "../dom.js";
+import { createScrubber } from "./scrubber.js";
 
 /** @import { Controls, Policy, View } from "../types.js" */
 
@@ -30,9 +31,7 @@ export const PROMISES = {
 export function createTransport(controls) {
   const play = button("Play", controls.toggle, "play");
   play.classList.add("ss-play");
-  const range = el("input", "range");
-  Object.assign(range, { type: "range", min: "0", step: "1", ariaLabel: "Position" });
-  range.addEventListener("input", () => controls.seek(range.valueAsNumber));
+  const scrubber = createScrubber(controls.seek);
   const [total, part] = [el("span", "counter"), el("span", "counter part")];
   const counters = el("span", "counters", total, part);
   const unit = select(
@@ -79,7 +78,7 @@ export function createTransport(controls) {
       unit,
       button("Step forward", () => controls.step(1), "forward"),
     ),
-    el("div", "cluster scrubber", range, counters),
+    el("div", "cluster scrubber", scrubber.element, counters),
     el("div", "cluster pacing", speed, pace),
     el("div", "cluster modes", policy.element, present),
   );
@@ -109,10 +108,7 @@ export function createTransport(controls) {
         present.replaceChildren(...(presenting ? [icon("cross"), "Exit"] : [icon("expand")]));
       }
       const size = formatCount(timeline.size);
-      // Setting either repaints the page, even if it is the same, as it is between live patches.
-      setAttribute(range, "max", `${timeline.size}`);
-      if (range.valueAsNumber !== position) range.value = `${position}`;
-      range.style.setProperty("--ss-done", `${(100 * position) / (timeline.size || 1)}%`);
+      scrubber.draw(position, timeline.size);
       // The chart and the scores count the document alone, and links the whole stream.
       const differ =
         channel.length > 0 && channel.length !== timeline.size && timeline.status.ending;
