@@ -104,7 +104,8 @@ def _sole_delta(
     """Return the place and the text of an event's delta, if that is all that the event holds."""
     if len(deltas) == 1 and (delta := deltas[0]).text and delta.kind != "reasoning":
         for pointer in facts.deltas:
-            if reduce(member, pointer_keys(pointer), event) == delta.text:
+            found: object = reduce(member, pointer_keys(pointer), event)
+            if found == delta.text:
                 return (delta.key, pointer), delta.text
     return None, ""
 
