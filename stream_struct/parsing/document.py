@@ -1,41 +1,42 @@
-"""Find the JSON in what a model writes: after reasoning, in a fence, or between prose.
+"""Read the JSON in what a model writes: after reasoning, in a fence, or between prose.
 
-These are further states of the machine, before and after the document, so that the document's own
-deltas pay nothing for the search and offsets count from the start of the whole text.
+`spans` splits the text, and `candidates` chooses among its brackets. This module runs those two
+steps as further states of the machine, before and after the document. So the document's own deltas
+pay nothing for the search, and offsets count from the start of the whole text.
 """
 
 import re
+from contextlib import suppress
 from typing import Any, Final
 
-from stream_struct.errors import InvalidJSONError
+from stream_struct.errors import InvalidJSONError, LimitError, StreamStructError
+from stream_struct.parsing.brackets import SCALAR_ARRAY, try_parsing
+from stream_struct.parsing.candidates import Candidate, Chooser, Verdict
+from stream_struct.parsing.fragments import (
+    ONLY_IN_REASONING,
+    JsonDetector,
+    colon_of_key,
+    continues_json,
+    is_broken_record,
+)
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scan_lead, scanner
 from stream_struct.parsing.habits import VALUE_START, advice
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
-from stream_struct.parsing.openings import Verdict, is_markdown, judge_bracket, opens_scalars, trial
 from stream_struct.parsing.policies import NOTHING, Policy
+from stream_struct.parsing.spans import Position, Splitter, find_unopened, scan_link_text
 
-_REASONING: Final = "(?:think|thinking|thought|reasoning)"
-_ATTRIBUTES: Final = r"[ \t][^<>\n]{0,100}"
-_TAG: Final = re.compile(f"<(/?)({_REASONING})(?:{_ATTRIBUTES})?(?<!/)>", re.IGNORECASE)
-_CLOSING_TAG: Final = re.compile(f"</({_REASONING}) ?>", re.IGNORECASE)
-_CUT_TAG: Final = re.compile(rf"</?(?:[a-z]{{0,9}}|{_REASONING}{_ATTRIBUTES})\Z", re.IGNORECASE)
-_FENCE: Final = re.compile(
-    r"(?:```|~~~) ?json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
-)
-_CUT_FENCE: Final = re.compile(r"``?|~~?|(?:```|~~~) ?(?:[\w-]*+[ \t]*+(?:\w++(?:=.*)?)?)")
-_CUT_OPENING: Final = re.compile(rf"[\[{{{BLANKS}0-9]*")
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
-_KEY: Final = re.compile(r'[{,][\s>]*+"[^"\n]*+"\s*+(:)\s*+\Z')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
-_IN_LINK: Final = r"[^][{<\n]*+"
-_LINK_TEXT: Final = re.compile(rf"\[{_IN_LINK}")
-_scan_link_text: Final = scanner(_IN_LINK)
 _scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
-_scan_prose: Final = scanner(r"[^\[{<`~]*")
 
-# Each fault that is disowned has cost a pass over the text, to find its line.
-_MOST_DISOWNED: Final = 100
+# Each fault that is taken back has cost a pass over the text, to find its line.
+_MOST_RESTARTS: Final = 100
+
+_CALL_LEFT_IN_TEXT: Final = (
+    "the markup of a tool call that the server left in the text. Its parameters are not the "
+    "answer: turn on the server's tool call parser for this model"
+)
 
 
 class Document(Mender):
@@ -47,8 +48,9 @@ class Document(Mender):
     """
 
     __slots__ = (
-        "_after_prose", "_before", "_channel", "_disowned", "_fallback", "_forgiving", "_further",
-        "_lead_bracket", "_may_be_citation", "_mention", "_open_tag", "_passed_over",
+        "_call", "_call_is_quoted", "_channel", "_chooser", "_example", "_forgiving", "_found_at",
+        "_has_call", "_line", "_may_be_citation", "_reasoning", "_restarts", "_second",
+        "_splitter",
     )  # fmt: skip
 
     def __init__(
@@ -63,21 +65,22 @@ class Document(Mender):
     ) -> None:
         self._channel = channel or forgiving
         self._forgiving = forgiving
-        self._disowned: list[str] = []  # a note on each
+        self._has_call = False  # whether the stream has a tool call of its own
+        self._reasoning = JsonDetector()
+        self._restarts: list[str] = []  # a note on each time that JSON was taken back
         super().__init__(policy, lenient=lenient, multiple=multiple, log_changes=log_changes)
 
     def _reset(self) -> None:
         super()._reset()
         self._step = Document._lead
-        self._before = ""  # the last character of prose that is no space
-        self._after_prose = False
-        self._open_tag = ""
+        self._splitter, self._chooser = Splitter(), Chooser()
+        self._found_at: Position | None = "first"  # of the latest document; None in a json fence
+        self._example: Machine | None = None  # reads the JSON in code, to find where it ends
+        self._line: list[str] = []  # in a run of documents, the line of prose so far
         self._may_be_citation = False
-        self._fallback: int | None = None  # these five are offsets
-        self._mention: int | None = None
-        self._lead_bracket: int | None = None
-        self._passed_over: int | None = None
-        self._further: int | None = None
+        self._call: int | None = None  # the offset of the first tool call markup
+        self._call_is_quoted = True  # whether all such markup is in code
+        self._second: int | None = None  # the offset of a second document
 
     def twin(self, policy: Policy) -> "Document":
         """Return a new machine, which logs its changes, for this one's text from `start` on."""
@@ -85,58 +88,66 @@ class Document(Mender):
         twin._step = Document._before_document
         return twin
 
+    def excuse(self) -> None:
+        """Say that the stream has a tool call, so that the text need not yield an answer."""
+        self._has_call = True
+
     def settle(self) -> None:
         """Decide what was waiting for more text. A document that is cut stays open."""
+        guess = self._draft if self.guesser else NOTHING
         super().settle()
-        if not self.started and self.error is None and (start := self._last_resort) is not None:
-            self._offset, self._carry = start, self.text[start:]
-            self._step, self._after_prose, self._passed_over = Document._before_document, True, None
-            super().settle()
-
-    def excuse(self) -> None:
-        """Take a leading `[like this]` for prose after all, since the answer lies elsewhere."""
-        self._lead_bracket = None
+        self._refuse_call_markup()
+        self._refuse_last_line()
+        if not self.started and self.error is None:
+            self._read_fallback()
+            if self.done and guess is not NOTHING:
+                self.changed = repr(self._draft) != repr(guess)
 
     def settle_prefix(self) -> None:
         """Settle text that may go on. What could yet be prose is shown, but is never a fault."""
+        self._refuse_call_markup()
         if self.error is None and not self.done:
             had_started = self.started
             self.settle()
             if self.error is not None and not had_started:
                 self._reset()
 
+    def finish(self, whole: bool) -> None:
+        """End the input without raising. If it is cut in the only example, that is unfinished."""
+        in_only_example = self._example is not None and self._chooser.counts[Verdict.EXAMPLE] == 1
+        super().finish(whole or in_only_example)
+
     @property
     def needs_the_end(self) -> bool:
         """Whether the text is a document if it ends here, but may go on to be something else."""
         if self.started or self.error is not None:
             return super().needs_the_end
-        in_sentence = self._before not in "\r\n" and "{" not in self._carry  # so it is prose
-        held = None if in_sentence else self._trial(self._carry)
-        return self._fallback is not None or bool(held and (held.done or held.needs_the_end))
+        if self._chooser.has_fallback or self._call is not None:
+            return True
+        is_prose = self._splitter.position == "sentence" and "{" not in self._carry
+        held = None if is_prose or self._example else self._try_parsing(self._carry)
+        return bool(held and (held.done or held.needs_the_end))
 
     @property
     def trailing(self) -> str:
-        """The text after the document."""
+        """The text after the document. Each read copies it."""
         return self.text[self.end :] if self.done else ""
 
     @property
     def notes(self) -> list[str]:
         """Sentences on any JSON that is not part of the value."""
-        notes = list(dict.fromkeys(self._disowned))
-        if self._passed_over is not None:
-            hint = "" if self.started else " To read them, pass lenient=True (--lenient)."
-            notes.append(f"The braces at offset {self._passed_over} were taken for prose.{hint}")
-        if self._mention is not None:
-            notes.append(f"The JSON in the sentence at offset {self._mention} was taken for prose.")
+        notes = [*dict.fromkeys(self._restarts), *self._chooser.notes(found_document=self.started)]
         if self._may_be_citation and self.error is None and self.trailing.strip()[:1] not in "<`.":
             notes.append("Prose follows the document on its line, so it may be only a citation.")
-        if self._open_tag:
+        if (marker := self._splitter.marker) and marker.span == "reasoning":
+            notes.append(f"{marker.opening} was never closed, so the rest was taken for reasoning.")
+        elif self._reasoning.found and not (self.started or self._has_call or notes):
+            notes.append(ONLY_IN_REASONING)
+        if self._call is not None and self.error is None:
+            notes.append(f"The tool call markup at offset {self._call} was passed over.")
+        if self._second is not None:
             notes.append(
-                f"<{self._open_tag}> was never closed, so the rest was taken for reasoning."
-            )
-        if self._further is not None:
-            notes.append(
-                f"Another document begins at offset {self._further}, and only the first was read. "
+                f"Another document begins at offset {self._second}, and only the first was read. "
                 + advice("multiple")
             )
         return notes
@@ -146,171 +157,188 @@ class Document(Mender):
         return " ".join([super()._absence, *self.notes])
 
     @property
-    def _last_resort(self) -> int | None:
-        """Where the document starts if no other comes. Like `[oops]`, it may be a broken one."""
-        lead = self._lead_bracket
-        if self._fallback is None and lead is not None and not is_markdown(self.text, lead):
-            return lead
-        return self._fallback
-
-    @property
     def _is_cut(self) -> bool:
         in_comment = self._step is Document._block_comment
         return in_comment or (self._step is Document._fenced and not self.done)
 
-    # Before the document
+    def _window(self, text: str, pos: int) -> tuple[str, bool]:
+        """Return the text that may be looked at to decide what is at `pos`, and if it may grow."""
+        window = text[pos : pos + LOOKAHEAD]
+        return window, not self._ending and len(window) < LOOKAHEAD
+
+    def _try_parsing(self, text: str) -> Machine | None:
+        return try_parsing(text, lenient=self.lenient, multiple=bool(self._floor))
+
+    # First in the text or, in a run of documents, straight after one
 
     def _lead(self, text: str, pos: int) -> int:
-        """Read what comes first in the text or, in a run of documents, straight after one."""
         char = text[pos]
         if char in BLANKS or char == "\ufeff":
             return scan_lead(text, pos).end()
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "a value", "comment")
-        if char == "{" or (char == '"' and not (self._channel or self.started)):
-            return self._found(text, pos)
-        verdict: Verdict = "prose"
-        if char in VALUE_START and char != "[":
-            verdict = self._judge_scalar(text[pos : pos + LOOKAHEAD])
-        if verdict == "prose":
-            self._step = Document._prose
-            return pos
-        return self._obey(verdict, text, pos, pos)
+        if char == "{" and not self._splitter.in_code:
+            return self._begin_document(text, pos)
+        if char == '"' and not (self._channel or self.started):
+            return self._begin_document(text, pos)
+        is_scalar = char in VALUE_START and char not in "[{" and self._is_lone_scalar(text, pos)
+        if is_scalar is None:
+            return self._wait(text, pos)
+        if is_scalar:
+            return self._begin_document(text, pos)
+        self._step = Document._prose
+        return pos
 
     def _meets_comment(self, text: str, pos: int) -> bool:
         """Whether a comment may begin next to the document. A `#` there is a Markdown heading."""
         return self.lenient and text[pos : pos + 2] in ("//", "/*", "/")
 
-    def _judge_scalar(self, window: str) -> Verdict:
-        """Take a scalar for a document if it is all the text or, in a run of them, its line."""
+    def _is_lone_scalar(self, text: str, pos: int) -> bool | None:
+        """Whether a scalar is all the text or, in a run, all its line. `None` is "too soon"."""
+        window, may_grow = self._window(text, pos)
         line = window.partition("\n")[0] if self._floor else window
         if not (self._floor or _ONE_WORD.fullmatch(window)):
-            return "prose"
-        if line == window and not self._is_last(window):
-            return "undecided"
-        held = self._trial(line)
+            return False
+        if line == window and may_grow:
+            return None
+        held = self._try_parsing(line)
         if held is None:
-            return "prose"
+            return False
         held.settle()
         may_be_cut = line == window and (self.started or len(window) == LOOKAHEAD)
-        return "document" if may_be_cut or held.done or held.needs_the_end else "prose"
+        return may_be_cut or held.done or held.needs_the_end
 
-    def _fenced(self, text: str, pos: int) -> int:
-        return scan_blanks(text, pos).end() if text[pos] in BLANKS else self._found(text, pos)
-
-    def _thinking(self, text: str, pos: int) -> int:
-        tag = _CLOSING_TAG.search(text, pos)
-        if tag is None:
-            return self._hold_cut_tag(text, pos)
-        if tag[1].lower() == self._open_tag:
-            self._step, self._open_tag = Document._prose if self._before else Document._lead, ""
-        return tag.end()
-
-    # Prose, on either side
+    # Prose, on either side of the document
 
     def _prose(self, text: str, pos: int) -> int:
-        end = _scan_prose(text, pos).end()
-        if end > pos:
-            return self._skip(text, pos, end)
-        if text[pos] == "<":
-            return self._tag(text, pos)
-        if self._further is not None:
-            return pos + 1
-        window = text[pos : pos + LOOKAHEAD]
-        if window[0] in "[{":
-            return self._bracket(window, text, pos)
-        if fence := _FENCE.match(window):
-            self._step, self._before = Document._fenced, "`"
-            return pos + fence.end()
-        if _CUT_FENCE.fullmatch(window) and not self._is_last(window):
-            return self._hold(text, pos)
-        return self._skip(text, pos, pos + 1)
+        splitter = self._splitter
+        piece, end = splitter.read(text, pos, at_end=self._ending)
+        match piece:
+            case "undecided":
+                return self._wait(text, pos)
+            case "bracket":
+                return self._bracket(text, pos)
+            case "unopened":
+                return self._restart_after_reasoning(text, pos, end)
+            case "json fence" if self._second is None:
+                self._step = Document._fenced
+            case "reasoning":
+                self._reasoning.feed(text[pos:end])
+            case "call":
+                self._call = self._offset + pos if self._call is None else self._call
+                self._call_is_quoted &= splitter.in_code
+            case "text" if splitter.position == "first" and not self.done:
+                self._step = Document._lead
+        self._show_guess(None)
+        if self._floor and piece == "text" and not splitter.in_code:
+            self._line.append(text[pos:end])
+            if text[end - 1] in "\r\n" and (error := self._end_line(end)):
+                return self._refuse(error, text, end - 1)
+        return end
 
-    def _bracket(self, window: str, text: str, pos: int) -> int:
-        in_run = self._floor and self._before in "\r\n"
-        verdict, length = judge_bracket(
-            window,
-            "" if in_run else self._before,
-            last=self._is_last(window),
-            hasty=not (self.done or (self._floor and window[1:2].isdigit())),
-            follows=self.started,
-            lenient=self.lenient,
-        )
-        if self._ending and self.started and _CUT_OPENING.fullmatch(window):
-            verdict = "document" if self._floor else "prose"
-        elif verdict in ("fallback", "aside"):
-            verdict = self._weigh(verdict, "{" in window[:length], self._offset + pos)
-        if verdict == "mention" and self._mention is None:
-            self._mention = self._offset + pos
-        if verdict in ("prose", "mention") and not self._before:
-            self._lead_bracket = self._offset + pos
-        return self._obey(verdict, text, pos, pos + max(length, 1))
+    def _end_line(self, end: int) -> InvalidJSONError | None:
+        """In a run of documents, return the fault if the line of prose was a broken one."""
+        line, self._line = "".join(self._line), []
+        if not is_broken_record(line):
+            return None
+        self._found_at = "line"
+        found = "the rest of one whose opening is lost"
+        return self._invalid(end - len(line), "a whole document", found)
 
-    def _weigh(self, verdict: Verdict, is_object: bool, offset: int) -> Verdict:
-        """Decide on a short group that would be a document if the text held no other."""
-        if self.done:
-            is_alike = self.lenient if is_object else _is_citation(self._draft)
-            return "document" if is_alike else "prose"
-        # A strict fault in the middle of a sentence must not spoil an answer in another channel.
-        counts = verdict == "fallback" or self.lenient or not (self._channel or self._floor)
-        if counts and (self._floor or (self._ending and self._fallback is None)):
-            return "document"
-        if counts and (self._fallback is None or (is_object and self._passed_over is None)):
-            self._fallback = offset
-        if is_object and self._passed_over is None:
-            self._passed_over = offset
-        return "prose"
+    def _bracket(self, text: str, pos: int) -> int:
+        verdict = Verdict.PROSE
+        if self._second is None:
+            candidate = Candidate(
+                text[pos : pos + LOOKAHEAD],
+                at_end=self._ending,
+                position=self._splitter.position,
+                lenient=self.lenient,
+                multiple=bool(self._floor),
+                in_channel=self._channel,
+                follows_document=self.started,
+                follows_numbers=self.done and _is_list_of_integers(self._draft),
+            )
+            verdict = self._chooser.judge(candidate, self._offset + pos, self._splitter)
+        if verdict is Verdict.DOCUMENT:
+            return self._begin_document(text, pos)
+        if verdict is Verdict.UNDECIDED:
+            return self._wait(text, pos)
+        self._show_guess(None)
+        self._splitter.pass_over(text[pos])
+        if self._floor and not self._splitter.in_code:
+            self._line.append(text[pos])
+        if verdict is Verdict.EXAMPLE:
+            self._example, self._step = Machine("stable", strict=True), Document._in_example
+            return pos
+        return pos + 1
 
-    def _obey(self, verdict: Verdict, text: str, pos: int, end: int) -> int:
-        if verdict == "document":
-            return self._found(text, pos)
-        if verdict != "undecided":
-            return self._skip(text, pos, end)
-        if not (self.started or self._floor):
-            self._guess(self._preview(text[pos:]))
+    def _in_example(self, text: str, pos: int) -> int:
+        """Skip an example as far as it is valid, since its strings may hold backticks or tags."""
+        example = self._example
+        assert example is not None
+        start, window = pos - example.position, text[pos : pos + LOOKAHEAD]
+        with suppress(StreamStructError):
+            example.feed(window)
+        if example.end is not None:
+            end = start + example.end
+        elif isinstance(example.error, InvalidJSONError):
+            end = start + example.error.offset
+        elif example.error is not None:
+            where = f"In the code that begins at offset {self._offset + start}"
+            self._abort(LimitError(f"{where}: {example.error}"))
+        else:
+            return pos + len(window)
+        self._example, self._step = None, Document._prose
+        return end
+
+    def _fenced(self, text: str, pos: int) -> int:
+        if text[pos] in BLANKS:
+            return scan_blanks(text, pos).end()
+        return self._begin_document(text, pos)
+
+    # Text that may yet be prose
+
+    def _wait(self, text: str, pos: int) -> int:
+        if not (self.started or self._floor or self._splitter.in_code or self._splitter.marker):
+            self._show_guess(self._guess(text[pos:]))
         return self._hold(text, pos)
 
-    def _preview(self, held: str) -> Machine | None:
-        """Return a machine that shows text which may yet be prose, if any of it is to be shown.
+    def _guess(self, held: str) -> Machine | None:
+        """Return a machine that shows the held text, if any of it is to be shown.
 
         `eager` shows all that parses. The others show only leading brackets, which hold no field.
         """
-        if self._before and not (self._shows.numbers and opens_scalars(held, self._before)):
+        position = self._splitter.position
+        may_be_citation = position == "line" and re.match(SCALAR_ARRAY, held)
+        if not (position == "first" or (self._shows.numbers and may_be_citation)):
             return None
         if not self._shows.numbers:
             if "]" in held:  # all of it comes with the verdict
                 return self.guesser
             held = _scan_brackets(held, 0)[0]
-        machine = trial(held, lenient=self.lenient, policy=self.policy) if held else None
+        machine = try_parsing(held, lenient=self.lenient, policy=self.policy) if held else None
         return machine if machine and machine.has_value else None
 
-    def _guess(self, guesser: Machine | None) -> None:
+    def _show_guess(self, guesser: Machine | None) -> None:
         value = NOTHING if guesser is None else guesser.frame()
-        if value is not self._draft and repr(value) != repr(self._draft):
+        if not self.started and value is not self._draft and repr(value) != repr(self._draft):
             self.guesser, self._draft, self.changed = guesser, value, True
 
-    def _skip(self, text: str, pos: int, end: int) -> int:
-        if not self.started:
-            self._guess(None)
-        self._before = text[pos:end].rstrip(" \t")[-1:] or self._before
-        return end
+    # The document
 
-    def _trial(self, text: str) -> Mender | None:
-        return trial(text, lenient=self.lenient, multiple=bool(self._floor))
-
-    def _is_last(self, window: str) -> bool:
-        return self._ending or len(window) == LOOKAHEAD
-
-    def _found(self, text: str, pos: int) -> int:
+    def _begin_document(self, text: str, pos: int) -> int:
         if self.done:
             return self._second_document(text, pos)
+        if self._line and (broken := self._end_line(pos)):
+            return self._refuse(broken, text, pos)
+        self._found_at = None if self._step is Document._fenced else self._splitter.position
         self._step = Document._before_document
-        if not self.started:
-            self._after_prose = bool(self._before)
-        if not self.started and self._before and (colon := self._colon_of_key(self._offset + pos)):
-            found = "a key whose object has no readable opening"
-            error = self._invalid(colon - self._offset, "a whole document", found)
-            return self._refuse(error, text, pos)
+        if not self.started and self._found_at != "first":
+            colon = colon_of_key(self.text, self._offset + pos)
+            if colon is not None:
+                found = "a key whose object has no readable opening"
+                error = self._invalid(colon - self._offset, "a whole document", found)
+                return self._refuse(error, text, pos)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
             try:
@@ -320,112 +348,133 @@ class Document(Mender):
                 self.changed = not self.has_value or repr(self.frame()) != repr(guess)
         return pos
 
-    def _colon_of_key(self, offset: int) -> int | None:
-        """Return where the colon is, if a key comes before an offset, after a brace or a member."""
+    def _read_fallback(self) -> None:
+        """Read the text again from its best fallback, if it has one."""
         text = self.text
-        if (key := _KEY.search(text, max(offset - LOOKAHEAD, 0), offset)) is None:
-            return None
-        line = text[text.rfind("\n", 0, key.start()) + 1 : key.start()]
-        return key.start(1) if key[0].startswith("{") or '":' in line else None
+        fallback = self._chooser.best_fallback(
+            text, multiple=bool(self._floor), has_call=self._has_call
+        )
+        if fallback is None:
+            return
+        self._chooser.accept(fallback)
+        self._offset, self._carry = fallback.offset, text[fallback.offset :]
+        self._splitter, self._example = fallback.splitter, None
+        self._step = Document._begin_document
+        super().settle()
 
-    # Reasoning
+    def _refuse_call_markup(self) -> None:
+        """Fail if a call was left in the text, unless the answer is there and only quotes one."""
+        if self._call is None or self.error is not None or self._has_call:
+            return
+        if not (self.started and self._call_is_quoted):
+            self._stop_with(self._invalid(self._call - self._offset, "JSON", _CALL_LEFT_IN_TEXT))
 
-    def _tag(self, text: str, pos: int) -> int:
-        tag = _TAG.match(text, pos)
-        if tag and tag[1]:
-            return self._unopened(tag)
-        if tag and (self.started or self._before in "\r\n"):
-            self._step, self._open_tag = Document._thinking, tag[2].lower()
-            return tag.end()
-        if _CUT_TAG.match(text, pos):
-            return self._hold(text, pos)
-        return self._skip(text, pos, pos + 1)
+    def _refuse_last_line(self) -> None:
+        if self._line and self.error is None and (broken := self._end_line(0)):
+            self._stop_with(broken)
 
-    def _unopened(self, tag: re.Match[str]) -> int:
-        self._disown(tag.start(), f"{tag[0]} with no opening tag", "only reasoning")
-        return tag.end()
-
-    def _hold_cut_tag(self, text: str, pos: int) -> int:
-        tag = _CUT_TAG.search(text, max(pos, len(text) - len("</reasoning ")))
-        return self._hold(text, tag.start()) if tag else len(text)
-
-    def _disown(self, pos: int, sign: str, nature: str) -> None:
-        """Start again, because what has been read is not the answer."""
-        if self.started:
-            if not self._forgiving or len(self._disowned) == _MOST_DISOWNED:
-                found = f"{sign}, so the JSON before it was {nature} (read_stream skips that)"
-                self._abort(self._invalid(pos, "one document", found))
-            self._disowned.append(f"The JSON before {sign} was taken to be {nature}.")
-            if self.changes:
-                self.changes.clear()
-        self.changed |= self.has_value
-        self._reset()
-
-    # After the document
+    def _stop_with(self, error: InvalidJSONError) -> None:
+        """Keep a fault that only the end of the text has shown, for `close` to raise."""
+        self.start = error.offset if self.start is None else self.start
+        self.error, self._step, self._carry = error, Document._stopped, ""
 
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        self._may_be_citation = self._before != "`" and self.done and _is_citation(value)
-        self._before = "]"
+        in_fence = self._found_at is None
+        self._may_be_citation = self.done and not in_fence and _is_list_of_integers(value)
+        self._splitter.pass_document()
         self._step = Document._trailer
+
+    # After the document
 
     def _trailer(self, text: str, pos: int) -> int:
         char = text[pos]
         if char in BLANKS:
-            return self._skip(text, pos, scan_blanks(text, pos).end())
+            blanks = scan_blanks(text, pos)
+            self._may_be_citation &= not blanks[0].strip(" \t")
+            return blanks.end()
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "nothing more of the document", "comment")
-        if char in ",}]":
+        is_more_json: bool | None = char in ",}]"
+        if char == "," and self._found_at in ("introduced", "sentence"):
+            window, may_grow = self._window(text, pos)
+            is_more_json = continues_json(window, may_grow=may_grow)
+        if is_more_json is None:
+            return self._hold(text, pos)
+        if is_more_json:
             return self._fail(text, pos, "nothing more of the document")
         if self._offset + pos == self.end:
             if char.isalnum() and isinstance(self._draft, str):
                 return self._fail(text, pos, "nothing more of the document", "inner-quote")
             if char == "(" and isinstance(self._draft, list):
-                return self._end_link(pos)
-        self._may_be_citation &= self._before == "]" and char not in "[{"
-        self._before = "\n"
+                return self._restart_after_link(pos)
+        self._may_be_citation &= char not in "[{"
         self._step = Document._prose if self.done else Document._lead
         return pos
 
     def _second_document(self, text: str, pos: int) -> int:
         is_sure = self._step is Document._fenced or _NO_CITATION.match(text, pos)
         if self._may_be_citation and is_sure:
-            self._disown(pos, "a second document", "a citation")
-            return self._found(text, pos)
+            self._restart(pos, "a second document", "a citation")
+            return self._begin_document(text, pos)
         if not self._forgiving:
             return self._fail(text, pos, "one document, not a second", "multiple")
-        self._further, self._step = self._offset + pos, Document._prose
+        self._second, self._step = self._offset + pos, Document._prose
         return pos
 
+    # After a fault, which later text may show to have been in reasoning or in a link
+
     def _refuse(self, error: InvalidJSONError, text: str, pos: int) -> int:
-        # After prose, the faulty JSON may be a quotation in reasoning. The fault then waits for
-        # `close`, in case a closing tag explains it.
-        if not (self._forgiving or self._after_prose or text[pos] == "<"):
+        """Keep the fault until `close` if later text may explain it. Otherwise raise it now."""
+        follows_prose = self._found_at != "first" and not (self._floor and self.end is not None)
+        if not (self._forgiving or follows_prose or text[pos] == "<"):
             self._abort(error)
         self.start = error.offset if self.start is None else self.start
-        in_link = _LINK_TEXT.fullmatch(error.text, self.start, error.offset)
-        may_be_link = in_link and self._before != "`"
+        may_be_link = (
+            self._found_at is not None
+            and error.text.startswith("[", self.start, error.offset)
+            and scan_link_text(error.text, self.start + 1).end() >= error.offset
+        )
         self.error, self._step = error, Document._link if may_be_link else Document._after_fault
         return pos
 
     def _link(self, text: str, pos: int) -> int:
         """Read on to see whether the fault was in the text of a link, as in `[1,000 ways](url)`."""
-        end = _scan_link_text(text, pos).end()
+        end = scan_link_text(text, pos).end()
         if text[end : end + 2] in ("", "]"):
             return self._hold(text, end)
         self._step = Document._after_fault
-        return self._end_link(end + 1) if text.startswith("](", end) else end
+        return self._restart_after_link(end + 1) if text.startswith("](", end) else end
 
-    def _end_link(self, pos: int) -> int:
-        self._disown(pos, "'('", "the text of a link")
+    def _after_fault(self, text: str, pos: int) -> int:
+        start, end = find_unopened(text, pos, at_end=self._ending)
+        if end is None:
+            return self._hold(text, start)
+        return self._restart_after_reasoning(text, start, end)
+
+    def _restart_after_link(self, pos: int) -> int:
+        self._restart(pos, "'('", "the text of a link")
         self._step = Document._prose
         return pos
 
-    def _after_fault(self, text: str, pos: int) -> int:
-        tag = _CLOSING_TAG.search(text, pos)
-        return self._unopened(tag) if tag else self._hold_cut_tag(text, pos)
+    def _restart_after_reasoning(self, text: str, start: int, end: int) -> int:
+        self._reasoning.found |= self._chooser.has_fallback
+        self._restart(start, f"{text[start:end]} with no opening tag", "only reasoning")
+        return end
+
+    def _restart(self, pos: int, sign: str, nature: str) -> None:
+        """Start again, because what has been read is not the answer."""
+        if self.started:
+            if not self._forgiving or len(self._restarts) == _MOST_RESTARTS:
+                found = f"{sign}, so the JSON before it was {nature} (read_stream skips that)"
+                self._abort(self._invalid(pos, "one document", found))
+            self._restarts.append(f"The JSON before {sign} was taken to be {nature}.")
+            if self.changes:
+                self.changes.clear()
+        self.changed |= self.has_value
+        self._reset()
 
 
-def _is_citation(value: Any) -> bool:
-    """Whether a value may have been meant as one, like `[2, 5]`."""
+def _is_list_of_integers(value: Any) -> bool:
+    """Whether a value may have been meant as a citation, like `[2, 5]`."""
     return isinstance(value, list) and bool(value) and all(type(item) is int for item in value)

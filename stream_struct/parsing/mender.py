@@ -81,6 +81,12 @@ class Mender(Machine):
 
     def _fail(self, text: str, pos: int, expected: str, habit: Remedy | None = None) -> int:
         if not self.lenient:
+            if habit == "python-literal":  # NaN begins as None does, but cannot be mended
+                word = _scan_python_literal(text, pos)
+                if word[0] != _PYTHON_LITERALS[text[pos]][0]:
+                    if word.end() == len(text) and not self._ending:
+                        return self._hold(text, pos)
+                    habit = None
             return super()._fail(text, pos, expected, habit)
         match habit:
             case "single-quotes":

@@ -10,6 +10,9 @@ from stream_struct.errors import InvalidJSONError, LimitError
 from stream_struct.parsing.machine import Machine
 
 _GLANCE: Final = 64  # characters to compare before copying a long text to compare it all
+# A resend breaks the JSON within a delta or two. If the text is still valid this many characters
+# after a repeat, the repeat was nesting, and holding it any longer would freeze the frames.
+_LONGEST_DOUBT: Final = 128
 
 
 class Piece(NamedTuple):
@@ -96,7 +99,8 @@ class Resends:
             previous = self._doubts[-2]
             after_quote = previous.repeats and previous.text.endswith('"')
             return after_quote and start + error.offset == piece.offset
-        return False if self._strict.done else None
+        held = piece.offset + len(piece.text) - (first.offset + len(first.text))
+        return False if self._strict.done or (held > _LONGEST_DOUBT and not piece.repeats) else None
 
     def _release(self) -> list[Piece]:
         pieces, self._doubts = self._doubts, []

@@ -10,6 +10,7 @@ from stream_struct.errors import InvalidJSONError, StreamStructError
 from stream_struct.parsing.arguments import Arguments, arguments
 from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.document import Document
+from stream_struct.parsing.fragments import JsonDetector
 from stream_struct.parsing.habits import advice
 from stream_struct.parsing.policies import Policy, require_policy
 from stream_struct.wire.ending import Reason
@@ -67,6 +68,7 @@ class ChannelReader:
         self._withdrawn = withdrawn
         self._searched = self.kind != "reasoning" and not self.free_text
         self._head: str | None = "" if self.free_text else None  # while it may yet be JSON
+        self._reasoning = JsonDetector()
         self._reported = 0  # how many repairs
         self._reported_of: list[Repair] = []
         self._repeated: InvalidJSONError | None = None
@@ -116,6 +118,11 @@ class ChannelReader:
         return begun and not self.withdrawn
 
     @property
+    def is_reasoning_with_json(self) -> bool:
+        """Whether this is reasoning that has JSON in it, which is never the document."""
+        return self._reasoning.found
+
+    @property
     def fault(self) -> StreamStructError | None:
         """Why the document can never be valid, if so."""
         return self.document.error or self._repeated
@@ -127,6 +134,8 @@ class ChannelReader:
                 self.document.feed(text)
             except StreamStructError:
                 self.stopped = True
+        elif self.kind == "reasoning":
+            self._reasoning.feed(text)
         elif self._head is not None:
             head = self._head + text
             self._head = head if _UNDECIDED.fullmatch(head) else None

@@ -9,6 +9,7 @@ from typing import Any, Final, Self
 
 from stream_struct.errors import NoDocumentError, TruncatedError
 from stream_struct.parsing.document import Document
+from stream_struct.parsing.fragments import ONLY_IN_REASONING
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder
@@ -128,7 +129,10 @@ class Reader:
     def notes(self) -> tuple[str, ...]:
         """Sentences on what was passed over, once the reader is closed."""
         kept = [channel for channel in self._channels.values() if not channel.withdrawn]
-        return tuple(dict.fromkeys(chain(self._transcript.notes, *(c.notes() for c in kept))))
+        notes = list(chain(self._transcript.notes, *(channel.notes() for channel in kept)))
+        if any(c.is_reasoning_with_json for c in kept) and not any(c.holds_document for c in kept):
+            notes.append(ONLY_IN_REASONING)
+        return tuple(dict.fromkeys(notes))
 
     # A provider's stream
 

@@ -141,3 +141,15 @@ def test_offsets_in_encoded_arguments_count_the_text_as_it_was_sent():
 def test_in_a_run_of_documents_a_repeat_is_one_more():
     machine = arguments("growing", lenient=True, multiple=True)
     assert mended(machine, [WHOLE, WHOLE]) == (repr([json.loads(WHOLE)] * 2), [])
+
+
+def test_recursive_arguments_are_held_only_briefly_as_a_possible_resend():
+    leaves = [{"type": "text", "label": f"Item number {n}"} for n in range(30)]
+    tree = {"type": "group", "children": [{"type": "group", "children": leaves}]}
+    text, machine, strict = json.dumps(tree), lenient(), arguments("growing")
+    for offset, char in enumerate(text):
+        machine.feed(char)
+        strict.feed(char)
+        if offset > 200 and char != '"':  # lenient reading waits a character after a quote
+            assert machine.frame() == strict.frame()
+    assert mended(machine, []) == (repr(tree), [])

@@ -16,7 +16,8 @@ from tests.parsing.strategies import chunkings, containers, every_chunking, poli
 PIECES = (
     "<think>", "</think>", "<", "```", "\n", " ", "so", "true", "1", "-", ",", '"', "[", "]", "{",
     "}", '{"a": ', '{"a": 1}', "[2]", "\ufeff", " " * 250, "```json\n", "{a: 1}", "(", "'",
-    ":", '"k": ', "](", '["x"]', "{}", "12345",
+    ":", '"k": ', "](", '["x"]', "{}", "12345", "`", "```python\n", "[THINK]", "[/THINK]", "N",
+    "<|channel|>analysis", "<|end|>", "<|message|>", "<mm:think>", "<parameter=a>", "</parameter>",
 )  # fmt: skip
 OPTIONS = st.fixed_dictionaries(dict.fromkeys(("forgiving", "lenient", "multiple"), st.booleans()))
 
@@ -85,6 +86,19 @@ def errors(text, kind, **options):
         ("Of course: ", '[7, {"lane": 2}]', "."),
         ("In a ```json block:\n~~~JSON title=a.json\n", "42", "\n~~~"),
         ("````json\n", '"a string"', "\n````"),
+        ("It comes to ", '{"a": 1}', ", as you asked."),
+        ("It comes to ", '{"a": 1}', ", 3 times over, note: roughly"),
+        ("Answer: ", '["x"]', ""),
+        ("**Answer:** ", "[1, 2]", "\nAnything else?"),
+        ("The answer is `", '["x"]', "`."),
+        ('Tags: ["y"]\n', '{"a": 1}', ""),
+        ("Send `", '{"md": "a ` b </think>", "in": {"a": 1}}', "`."),
+        ("```js\nconst a = ", '{"a": 1}', ";\n```"),
+        ("<|channel|>analysis<|message|>Hm.<|end|><|channel|>final<|message|>", "42", ""),
+        ("<|channel|>final<|message|>", '["x"]', "<|end|>"),
+        ("Run cmd <parameter> or <parameter name='a'/>:\n", '{"a": 1}', ""),
+        ("", '{"a": 1}', "\nI left out `</think>`."),
+        ('```xml\n<parameter name="a">{"a": 0}</parameter>\n```\n', '{"a": 1}', ""),
     ],
 )
 def test_the_document_is_found_however_the_text_is_cut(before, own, after):
@@ -156,6 +170,11 @@ def test_a_fault_raises_at_once_unless_prose_came_first():
         '"name": "Ada", "address": {"city": "Oban"}',
         '"name": "Ada",\n"address":\n{"city": "Oban"}',
         '[Step "a)" {"a": 1}]',
+        'Sure: {"a": {"b": 1}}, "c": 2}',
+        'Sure: {"a": {"b": 1}}, c: 2}',
+        'Sure: {"a": 1}, 2]',
+        'Answer: ["x", "y',
+        'Use `[\n ?,\n {"a": 1}]`',
     ],
     ids=lambda text: text[:20],
 )
@@ -201,8 +220,12 @@ def test_a_loose_object_that_is_passed_over_gets_a_note():
     [
         ('I will search.["x", "y"]', "sentence at offset 14"),
         ('<answer>["x"]</answer>', "sentence at offset 8"),
+        ('Input: ["a"]\nOutput: ["b"]', "sentence at offset 7"),
+        ("Source: [1]", "sentence at offset 8"),
+        ('<think>{"a": 0}</think>I cannot say.', "only JSON is in the reasoning"),
+        ('Try `{"a": 0}`.</think>I cannot say.', "only JSON is in the reasoning"),
         ("Looking.{}", "sentence at offset 8"),
-        ("Answer: [1, 2, 3]", "sentence at offset 8"),
+        ("Answer: [1, 2, 3], I think", "sentence at offset 8"),
         ('<thinking>plan</think>{"a": 1}', "<thinking> was never closed"),
     ],
 )
@@ -369,3 +392,36 @@ def test_a_leading_bracket_that_prose_has_no_use_for_is_invalid_unless_a_documen
 )
 def test_a_leading_citation_link_or_tick_box_is_no_document(text):
     assert all(error.partial is None for error in errors(text, NoDocumentError))
+
+
+@pytest.mark.parametrize("text", ["[1]]", "[[1]]]", "[12] }", "The list:\n[1]]"])
+def test_a_closing_bracket_too_many_is_invalid(text):
+    assert all("nothing more" in error.expected for error in errors(text, InvalidJSONError))
+
+
+@pytest.mark.parametrize("example", ['`{"a": 0}`', '\n```python\nf({"a": 0})\n```'])
+def test_an_example_in_code_gets_a_note_on_either_side_of_the_document(example):
+    for text in (f'See {example}\n{{"a": 1}}', f'{{"a": 1}}\nSee {example}'):
+        document = read([text])
+        offset = text.index('{"a": 0')
+        assert document.close() == {"a": 1}
+        assert document.notes == [
+            f"The JSON in the code at offset {offset} was taken for an example."
+        ]
+
+
+@pytest.mark.parametrize("before", ["A lone ` here:\n", "Don`t worry:\n", "`unclosed\r\n\r\n"])
+def test_a_stray_backtick_does_not_hold_up_the_document(before):
+    assert read([before, '{"a": "b']).frame() == {"a": "b"}
+
+
+def test_a_cut_keeps_an_unfinished_example_but_does_not_promote_a_finished_one():
+    unfinished, finished = read(['```js\n{"a": 1, "b']), read(['Like `{"a": 0}`, so'])
+    unfinished.finish(False)
+    finished.finish(False)
+    assert (unfinished.frame(), unfinished.done, finished.has_value) == ({"a": 1}, False, False)
+
+
+def test_an_example_has_the_same_limits():
+    with pytest.raises(LimitError, match="code that begins at offset 6"):
+        read(["```js\n", "[" * 129])

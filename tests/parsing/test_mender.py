@@ -21,7 +21,7 @@ from stream_struct import (
 )
 from tests.parsing.messy import JSON5_HABITS, TEXT_HABITS, write
 from tests.parsing.oracle import ABSENT, grows_into, same
-from tests.parsing.outcome import mended
+from tests.parsing.outcome import mended, outcome
 from tests.parsing.strategies import (
     chunkings,
     documents,
@@ -182,3 +182,12 @@ def test_repairs_before_a_fault_are_still_reported():
     with pytest.raises(InvalidJSONError):
         parse_partial_json("{a: ?}", lenient=True, on_repair=repairs.append)
     assert repairs == [Repair("bare-key", 1, "/a")]
+
+
+@pytest.mark.parametrize("word", ["NaN", "NULL", "TRUE", "Tom", "Fals"])
+def test_a_word_that_only_begins_as_a_python_literal_gets_no_advice(word):
+    for deltas in every_chunking(f'{{"a": {word}}}'):
+        kind, message, _ = outcome(Parser(), deltas)
+        assert kind is InvalidJSONError
+        assert "offset 6" in message
+        assert "lenient" not in message

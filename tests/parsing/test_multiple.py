@@ -79,3 +79,29 @@ def test_without_it_the_error_names_the_option(read):
     with pytest.raises(InvalidJSONError, match="multiple=True") as raised:
         read('{"a": 1}\n{"a": 2}')
     assert raised.value.habit == "multiple"
+
+
+FRAGMENTS = ['"id":2}', 'id": 2, "x": 3}', ":2}", '"tags": ["a"]}', '"id": 2,', "2, 3]"]
+
+
+@pytest.mark.parametrize("line", [*FRAGMENTS, "long " * 60 + 'text"}'], ids=lambda line: line[:9])
+@pytest.mark.parametrize(
+    "text", ["{}\nLINE\n{}", "{}\r\nNext\r\nLINE", "Rows\nLINE\n{}", '{}LINE{"a": 1}']
+)
+def test_a_record_that_has_lost_its_opening_is_not_skipped(text, line):
+    chunkings = every_chunking(text.replace("LINE", line))
+    (result,) = {outcome(Document("stable", multiple=True), deltas) for deltas in chunkings}
+    assert result[0] is InvalidJSONError
+    assert f"(offset {text.index('LINE')}" in result[1]
+    assert "opening is lost" in result[1]
+
+
+@pytest.mark.parametrize("line", ['The field "id": 2 is next.', "It is in (0, 1]", "Hi {name}"])
+def test_prose_that_only_resembles_a_record_is_skipped(line):
+    assert parse_partial_json(f"{{}}\n{line}\n{{}}", multiple=True) == [{}, {}]
+
+
+def test_examples_in_code_are_the_run_only_if_it_has_no_other_document():
+    examples = '1. `{"a": 1}`\n2. `{"a": 2}`\n'
+    assert parse_partial_json(examples, multiple=True) == [{"a": 1}, {"a": 2}]
+    assert parse_partial_json(examples + '{"a": 3}', multiple=True) == [{"a": 3}]

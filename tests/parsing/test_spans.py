@@ -1,0 +1,67 @@
+"""Splitting text into prose, code, reasoning and call markup."""
+
+import pytest
+
+from stream_struct import InvalidJSONError, parse_partial_json
+from stream_struct.parsing.document import Document
+from stream_struct.parsing.spans import MARKERS, Splitter
+from tests.parsing.outcome import outcome
+from tests.parsing.strategies import every_chunking
+
+DRAFT, ANSWER = '{"n": 0}', '{"n": 1}'
+REASONING = [
+    *((row.opening, row.closing) for row in MARKERS if row.span == "reasoning"),
+    ("<mm:think>", "</mm:think>"),
+    ("<|start|>assistant<|channel|>analysis<|message|>", "<|end|><|channel|>final<|message|>"),
+]
+CALLS = [
+    *((row.opening, row.closing) for row in MARKERS if row.span == "call"),
+    ("<tool_call>\n<function=fire>\n<parameter=ramp>\n", "\n</parameter>\n</function>"),
+    ('I will fire it. <invoke name="fire"><ramp>', "</ramp></invoke>"),
+    ('<\uff5cDSML\uff5cparameter name="ramp" string="false">', "</\uff5cDSML\uff5cparameter>"),
+    ("```xml\n<parameter=ramp>", "</parameter>\n```"),
+]
+
+
+def outcomes(text, **options):
+    return {outcome(Document("growing", **options), deltas) for deltas in every_chunking(text)}
+
+
+def is_in_code(text):
+    splitter, pos = Splitter(), 0
+    while pos < len(text):
+        _, pos = splitter.read(text, pos, at_end=True)
+    return splitter.in_code
+
+
+@pytest.mark.parametrize(("opening", "closing"), REASONING)
+def test_a_draft_in_reasoning_is_never_the_answer(opening, closing):
+    assert outcomes(f"{opening}Maybe {DRAFT}.{closing}{ANSWER}") == {"{'n': 1}"}
+    assert outcomes(f"Maybe {DRAFT}.{closing}{ANSWER}", forgiving=True) == {"{'n': 1}"}
+    ((_, message, _),) = outcomes(f"{opening}Maybe {DRAFT}.{closing}")
+    assert "only JSON is in the reasoning" in message
+
+
+@pytest.mark.parametrize(("opening", "closing"), CALLS)
+@pytest.mark.parametrize("parameter", [DRAFT, "north"])
+def test_call_markup_is_an_error_that_says_so(opening, closing, parameter):
+    text = opening + parameter + closing
+    ((kind, message, _),) = outcomes(text)
+    assert kind is InvalidJSONError
+    assert "tool call that the server left in the text" in message
+    with pytest.raises(InvalidJSONError, match="tool call"):
+        parse_partial_json(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["a `b", "``a ` b", "`a\nb", "```py\n", "So: ```py\n", "````py\n```\n", "```py\n'```'"]
+)
+def test_code_stays_open(text):
+    assert is_in_code(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["`a`", "`a\n\n", "a ` b", "```\n", "~~~py\na\n~~~", "```py\na```\n", "a ```py block"]
+)
+def test_code_has_closed_or_never_opened(text):
+    assert not is_in_code(text)
