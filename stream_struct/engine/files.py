@@ -7,11 +7,10 @@ Each name includes a hash of the content, so a browser never mixes the files of 
 import hashlib
 import io
 import json
-import re
 import tarfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
@@ -34,7 +33,6 @@ _PYODIDE_FILES: Final = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-_IMPORT_BY_NAME: Final = re.compile(r"""(?m)^((?:im|ex)port .* from )['"]@?([^'"]+)['"]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +55,7 @@ def engine_files(
     contents: dict[str, Files] = defaultdict(dict)
     contents["python"] = {name: pyodide[name] for name in _PYODIDE_FILES}
     contents["package"] = _this_package()
+    contents["editor"] = {pin.name: _es_module(npm[pin]) for pin in npm if pin.part == "editor"}
     part_of_module = {}
     for wheel, content in wheels.items():
         contents[wheel.part] |= _for_webassembly(content)
@@ -70,15 +69,10 @@ def engine_files(
         name = f"{part}-{_hash(packed)}.bin"
         files[name], parts[part] = packed, {"file": name, "size": len(packed)}
 
-    editor = _editor_modules({pin: npm[pin] for pin in npm if pin.part == "editor"})
-    folder = f"editor-{_hash(b''.join(editor.values()))}"
-    files |= {f"{folder}/{name}": module for name, module in editor.items()}
-
     manifest = json.dumps(
         {
             "parts": parts,
             "partOfModule": part_of_module,
-            "editor": folder,
             "worker": _WORKER.read_text(encoding="utf-8"),
         }
     ).encode()
@@ -104,18 +98,8 @@ def _top_modules(wheel: Files) -> list[str]:
     return sorted(filter(str.isidentifier, names))
 
 
-def _editor_modules(packages: Mapping[NpmPackage, Files]) -> Files:
-    """Return each package's ES module, with its imports turned into paths that a browser finds."""
-
-    def by_path(statement: re.Match[str]) -> str:
-        return f'{statement[1]}"./{statement[2].replace("/", "-")}.js"'
-
-    modules = {}
-    for package, content in packages.items():
-        entry = json.loads(content["package.json"])["exports"]["import"].removeprefix("./")
-        source = _IMPORT_BY_NAME.sub(by_path, content[entry].decode())
-        modules[f"{package.plain_name}.js"] = source.encode()
-    return modules
+def _es_module(package: Files) -> bytes:
+    return package[json.loads(package["package.json"])["exports"]["import"].removeprefix("./")]
 
 
 def _pack(content: Files) -> bytes:

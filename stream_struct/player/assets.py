@@ -21,6 +21,7 @@ _STYLE_SHEETS: Final = (
     "form/table.css",
     "panels/inspector.css",
     "layout/narrow.css",
+    "editor/editor.css",
     "layout/embed.css",
     "hosts/form_alone.css",
 )

@@ -13,6 +13,7 @@ from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 from stream_struct.player.tour import Lesson
 from stream_struct.ui import components
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
+from stream_struct.ui.engine_address import locate_engine
 from stream_struct.ui.stream import Stream, measure, reading_for
 from stream_struct.ui.visit import Visit
 
@@ -60,15 +61,25 @@ def show(visit: Visit, playback: Playback | None) -> None:
         "move": asdict(visit.move),
         "request": visit.request,
         "carriedOver": CARRIED_OVER,
+        "engine": _engine_reply(visit),
     }
     result = components.player(
         key="player",
         data=[page, components.plotly_url()],
         on_request_change=open_request,
+        on_engine_change=lambda: None,
         on_dialog_change=lambda: None,
     )
     if playback and (request := result.get("dialog")):
         _open_dialog(visit, playback, request)
+
+
+def _engine_reply(visit: Visit) -> dict[str, str] | None:
+    """Answer the editor's last request for the engine, if it has made one."""
+    asked = st.session_state.get("player", {}).get("engine")
+    if not isinstance(asked, str):
+        return None
+    return {"id": asked} | visit.keep("engine", asked, lambda: locate_engine(visit.setup.runtime))
 
 
 def _measure_with_progress(visit: Visit, stream: Stream, reading: dict[str, Any]) -> Playable:

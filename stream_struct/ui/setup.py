@@ -20,6 +20,7 @@ class Setup:
     `reopen` reads FILE again as plain output or not, which standard input cannot be. `reading`
     holds the settings that a stream is read with until the visitor chooses others. `lessons` names
     the tour, if one was asked for. `query` is the link that an address with no parameters opens.
+    `runtime` is where the engine's downloads are kept, if not in the user's cache.
     """
 
     recordings: Sequence[Recording] = ()
@@ -29,6 +30,7 @@ class Setup:
     parsers: Sequence[OtherParser] = ()
     lessons: str | None = None
     query: Mapping[str, str] = field(default_factory=dict)
+    runtime: Path | None = None
 
     @property
     def plain(self) -> bool:

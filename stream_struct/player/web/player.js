@@ -2,7 +2,9 @@
 
 import { linkTo } from "./address.js";
 import { Timeline } from "./data/timeline.js";
+import { Way } from "./data/way.js";
 import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
+import { createEditor } from "./editor/editor.js";
 import { createChannels } from "./header/channels.js";
 import { createHeader } from "./header/header.js";
 import { createLesson } from "./header/lesson.js";
@@ -14,6 +16,7 @@ import { Clock } from "./transport/clock.js";
 import { listenToKeys } from "./transport/keyboard.js";
 import { createTransport } from "./transport/transport.js";
 
+/** @import { Screen } from "./address.js" */
 /** @import { Controls, Host } from "./settings.js" */
 /** @import { Scene } from "./types.js" */
 
@@ -21,6 +24,15 @@ import { createTransport } from "./transport/transport.js";
 const LONGEST_WAIT_FOR_CHART_MILLISECONDS = 10_000;
 // An embedded player plays only while this much of it is on screen.
 const LEAST_VISIBLE_SHARE = 0.3;
+const STEPS_TO_A_FINDING = 5;
+const MILLISECONDS_PER_STEP = 200;
+
+/** @param {Scene} scene A live one begins empty. */
+function timelineOf({ patch }) {
+  const timeline = new Timeline();
+  if (patch !== null) timeline.apply(patch);
+  return timeline;
+}
 
 /**
  * @param {Element} parent
@@ -41,6 +53,8 @@ export function createPlayer(parent, host) {
   let lastTick = null;
   /** @type {number | null} The lesson that was asked for and has not come yet. */
   let awaitedLesson = null;
+  /** @type {(Screen & {timeline: Timeline}) | null} The host's stream, while a preview hides it. */
+  let behindPreview = null;
 
   /** @type {Controls} */
   const controls = {
@@ -69,13 +83,51 @@ export function createPlayer(parent, host) {
       awaitedLesson = wanted;
       host.lesson?.(wanted);
     },
-    link: () => (scene ? linkTo(screenOf(scene)) : {}),
+    link: () => (scene ? linkTo(behindPreview ?? screenOf(scene)) : {}),
+    editor: null,
+    showYours(ways) {
+      endPreview();
+      if (!scene || scene.patch === null) return;
+      timeline = timelineOf(scene); // a new one, so that no view keeps what it made of the old way
+      for (const [number, patch] of ways) {
+        const way = new Way(patch.name, null);
+        way.apply(patch);
+        timeline.channels[number].ways.set(way.name, way);
+      }
+      draw();
+    },
+    preview(next) {
+      endPreview();
+      if (scene && next) {
+        behindPreview = { ...screenOf(scene), timeline };
+        scene = { ...next, lesson: scene.lesson, link: scene.link };
+        timeline = timelineOf(next);
+        settings = { ...settings, channel: null, pace: "even" };
+      }
+      move(next ? 0 : clock.position, false);
+    },
+    isPreviewing: () => behindPreview !== null,
+    stepTo(end) {
+      /** @param {number} position */
+      function step(position) {
+        move(position, false);
+        const own = seeks; // any other move, or Play, takes over
+        const next = () => seeks === own && !clock.playing && step(position + 1);
+        if (position < end) setTimeout(next, MILLISECONDS_PER_STEP);
+      }
+      // On a small screen the forms are below the editor.
+      root.querySelector(".ss-form")?.scrollIntoView({ block: "nearest" });
+      step(prefersStillness() ? end : Math.max(0, end - STEPS_TO_A_FINDING));
+    },
   };
+  const editor = host.engine ? createEditor(controls, host.engine, invalidate) : null;
+  controls.editor = editor;
 
   const stage = createStage(controls, invalidate);
   const views = [
     createHeader(controls),
     createLesson(controls),
+    ...(editor ? [editor] : []),
     createTransport(controls),
     createChannels(controls),
     stage,
@@ -131,6 +183,14 @@ export function createPlayer(parent, host) {
     draw();
   }
 
+  function endPreview() {
+    if (!behindPreview) return;
+    ({ scene, settings, timeline } = behindPreview);
+    clock.seek(behindPreview.position);
+    seeks += 1;
+    behindPreview = null;
+  }
+
   function isRunning() {
     return clock.playing && (clock.following || (started && (visible || !settings.embed)));
   }
@@ -160,6 +220,7 @@ export function createPlayer(parent, host) {
       setAttribute(root, "data-lesson", scene.lesson !== null);
     }
     setAttribute(root, "data-live", scene.patch === null);
+    setAttribute(root, "data-editing", Boolean(editor?.task()));
     const { position, playing } = clock;
     const spot = timeline.at(position, settings.channel);
     const moment = { ...spot, seeks, playing, scene, settings, theme };
@@ -168,7 +229,7 @@ export function createPlayer(parent, host) {
     if (fitChanged(scene, settings)) refit();
     if (!started && stage.isReady()) start();
     if (isRunning()) invalidate();
-    host.onDraw?.(screenOf(scene));
+    if (!behindPreview) host.onDraw?.(screenOf(scene));
   }
 
   /**
@@ -188,6 +249,7 @@ export function createPlayer(parent, host) {
 
   return {
     controls,
+    editor,
     /** Settles once the chart is drawn, or is known not to come. */
     ready,
 
@@ -197,12 +259,15 @@ export function createPlayer(parent, host) {
      * @param {boolean} isDark
      */
     show(next, isDark) {
+      if (next.id === behindPreview?.scene.id && next.cue.id === behindPreview.scene.cue.id) {
+        [behindPreview.scene, dark] = [next, isDark];
+        return draw();
+      }
+      endPreview();
       const isNewStream = next.id !== scene?.id;
       const isNewCue = next.cue.id !== scene?.cue.id;
-      if (isNewStream || (next.patch !== null && scene?.patch === null)) {
-        timeline = new Timeline();
-        if (next.patch !== null) timeline.apply(next.patch);
-      }
+      if (isNewStream || (next.patch !== null && scene?.patch === null))
+        timeline = timelineOf(next);
       if (isNewStream || isNewCue) startFrom(next);
       [scene, dark] = [next, isDark];
       draw();
@@ -215,6 +280,7 @@ export function createPlayer(parent, host) {
      * @param {string[]} patches
      */
     extend(id, first, patches) {
+      if (behindPreview?.scene.id === id) endPreview();
       if (scene?.id !== id) return 0;
       if (scene.patch !== null) return first + patches.length;
       if (first <= timeline.version) {
@@ -226,6 +292,7 @@ export function createPlayer(parent, host) {
 
     /** Stop playing and forget the scene, until the next `show`. */
     clear() {
+      endPreview();
       scene = null;
       clock.playing = false;
     },
@@ -237,6 +304,7 @@ export function createPlayer(parent, host) {
       visibility.disconnect();
       sizing.disconnect();
       stage.dispose();
+      editor?.dispose();
       root.remove();
     },
   };

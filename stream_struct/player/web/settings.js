@@ -1,7 +1,9 @@
 /** @file What the viewer chooses, what a view may ask of the player, and what the player may ask of its page. */
 
 /** @import { Query, Screen } from "./address.js" */
-/** @import { Policy, Unit } from "./types.js" */
+/** @import { Editor } from "./editor/editor.js" */
+/** @import { Engine } from "./engine/client.js" */
+/** @import { Policy, Scene, Unit, WayPatch } from "./types.js" */
 
 /**
  * @typedef {object} Settings An address holds those that the viewer has changed.
@@ -31,6 +33,7 @@
  * @property {(link: Query) => void} [read] Reads the stream again, as a link says.
  * @property {(link: Query) => Promise<string | null>} [linkTo] Returns the address for Copy link,
  *   or `null` if the host has told the viewer why there is none.
+ * @property {Engine} [engine] Runs Python in the browser. Without it there is no editor.
  */
 
 /**
@@ -43,6 +46,14 @@
  * @property {() => void} restart
  * @property {(direction: number) => void} turn Goes to the next lesson, or the one before.
  * @property {() => Query} link Describes this moment as a link's parameters.
+ * @property {Editor | null} editor
+ * @property {(ways: [channel: number, way: WayPatch][]) => void} showYours Draws the editor's way
+ *   on the stream, in place of the last. With none, the stream is as it came.
+ * @property {(scene: Scene | null) => void} preview Plays a scene of the editor's in front of the
+ *   stream, and keeps it out of the address. `null` goes back to the stream.
+ * @property {() => boolean} isPreviewing
+ * @property {(position: number) => void} stepTo Steps slowly through the characters before a
+ *   position, and pauses there.
  */
 
 /** @type {Settings} */

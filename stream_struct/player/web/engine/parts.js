@@ -4,7 +4,6 @@
  * @typedef {object} Manifest
  * @property {Record<string, {file: string, size: number}>} parts
  * @property {Record<string, string>} partOfModule Which part holds a module that Python may import.
- * @property {string} editor The folder of the editor's modules.
  * @property {string} worker The text of `worker.js`.
  * @property {URL} url
  *

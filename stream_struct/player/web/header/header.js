@@ -45,9 +45,14 @@ export function createHeader(controls) {
   const opener = (dialog) => () =>
     controls.host.dialog?.({ ...controls.link(), channel: `${now.channel.number}`, dialog });
   const served = [button("Cost", opener("cost")), button("Take away", opener("take-away"))];
+  const write = button("Write a parser", () => controls.editor?.toggle());
+  write.hidden = !controls.editor;
+  const back = button("Back to the stream", () => controls.preview(null));
   const actions = el(
     "div",
     "cluster actions",
+    back,
+    write,
     compare,
     ...(controls.host.dialog ? served : []),
     copy,
@@ -67,6 +72,8 @@ export function createHeader(controls) {
     draw(moment) {
       now = moment;
       const { scene, timeline, settings } = moment;
+      const task = controls.editor?.task();
+      setAttribute(write, "aria-expanded", `${Boolean(task && task.lesson === undefined)}`);
       if (!changed(scene, timeline.status, settings)) return;
       setText(title, scene.about.title);
       setText(origin, scene.about.origin);
@@ -76,7 +83,8 @@ export function createHeader(controls) {
       setText(sentence, scene.about.watch ?? INTRODUCTION);
       sentence.hidden = scene.lesson !== null || settings.present;
       setAttribute(compare, "aria-pressed", `${settings.view === "compare"}`);
-      for (const one of served) one.disabled = scene.patch === null;
+      for (const one of served) one.disabled = scene.patch === null || controls.isPreviewing();
+      back.hidden = !controls.isPreviewing();
       copy.hidden = scene.link === null && !controls.host.dialog;
       copy.disabled = scene.link === null;
       copy.title = scene.link

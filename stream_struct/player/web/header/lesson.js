@@ -1,9 +1,10 @@
 /** @file The current lesson: its words, its code, and the way to the next. */
 
 import { button, changeDetector, el, setText } from "../dom.js";
+import { lessonTask } from "../editor/tasks.js";
 import { highlight } from "./highlight.js";
 
-/** @import { Controls, View } from "../types.js" */
+/** @import { Controls, Scene, View } from "../types.js" */
 
 /**
  * @param {Controls} controls
@@ -20,16 +21,27 @@ export function createLesson(controls) {
   ];
   const code = el("pre", "code");
   code.tabIndex = 0;
+  const run = button("Run", () => {
+    if (!shown) return;
+    controls.editor?.openTask(lessonTask(shown), { focus: true });
+    controls.editor?.run();
+  });
+  run.title = "Run this code, and change it";
+  run.hidden = !controls.editor;
+  const example = el("div", "lesson-code", code, run);
   const turning = el("div", "cluster", back, next, count);
   const words = el("div", "lesson-words", title, text, turning);
-  const element = el("section", "card lesson", words, code);
+  const element = el("section", "card lesson", words, example);
   element.ariaLabel = "Lesson";
   const changed = changeDetector();
+  /** @type {Scene["lesson"]} */
+  let shown = null;
 
   return {
     element,
     draw({ scene: { lesson, about } }) {
       if (!changed(lesson)) return;
+      shown = lesson;
       element.hidden = lesson === null;
       if (!lesson) return;
       const { number } = lesson;
@@ -38,7 +50,7 @@ export function createLesson(controls) {
       setText(count, `Lesson ${number} of ${lesson.count} · ${about.origin} recording`);
       setText(title, lesson.title);
       code.replaceChildren(...highlight(lesson.code));
-      code.hidden = !lesson.code;
+      example.hidden = !lesson.code;
       const parts = lesson.text.split(/`([^`]+)`/);
       text.replaceChildren(...parts.map((part, n) => (n % 2 ? el("code", "", part) : part)));
     },

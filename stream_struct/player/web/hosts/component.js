@@ -1,8 +1,10 @@
 /** @file The player as a Streamlit component. `ui/playback.py` is the server's side of it. */
 
-import { createAddress } from "../address.js";
-import { changeDetector } from "../dom.js";
+import { addressOf, createAddress } from "../address.js";
+import { readFragment, writeFragment } from "../data/fragment.js";
+import { changeDetector, el } from "../dom.js";
 import { createPlayer } from "../player.js";
+import { createServedEngine } from "./served_engine.js";
 
 /** @import { CarriedOver, Query, Screen } from "../address.js" */
 /** @import { Scene } from "../types.js" */
@@ -15,6 +17,7 @@ import { createPlayer } from "../player.js";
  * @property {{id: string, kind: "link" | "choice" | "switch", query: Query}} move See `Move`.
  * @property {string | null} request The id of the last query that the server got from here.
  * @property {CarriedOver} carriedOver
+ * @property {import("./served_engine.js").EngineReply | null} engine
  */
 
 /**
@@ -25,6 +28,7 @@ import { createPlayer } from "../player.js";
  * @property {(name: string, value: unknown) => void} setTriggerValue
  */
 
+const CODE_IS_TOO_LONG = "This code is too long for a link. Copy it into a file, and send that.";
 const STREAMLIT_PARAMETERS = ["embed", "embed_options"];
 
 /** @type {WeakMap<Element, ReturnType<typeof mount>>} */
@@ -72,6 +76,29 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
   const [moveChanged, sceneChanged] = [changeDetector(), changeDetector()];
 
   const address = createAddress(request, carriedOver, STREAMLIT_PARAMETERS);
+  const served = createServedEngine((id) => streamlit.setStateValue("engine", id));
+  const warning = parentElement.appendChild(el("p", "link-warning"));
+  warning.role = "alert";
+
+  /** Show the code that the address holds, if any. It is never run from here. */
+  async function openSharedCode() {
+    try {
+      const { code, language } = await readFragment(location.hash);
+      warning.textContent = "";
+      if (code !== undefined) player?.editor?.open({ code, language });
+    } catch (error) {
+      warning.textContent = /** @type {Error} */ (error).message;
+    }
+  }
+  addEventListener("hashchange", openSharedCode);
+
+  /** @param {Query} query */
+  async function linkTo(query) {
+    const shared = player?.editor?.shared();
+    const fragment = shared ? await writeFragment(shared) : "";
+    warning.textContent = fragment === null ? CODE_IS_TOO_LONG : "";
+    return fragment === null ? null : addressOf(query, fragment);
+  }
 
   /** @param {Query} query It is sent as state, which Streamlit repeats with every later run. */
   function request(query) {
@@ -86,7 +113,10 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
       player = null;
       return;
     }
+    if (!player) openSharedCode();
     player ??= createPlayer(parentElement, {
+      engine: served.engine,
+      linkTo,
       plotly: loadPlotly(plotlyUrl),
       lesson: address.goToLesson,
       read: address.readAgain,
@@ -125,6 +155,7 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
   /** @param {Page} page */
   function show(page) {
     const { scene, place, move } = page;
+    served.hear(page.engine);
     const isFirstOfServer = page.request === null && move.kind === "link";
     if (isFirstOfServer && moveChanged(move.id)) {
       // The viewer may have pressed Back while the page loaded, or the server has restarted.
@@ -148,6 +179,8 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
 
   function unmount() {
     removeEventListener("stream-struct-patches", onPatches);
+    removeEventListener("hashchange", openSharedCode);
+    warning.remove();
     mounted.delete(parentElement);
     address.dispose();
     play(null);

@@ -12,6 +12,7 @@ import {
   setChildren,
 } from "../dom.js";
 import { createForm } from "../form/form.js";
+import { YOURS } from "./yours.js";
 
 /** @import { Controls, Moment, Score, View } from "../types.js" */
 /** @import { Way } from "../data/way.js" */
@@ -20,12 +21,19 @@ const USUAL = ["json.loads", "eager", "growing", "stable"];
 /** The order in which the usual ways give up their column to someone else's parser. */
 const SPARE = ["stable", "json.loads", "eager"];
 
+/** @param {string[]} names */
+const withoutYours = (names) => names.filter((name) => name !== YOURS);
+
 /**
  * Return the ways that fill the columns: those chosen, or else ours beside any others.
  * @param {string[] | null} chosen
  * @param {string[]} measured
+ * @returns {string[]}
  */
 export function columnsOf(chosen, measured) {
+  // The editor's way always has the last column, since no link can name it.
+  if (measured.includes(YOURS))
+    return [...columnsOf(chosen, withoutYours(measured)).slice(0, USUAL.length - 1), YOURS];
   const known = [...new Set(chosen)].filter((name) => [...USUAL, ...measured].includes(name));
   if (known.length) return known.slice(0, USUAL.length);
   const others = measured.filter((name) => !USUAL.includes(name)).slice(0, SPARE.length);
@@ -174,9 +182,10 @@ export function createCompare(controls) {
    * @param {string} name
    */
   function choose(index, name) {
-    const chosen = names.map((one) => (one === name ? names[index] : one)).with(index, name);
+    const swapped = names.map((one) => (one === name ? names[index] : one)).with(index, name);
+    const chosen = withoutYours(swapped);
     if (measured.includes(name)) return controls.choose({ columns: chosen });
-    const compare = [...measured.filter((one) => !USUAL.includes(one)), name].join();
+    const compare = [...withoutYours(measured).filter((one) => !USUAL.includes(one)), name].join();
     controls.host.read?.({ ...controls.link(), compare, columns: chosen.join() });
   }
 
@@ -197,7 +206,8 @@ export function createCompare(controls) {
         element,
         names.map((_, index) => columns[index].element),
       );
-      for (const [index, name] of names.entries()) columns[index].draw(moment, name, offered);
+      for (const [index, name] of names.entries())
+        columns[index].draw(moment, name, name === YOURS ? [YOURS] : withoutYours(offered));
     },
   };
 }

@@ -6,6 +6,7 @@ import { createForm } from "../form/form.js";
 import { PROMISES } from "../transport/transport.js";
 import { createCompare } from "./compare.js";
 import { createEnding, describeTiming } from "./ending.js";
+import { createYours, YOURS } from "./yours.js";
 
 /** @import { Controls, Moment, View } from "../types.js" */
 
@@ -28,7 +29,8 @@ export function createStage(controls, invalidate) {
   const timing = el("span", "footnote timing");
   const [title, promise] = [el("h2", "card-title accent"), el("span", "footnote promise")];
   const card = el("section", "card", el("div", "card-head", title, promise), form.element);
-  const single = el("div", "stage single", card, chart.element);
+  const yours = createYours();
+  const single = el("div", "stage single");
   const warnings = el("p", "way-warnings");
   const foot = el("div", "foot");
   const element = el("div", "middle");
@@ -57,6 +59,9 @@ export function createStage(controls, invalidate) {
         compare.draw(moment);
         return;
       }
+      const hasYours = moment.channel.ways.has(YOURS);
+      setChildren(single, [...(hasYours ? [yours.element] : []), card, chart.element]);
+      if (hasYours) yours.draw(moment);
       setText(timing, describeTiming(moment));
       setText(title, policy);
       setText(promise, PROMISES[policy]);
