@@ -19,6 +19,7 @@ def page(setup: Setup = _BARE) -> None:
     """Draw the app for one run of the script."""
     st.set_page_config("stream_struct", layout="wide", initial_sidebar_state=300)
     visit = current_visit(setup)
+    visit.begin_run()
     hidden = "" if visit.source == "Your file" else ":has(> .st-key-own) { display: none; }"
     st.html(f"<style>{components.PAGE_STYLE}{hidden}</style>")
     # A component keeps its state only while it stays in the same container.

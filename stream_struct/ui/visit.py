@@ -70,6 +70,7 @@ class Visit:
     request: str | None = None
     choices: int = 0
     mistakes: int = 0
+    _has_just_opened: bool = False
     _readings: dict[str, dict[str, Any]] = field(default_factory=dict)
     _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
@@ -94,7 +95,12 @@ class Visit:
         return self.setup.tour_named(self.tour).read()
 
     def open(self, query: Mapping[str, str], request: str | None = None) -> None:
-        """Go where an address says, and take every setting from it."""
+        """Go where an address says, and take every setting from it.
+
+        After two quick presses of Back, the browser sends its sidebar as it was before the first,
+        which Streamlit takes for a click. So `switch` and `choose` do nothing until `begin_run`.
+        """
+        self._has_just_opened = True
         link = self.link = self.read_link(query or self.setup.query)
         self.move, self.request = Move("link", dict(query)), request
         self.source = self._source_of(link)
@@ -111,14 +117,22 @@ class Visit:
             name: value for name, value in link.settings.items() if name in (*READING, "columns")
         }
 
+    def begin_run(self) -> None:
+        """Note that the callbacks of this run of the script are over."""
+        self._has_just_opened = False
+
     def switch(self, source: Source) -> None:
         """Show another source, as it was left."""
+        if self._has_just_opened:
+            return
         carried = self._carried_reading()
         self.source, self.link, self.move = source, Link(), Move("switch")
         self._readings.setdefault(self._reading_key, {} if source == "Lessons" else carried)
 
     def choose(self, **place: object) -> None:
         """Show another stream of this source, as in `choose(recording="invoice")`."""
+        if self._has_just_opened:
+            return
         carried = self._carried_reading()
         for name, value in place.items():
             setattr(self, name, value)

@@ -22,6 +22,10 @@ from tests.live.servers import replaying
 pytestmark = pytest.mark.slow
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
+BACK_TWICE = """(milliseconds) => {
+  addEventListener("popstate", () => setTimeout(() => history.back(), milliseconds), {once: true});
+  history.back();
+}"""
 TOUR = """
 [[lesson]]
 title = "One"
@@ -79,16 +83,16 @@ def test_going_back_twice_at_once_only_reads_the_history(app, visit):
         open_recording(page, title)
         seek(page, number)
     entries = page.evaluate("history.length")
-    page.evaluate("addEventListener('popstate', () => history.back(), {once: true})")
-    page.evaluate("history.back()")
-    expect(page.locator(".ss-title")).to_contain_text("An invoice")
-    expect(page.locator(POSITION)).to_have_value("11")
-    expect(page).to_have_url(f"{app}/?recording=invoice&at=11#code=kept")
-    page.go_forward()
-    expect(page.locator(".ss-title")).to_contain_text("Cut at the token limit")
-    expect(page.locator(POSITION)).to_have_value("12")
-    page.go_forward()
-    expect(page.locator(".ss-title")).to_contain_text("Three parallel")
+    # The second press comes before, while or after the server answers the first.
+    for milliseconds in (0, 40, 120, 400):
+        page.evaluate(BACK_TWICE, milliseconds)
+        expect(page).to_have_url(f"{app}/?recording=invoice&at=11#code=kept")
+        expect(page.locator(".ss-title")).to_contain_text("An invoice")
+        expect(page.locator(POSITION)).to_have_value("11")
+        for number, title in enumerate(titles[1:], 12):
+            page.go_forward()
+            expect(page.locator(".ss-title")).to_contain_text(title)
+            expect(page.locator(POSITION)).to_have_value(str(number))
     assert page.evaluate("history.length") == entries
 
 
