@@ -24,6 +24,15 @@ from stream_struct.player.moments import cue_at
 __all__ = ["play"]
 
 _HEIGHTS: Final = {True: 480, False: 760}  # in pixels, by whether the player is embedded
+# Runs in the notebook. It tells the frame JupyterLab's theme at once, when asked and on a change.
+# Not every browser passes a page's colour scheme on to its frames.
+_TELL_THEME: Final = """
+const tell = () => this.contentWindow?.postMessage(
+  {streamStructTheme: {true: "light", false: "dark"}[document.body.dataset.jpThemeLight]}, "*");
+tell();
+window.addEventListener("message", ({source}) => source === this.contentWindow && tell());
+new MutationObserver(tell).observe(document.body, {attributeFilter: ["data-jp-theme-light"]});
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +48,7 @@ class Player:
         return (
             f'<iframe title="{html.escape(self.title)}" sandbox="allow-scripts" '
             f'style="width: 100%; height: {self.height}px; border: 0" '
-            f'srcdoc="{html.escape(self.page)}"></iframe>'
+            f'onload="{html.escape(_TELL_THEME)}" srcdoc="{html.escape(self.page)}"></iframe>'
         )
 
 

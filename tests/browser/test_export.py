@@ -203,6 +203,16 @@ def test_two_players_in_one_notebook_are_apart_and_need_no_network(page):
     expect(value(second, "/title")).to_have_text("Lemon lingu")
 
 
+def test_a_player_in_a_notebook_follows_jupyterlabs_theme(page):
+    cell = play("growth", at=22, plotly="cdn")._repr_html_()
+    page.set_content(f'<body data-jp-theme-light="false">{cell}')
+    frame = page.frames[1]
+    expect(frame.locator(".ss-root[data-dark]")).to_be_visible()
+    expect(frame.locator('meta[name="color-scheme"]')).to_have_attribute("content", "dark")
+    page.evaluate("document.body.dataset.jpThemeLight = 'true'")
+    expect(frame.locator(".ss-root:not([data-dark])")).to_be_visible()
+
+
 def test_a_file_holds_the_reading_that_would_mend_its_stream(page, export):
     url = export("messy", "--at", "end")
     page.goto(url)
