@@ -43,5 +43,5 @@ def _caveat(timeline: Timeline) -> str | None:
     if any(channel.trace.problems for channel in answers):
         return "the answer does not fit its schema"
     if "multiple" in timeline.offers:
-        return "only the first document was read"
+        return "it holds more documents"
     return None

@@ -31,7 +31,7 @@ def pasted(text, **reading):
         ),
         (recording_of(["I would rather chat."]), "it holds no JSON"),
         (recording_of([]), "it holds no JSON"),
-        (recording_of([JSON_LINES]), "only the first document was read"),
+        (recording_of([JSON_LINES]), "it holds more documents"),
     ],
 )
 def test_a_complete_stream_that_is_no_success_has_a_caveat(recording, caveat):
