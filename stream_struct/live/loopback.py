@@ -19,6 +19,7 @@ from stream_struct.errors import SourceError
 HOST: Final = "127.0.0.1"
 LOCAL_NAMES: Final = (HOST, "localhost")
 LOCAL_ORIGINS: Final = r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
+WITHOUT_BODY: Final = (204, 304)  # the statuses whose response never has a body
 
 _LONGEST_SHUTDOWN: Final = 5.0  # seconds; a client that has stopped reading is not waited for
 

@@ -181,7 +181,7 @@ class Proxy:
 
 
 async def _begin(send: Send, copy: ResponseCopy, status: int, headers: _Headers) -> None:
-    copy.status, copy.headers = status, Headers(raw=headers)
+    copy.begin(status, Headers(raw=headers))
     await send({"type": "http.response.start", "status": status, "headers": headers})
 
 

@@ -14,6 +14,7 @@ from stream_struct.files.importers.pointer import decode, first_at
 from stream_struct.files.importers.request_schema import request_schema
 from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
 from stream_struct.files.redaction import Redactor, request_credentials
+from stream_struct.live.loopback import WITHOUT_BODY
 from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.ending import Failure, broke_off
 
@@ -29,10 +30,11 @@ class ResponseCopy:
     def __init__(self, url: SplitResult, request_headers: Mapping[str, str]) -> None:
         self.request_body = b""
         self.status: int | None = None  # until the response begins
-        self.headers: Mapping[str, str] = {}
         self.failure: Failure | None = None
         self.withheld = b""  # the last chunk, if the app is to get it only once the file is saved
         self.heard_at = self._sent_at = time.monotonic()
+        self._headers: Mapping[str, str] = {}
+        self._stated_size: int | None = None
         self._server = url.hostname
         self._secrets = request_credentials(url, request_headers)
         self._chunks: list[TimedChunk] = []
@@ -42,7 +44,13 @@ class ResponseCopy:
     @property
     def is_whole(self) -> bool:
         """Whether the response has a stated length, and all of it has come."""
-        return self.status in (204, 304) or self.headers.get("content-length") == str(self._size)
+        return self._size == self._stated_size
+
+    def begin(self, status: int, headers: Mapping[str, str]) -> None:
+        """Keep the response's status and headers."""
+        self.status, self._headers = status, headers
+        length = "0" if status in WITHOUT_BODY else headers.get("content-length", "")
+        self._stated_size = int(length) if length.isdecimal() else None
 
     def add(self, data: bytes) -> None:
         """Keep a chunk, unless the response is past the size limit."""
@@ -83,8 +91,8 @@ class ResponseCopy:
             server=self._server,
             failure=failure and failure._replace(message=redactor.text(failure.message)),
             status=status if status in STATUSES else 502,
-            retry_after=header_value(self.headers.get("retry-after")),
-            content_type=header_value(self.headers.get("content-type")) or _UNNAMED_TYPE,
+            retry_after=header_value(self._headers.get("retry-after")),
+            content_type=header_value(self._headers.get("content-type")) or _UNNAMED_TYPE,
         )
 
     def _masked(self, redactor: Redactor) -> Iterator[TimedChunk]:
@@ -97,7 +105,7 @@ class ResponseCopy:
 
     def _decompressed(self) -> Iterator[TimedChunk]:
         """Yield the chunks until they pass the size limit, which `recording_file` then reports."""
-        encoding = self.headers.get("content-encoding", "").lower() or "identity"
+        encoding = self._headers.get("content-encoding", "").lower() or "identity"
         if encoding == "identity":
             yield from self._chunks
             return

@@ -15,11 +15,10 @@ from stream_struct.files.cutting import cut_deltas
 from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.playback import first_bytes, recut
 from stream_struct.files.recording import Recording, TimedChunk
-from stream_struct.live.loopback import LOCAL_ORIGINS, local_only, wait_for_disconnect
+from stream_struct.live.loopback import LOCAL_ORIGINS, WITHOUT_BODY, local_only, wait_for_disconnect
 from stream_struct.live.replies import Reply, error_reply, reply_for
 
 _GONE: Final = 410
-_WITHOUT_BODY: Final = (204, 304)
 _HEADERS: Final = {
     "cache-control": "no-store",
     # A saved body may be a web page. Opened in a browser, it must not run as one on localhost.
@@ -123,7 +122,7 @@ class _Replay:
         await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
         departure = asyncio.create_task(wait_for_disconnect(receive))
         try:
-            if scope["method"] != "HEAD" and reply.status not in _WITHOUT_BODY:
+            if scope["method"] != "HEAD" and reply.status not in WITHOUT_BODY:
                 await self._send_chunks(reply.chunks, send, departure)
             if self._delivery.stall_after is not None and _is_success(reply):
                 await departure
