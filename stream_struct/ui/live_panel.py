@@ -13,8 +13,8 @@ from stream_struct.ui.access import is_public
 from stream_struct.ui.components import kept
 from stream_struct.ui.dialogs import recording_download
 from stream_struct.ui.live_run import LiveRun
+from stream_struct.ui.session import Session
 from stream_struct.ui.stream import Stream
-from stream_struct.ui.visit import Visit
 
 _INVITATION: Final = """
 ### Watch your own model
@@ -44,31 +44,31 @@ def invitation() -> str:
     return _INVITATION + (_WITHOUT_A_KEY_IN_PUBLIC if is_public() else _WITHOUT_A_KEY)
 
 
-def running(visit: Visit) -> LiveRun | None:
+def running(session: Session) -> LiveRun | None:
     """Return this visitor's request, if one is under way."""
-    return visit.runs[-1] if visit.runs and not visit.runs[-1].finished else None
+    return session.runs[-1] if session.runs and not session.runs[-1].finished else None
 
 
-def request_form(visit: Visit) -> Stream | None:
+def request_form(session: Session) -> Stream | None:
     """Show the form and return the chosen capture. A request that cannot start loses nothing."""
     public = is_public()
     top = st.container(key="send")
     fields, schema_is_sound = _request_fields(public=public)
-    busy = running(visit)
+    busy = running(session)
     with top:
         row = st.container(horizontal=True)
         if row.button("Send", type="primary", disabled=bool(busy), width="stretch") and not busy:
             if schema_is_sound:
-                _send(visit, fields, public=public)
+                _send(session, fields, public=public)
             else:
-                visit.mistakes += 1
+                session.mistakes += 1
         row.button("Stop", disabled=not busy, on_click=busy.stop if busy else None, width="stretch")
         refused, reason = st.session_state.get("refusal", (None, ""))
         if refused == fields:
             components.alert(reason)
-        if not visit.runs:
+        if not session.runs:
             return None
-        run = _choose_run(visit)
+        run = _choose_run(session)
         playable = run.playable
         stream = Stream(playable.id, playable.recording, None, {}, playable, run.reading)
         if not busy:
@@ -92,8 +92,8 @@ def forward(run: LiveRun, scene_id: str | None) -> None:
         components.feed(key="feed", data=[message | {"id": scene_id}], on_resend_change=resend)
 
 
-def _send(visit: Visit, fields: dict[str, Any], *, public: bool) -> None:
-    reading = {name: bool(visit.setup.reading.get(name)) for name in ("lenient", "multiple")}
+def _send(session: Session, fields: dict[str, Any], *, public: bool) -> None:
+    reading = {name: bool(session.setup.reading.get(name)) for name in ("lenient", "multiple")}
     try:
         run = LiveRun(LiveRequest(**fields), public=public, **reading)
     except SourceError as error:
@@ -101,25 +101,25 @@ def _send(visit: Visit, fields: dict[str, Any], *, public: bool) -> None:
         return
     st.session_state.pop("refusal", None)
     # A request that brought nothing must not push out one that did.
-    worth_keeping = [earlier for earlier in visit.runs if earlier.playable.recording.chunks]
-    visit.runs = [*worth_keeping, run][-_KEPT_RUNS:]
-    visit.choose(run=len(visit.runs) - 1)
+    worth_keeping = [earlier for earlier in session.runs if earlier.playable.recording.chunks]
+    session.runs = [*worth_keeping, run][-_KEPT_RUNS:]
+    session.choose(run=len(session.runs) - 1)
     st.rerun()
 
 
-def _choose_run(visit: Visit) -> LiveRun:
-    if len(visit.runs) > 1:
-        labels = [run.label for run in visit.runs]
-        st.session_state["run"] = visit.run
+def _choose_run(session: Session) -> LiveRun:
+    if len(session.runs) > 1:
+        labels = [run.label for run in session.runs]
+        st.session_state["run"] = session.run
         st.selectbox(
             "Captures of this visit",
             range(len(labels))[::-1],
             format_func=lambda index: f"{index + 1}: {labels[index]}",
             key="run",
-            on_change=lambda: visit.choose(run=st.session_state["run"]),
-            disabled=bool(running(visit)),
+            on_change=lambda: session.choose(run=st.session_state["run"]),
+            disabled=bool(running(session)),
         )
-    return visit.runs[visit.run]
+    return session.runs[session.run]
 
 
 def _request_fields(*, public: bool) -> tuple[dict[str, Any], bool]:

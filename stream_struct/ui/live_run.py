@@ -35,7 +35,7 @@ class LiveRun:
 
     @property
     def label(self) -> str:
-        """How it went and what it asked, to tell it from the visit's other captures."""
+        """How it went and what it asked, to tell it from the session's other captures."""
         return f"{self._timeline.ending or 'live'} · {self.playable.recording.title}"
 
     def stop(self, reason: str = "it was stopped") -> None:

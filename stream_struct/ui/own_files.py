@@ -13,8 +13,8 @@ from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import parse_schema
 from stream_struct.ui import components
 from stream_struct.ui.access import is_public
+from stream_struct.ui.session import Session
 from stream_struct.ui.stream import Stream
-from stream_struct.ui.visit import Visit
 
 INVITATION: Final = """
 ### Play your own stream
@@ -46,31 +46,31 @@ class _Input:
     read: Callable[[str, bool], Sequence[Recording]]
 
 
-def picker(visit: Visit) -> Stream | None:
+def picker(session: Session) -> Stream | None:
     """Show the inputs and return the chosen stream. Raise what is wrong with it, if anything."""
-    given = _inputs(visit)
+    given = _inputs(session)
     choices = st.container()
-    pointer = _pointer(visit, given)
+    pointer = _pointer(session, given)
     if given is None:
         return None
     schema, schema_file = _schema()
     forced = st.session_state.get(f"plain-{given.identity}")
-    plain = visit.setup.plain if forced is None and given.identity is None else bool(forced)
+    plain = session.setup.plain if forced is None and given.identity is None else bool(forced)
     key = (given.identity, "" if plain else pointer, plain)
     with choices:
         try:
-            recordings = visit.keep("imported", key, lambda: given.read(*key[1:]))
+            recordings = session.keep("imported", key, lambda: given.read(*key[1:]))
         except StreamStructError:
-            _offer_reading(visit, given, plain)
+            _offer_reading(session, given, plain)
             raise
-        number = _choose_stream(visit, recordings, key)
+        number = _choose_stream(session, recordings, key)
         recording = recordings[number - 1]
-        can_read_again = given.identity or visit.setup.reopen
+        can_read_again = given.identity or session.setup.reopen
         if can_read_again and (plain or recording.reading == "events"):
-            _offer_reading(visit, given, plain)
+            _offer_reading(session, given, plain)
     if schema is not None:
         recording = replace(recording, schema=schema)
-    shared = key == (None, "", visit.setup.plain) and schema is None
+    shared = key == (None, "", session.setup.plain) and schema is None
     link = {"source": "file"} | ({"stream": str(number)} if len(recordings) > 1 else {})
     how = {"pointer": key[1], "stream": len(recordings) > 1 and number, "schema": schema_file}
     source = {**given.source, **{name: one for name, one in how.items() if one}, "plain": plain}
@@ -78,12 +78,12 @@ def picker(visit: Visit) -> Stream | None:
     return Stream((key, number, schema), recording, link if shared else None, named)
 
 
-def _inputs(visit: Visit) -> _Input | None:
+def _inputs(session: Session) -> _Input | None:
     """Return whichever of the upload and the paste came last, or else FILE."""
 
     def came(*, pasted: bool) -> None:
         st.session_state["pasted_last"] = pasted
-        visit.choose(stream=1)
+        session.choose(stream=1)
 
     upload = st.file_uploader(
         "Upload a stream",
@@ -102,9 +102,9 @@ def _inputs(visit: Visit) -> _Input | None:
         return _from_bytes(f"text-{hash(text)}", text.encode(errors="replace"), None)
     if upload is not None:
         return _from_bytes(upload.file_id, upload.getvalue(), upload.name)
-    if visit.setup.recordings:
-        source = {} if is_public() else visit.setup.source  # the host's paths are its own
-        return _Input(None, source, lambda _, plain: visit.setup.streams(plain=plain))
+    if session.setup.recordings:
+        source = {} if is_public() else session.setup.source  # the host's paths are its own
+        return _Input(None, source, lambda _, plain: session.setup.streams(plain=plain))
     return None
 
 
@@ -115,7 +115,7 @@ def _from_bytes(identity: str, data: bytes, name: str | None) -> _Input:
     return _Input(identity, {"recording": name} if name else {}, read)
 
 
-def _pointer(visit: Visit, given: _Input | None) -> str:
+def _pointer(session: Session, given: _Input | None) -> str:
     """Ask for a pointer. One that is left from the last input stays only if it reads this one."""
 
     def drop_leftover() -> None:
@@ -125,7 +125,7 @@ def _pointer(visit: Visit, given: _Input | None) -> str:
             except StreamStructError:
                 st.session_state["pointer"] = ""
 
-    visit.keep("pointed", given and given.identity, drop_leftover)
+    session.keep("pointed", given and given.identity, drop_leftover)
     typed = st.text_input(
         "JSON Pointer to the delta",
         key="pointer",
@@ -149,26 +149,26 @@ def _schema() -> tuple[dict[str, Any] | None, str | None]:
         return None, None
 
 
-def _choose_stream(visit: Visit, recordings: Sequence[Recording], key: object) -> int:
+def _choose_stream(session: Session, recordings: Sequence[Recording], key: object) -> int:
     count = len(recordings)
-    if not 1 <= visit.stream <= count:
-        problem = f"The link's stream={visit.stream} is ignored: use 1 to {count}."
-        visit.link.problems.append(problem)
-        visit.stream = 1
+    if not 1 <= session.stream <= count:
+        problem = f"The link's stream={session.stream} is ignored: use 1 to {count}."
+        session.link.problems.append(problem)
+        session.stream = 1
     if count > 1:
-        labels = visit.keep("labels", key, lambda: stream_labels(recordings))
-        st.session_state["stream"] = visit.stream
+        labels = session.keep("labels", key, lambda: stream_labels(recordings))
+        st.session_state["stream"] = session.stream
         st.selectbox(
             f"This holds {count} streams",
             range(1, count + 1),
             format_func=lambda number: f"{number}: {labels[number - 1]}",
             key="stream",
-            on_change=lambda: visit.choose(stream=st.session_state["stream"]),
+            on_change=lambda: session.choose(stream=st.session_state["stream"]),
         )
-    return visit.stream
+    return session.stream
 
 
-def _offer_reading(visit: Visit, given: _Input, plain: bool) -> None:
+def _offer_reading(session: Session, given: _Input, plain: bool) -> None:
     st.segmented_control(
         "Read as",
         list(_READINGS),
@@ -176,7 +176,7 @@ def _offer_reading(visit: Visit, given: _Input, plain: bool) -> None:
         default=plain,
         required=True,
         key=f"plain-{given.identity}",
-        on_change=lambda: visit.choose(stream=1),
+        on_change=lambda: session.choose(stream=1),
         help="What a model wrote can look like a provider's events.",
         width="stretch",
     )

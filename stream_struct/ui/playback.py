@@ -14,8 +14,8 @@ from stream_struct.player.tour import Lesson
 from stream_struct.ui import components
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog
 from stream_struct.ui.engine_address import locate_engine
+from stream_struct.ui.session import Session
 from stream_struct.ui.stream import Stream, measure, reading_for
-from stream_struct.ui.visit import Visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,41 +27,41 @@ class Playback:
     scene: Scene
 
 
-def prepare(visit: Visit, stream: Stream) -> Playback:
+def prepare(session: Session, stream: Stream) -> Playback:
     """Measure a stream as the visitor reads it, and find where the player is to start."""
-    tour = visit.read_tour() if visit.source == "Lessons" else None
-    lesson = tour.lessons[visit.lesson - 1] if tour else None
+    tour = session.read_tour() if session.source == "Lessons" else None
+    lesson = tour.lessons[session.lesson - 1] if tour else None
     # A lesson says how its stream is read, so it ignores the command line's options.
-    own_reading = reading_for(stream, {} if lesson else visit.setup.reading, visit.setup)
-    reading = reading_for(stream, own_reading | visit.reading, visit.setup)
-    playable = _measure_with_progress(visit, stream, reading)
+    own_reading = reading_for(stream, {} if lesson else session.setup.reading, session.setup)
+    reading = reading_for(stream, own_reading | session.reading, session.setup)
+    playable = _measure_with_progress(session, stream, reading)
 
     own = lesson.cue if lesson else Cue()
-    cue = visit.keep(
-        "cue", (visit.move.id, lesson and own.id), lambda: _follow_link(visit, playable, lesson)
+    cue = session.keep(
+        "cue", (session.move.id, lesson and own.id), lambda: _follow_link(session, playable, lesson)
     )
     cue = replace(cue, settings=cue.settings | reading)
-    scene = build_scene(playable, cue, tour.card(visit.lesson) if tour else None)
+    scene = build_scene(playable, cue, tour.card(session.lesson) if tour else None)
     scene["own"] = {"at": own.at, "settings": own.settings | own_reading}
-    scene["comparable"] = visit.setup.others_for(stream.recording)
+    scene["comparable"] = session.setup.others_for(stream.recording)
     return Playback(stream, playable, scene)
 
 
-def show(visit: Visit, playback: Playback | None) -> None:
+def show(session: Session, playback: Playback | None) -> None:
     """Show the player. It is on the page even with nothing to play, since it keeps the address."""
 
     def open_request() -> None:
         if request := st.session_state.get("player", {}).get("request"):
-            visit.open(request["query"], request["id"])
+            session.open(request["query"], request["id"])
 
     page = {
         "scene": playback and playback.scene,
-        "source": visit.source,
-        "place": visit.place,
-        "move": asdict(visit.move),
-        "request": visit.request,
+        "source": session.source,
+        "place": session.place,
+        "move": asdict(session.move),
+        "request": session.request,
         "carriedOver": CARRIED_OVER,
-        "engine": _engine_reply(visit),
+        "engine": _engine_reply(session),
     }
     result = components.player(
         key="player",
@@ -71,35 +71,39 @@ def show(visit: Visit, playback: Playback | None) -> None:
         on_dialog_change=lambda: None,
     )
     if playback and (request := result.get("dialog")):
-        _open_dialog(visit, playback, request)
+        _open_dialog(session, playback, request)
 
 
-def _engine_reply(visit: Visit) -> dict[str, str] | None:
+def _engine_reply(session: Session) -> dict[str, str] | None:
     """Answer the editor's last request for the engine, if it has made one."""
     asked = st.session_state.get("player", {}).get("engine")
     if not isinstance(asked, str):
         return None
-    return {"id": asked} | visit.keep("engine", asked, lambda: locate_engine(visit.setup.runtime))
+    return {"id": asked} | session.keep(
+        "engine", asked, lambda: locate_engine(session.setup.runtime)
+    )
 
 
-def _measure_with_progress(visit: Visit, stream: Stream, reading: dict[str, Any]) -> Playable:
+def _measure_with_progress(session: Session, stream: Stream, reading: dict[str, Any]) -> Playable:
     bar = st.empty()
     parsers = ", ".join(["our parser", *(reading["compare"] or ())])
     words = components.literal(f"Measuring the stream with {parsers}…")
     is_live = stream.measured is not None and stream.measured.patch is None
     try:
-        return visit.keep(
-            f"measured in {visit.source}",
+        return session.keep(
+            f"measured in {session.source}",
             (stream.key, stream.link, reading, is_live),
-            lambda: measure(stream, reading, visit.setup, lambda share: bar.progress(share, words)),
+            lambda: measure(
+                stream, reading, session.setup, lambda share: bar.progress(share, words)
+            ),
         )
     finally:
         bar.empty()
 
 
-def _follow_link(visit: Visit, playable: Playable, lesson: Lesson | None) -> Cue:
-    """Obey as much of the visit's link as this stream allows, and warn of the rest."""
-    link, timeline = visit.link, playable.timeline
+def _follow_link(session: Session, playable: Playable, lesson: Lesson | None) -> Cue:
+    """Obey as much of the session's link as this stream allows, and warn of the rest."""
+    link, timeline = session.link, playable.timeline
     asked: dict[str, Any] = dict(link.settings)
     try:
         cue_at(timeline, None, asked)
@@ -120,12 +124,12 @@ def _follow_link(visit: Visit, playable: Playable, lesson: Lesson | None) -> Cue
     return Cue(found.at, cue.settings | found.settings)
 
 
-def _open_dialog(visit: Visit, playback: Playback, request: dict[str, str]) -> None:
+def _open_dialog(session: Session, playback: Playback, request: dict[str, str]) -> None:
     """Open the dialog that the player asks for. The request is a link, and is checked as one."""
-    link = visit.read_link(request)
+    link = session.read_link(request)
     settings = playback.scene["own"]["settings"] | link.settings
     cue = Cue(link.at if isinstance(link.at, int) else None, settings)
     if request["dialog"] == "cost":
-        cost_dialog(playback.playable, cue, compared(settings, visit.setup.parsers))
+        cost_dialog(playback.playable, cue, compared(settings, session.setup.parsers))
     else:
         take_away_dialog(playback.stream, playback.playable, cue)

@@ -46,7 +46,7 @@ class Move:
 
 
 @dataclass(slots=True)
-class Visit:
+class Session:
     """The source on screen, and the stream that is chosen in each source.
 
     `link` is what the last move asked for. `request` is the id of the last query that the player
@@ -155,7 +155,7 @@ class Visit:
     def keep(self, slot: str, key: object, make: Callable[[], _T]) -> _T:
         """Return `make()`, or raise its error, without calling it again while `key` is the same.
 
-        Each `slot` remembers one result, for as long as the visit lasts.
+        Each `slot` remembers one result, for as long as the session lasts.
         """
         if slot not in self._results or self._results[slot][0] != key:
             try:
@@ -189,12 +189,12 @@ class Visit:
         return "Lessons" if self.setup.lessons else "Recordings"
 
 
-def current_visit(setup: Setup) -> Visit:
-    """Return the visit of this browser tab, which begins at the tab's address."""
-    if "visit" not in st.session_state:
+def current_session(setup: Setup) -> Session:
+    """Return the session of this browser tab, which begins at the tab's address."""
+    if "session" not in st.session_state:
         query = st.query_params.to_dict()
         if "compare" in query:
             query["compare"] = ",".join(st.query_params.get_all("compare"))
-        st.session_state["visit"] = visit = Visit(setup)
-        visit.open(query)
-    return cast(Visit, st.session_state["visit"])
+        st.session_state["session"] = session = Session(setup)
+        session.open(query)
+    return cast(Session, st.session_state["session"])
