@@ -21,7 +21,7 @@ from stream_struct.analysis.timeline import Timeline, build_timeline
 from stream_struct.controls import ON_PAGE, reword
 from stream_struct.files.recording import Recording
 from stream_struct.player.payload import PatchWriter
-from stream_struct.player.shelf import what_to_watch
+from stream_struct.player.topics import what_to_watch
 
 Scene = dict[str, Any]
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.links import READING
-from stream_struct.player.shelf import SHELF, bundled_title
+from stream_struct.player.topics import RECORDINGS_BY_TOPIC, bundled_title
 from stream_struct.ui import components
 from stream_struct.ui.session import Session
 from stream_struct.ui.stream import Stream
@@ -20,8 +20,8 @@ def bundled(name: str) -> Stream:
 
 def recording_picker(session: Session) -> Stream:
     """List the recordings by what they teach, and return the chosen one."""
-    for number, (heading, group) in enumerate(SHELF.items()):
-        key = f"shelf-{number}"
+    for number, (heading, group) in enumerate(RECORDINGS_BY_TOPIC.items()):
+        key = f"topic-{number}"
         st.session_state[key] = session.recording if session.recording in group else None
         st.radio(
             heading,

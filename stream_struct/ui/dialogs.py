@@ -16,8 +16,8 @@ from stream_struct.analysis.growth import Growth
 from stream_struct.files.saving import recording_file
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable
-from stream_struct.player.shelf import bundled_name
 from stream_struct.player.snippet import snippet
+from stream_struct.player.topics import bundled_name
 from stream_struct.player.tour_file import lesson_toml
 from stream_struct.ui import components
 from stream_struct.ui.stream import Stream

@@ -12,7 +12,7 @@ from stream_struct.player import cues
 from stream_struct.player.export import file_stem
 from stream_struct.player.links import write_settings
 from stream_struct.player.scene import Playable
-from stream_struct.player.shelf import bundled_name
+from stream_struct.player.topics import bundled_name
 from stream_struct.ui.setup import Setup
 
 

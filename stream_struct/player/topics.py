@@ -6,7 +6,7 @@ from typing import Final
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.recording import Recording
 
-SHELF: Final = {
+RECORDINGS_BY_TOPIC: Final = {
     "How a form fills": {
         "growth": "json.loads must wait for the last character, while a partial parser fills this "
         "form as they come. Watch the rating at its decimal point.",
@@ -32,7 +32,9 @@ SHELF: Final = {
         "llama-no-schema": "With no schema, the model adds a remark after the number of moons.",
     },
 }
-_LINES: Final = {name: line for group in SHELF.values() for name, line in group.items()}
+_LINES: Final = {
+    name: line for group in RECORDINGS_BY_TOPIC.values() for name, line in group.items()
+}
 
 
 @cache
