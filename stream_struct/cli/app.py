@@ -1,12 +1,13 @@
 """`stream-struct app`: start the Streamlit app."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from stream_struct.cli.compare import compare_option, on_channel
-from stream_struct.cli.options import Opening, opening_options
+from stream_struct.cli.options import Opening, opening_options, runtime_option
 from stream_struct.parsing.policies import POLICIES
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
 @click.option("--channel", type=click.IntRange(0), metavar="N", help="The channel to open on.")
 @click.option("--at", metavar="MOMENT", help="Where to pause, as in 42 or flicker:/total.")
+@runtime_option
 def app(
     file: str | None,
     port: int | None,
@@ -40,6 +42,7 @@ def app(
     opening: Opening,
     parsers: "list[OtherParser]",
     lessons: str | None,
+    runtime: Path | None,
     **link: Any,
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
@@ -69,6 +72,7 @@ def app(
         parsers=on_channel(parsers, link["channel"]),
         lessons=lessons,
         query=write_settings({"at": at, **settings}),
+        runtime=runtime,
     )
 
     from stream_struct.ui.launch import launch

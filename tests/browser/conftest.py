@@ -4,6 +4,7 @@ from playwright.sync_api import expect, sync_playwright
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
+from tests.browser.firefox import running_firefox
 from tests.support import chromium
 
 PATIENCE = 60_000
@@ -31,6 +32,12 @@ def browser():
     path = chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=LEAN)
+
+
+@pytest.fixture(scope="module")
+def firefox():
+    with running_firefox() as window:
+        yield window
 
 
 @pytest.fixture(scope="session")
