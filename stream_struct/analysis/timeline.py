@@ -7,10 +7,10 @@ from stream_struct.analysis.channel import ChannelTimeline
 from stream_struct.analysis.columns import NONE
 from stream_struct.analysis.foreign import FramesFile, OtherParser
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
-from stream_struct.analysis.offers import find_offers
 from stream_struct.analysis.pacing import Progress
 from stream_struct.analysis.policy_ways import MAX_FIELDS
 from stream_struct.analysis.schema import FormSchema, Schema
+from stream_struct.analysis.suggestions import suggest_options
 from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
@@ -49,7 +49,7 @@ class Timeline(Listener):
         self.ending: Ending | None = None
         self.message: str | None = None
         self._channels: dict[ChannelKey, ChannelTimeline] = {}
-        self.offers: list[str] = []  # the options that together would read more of the stream
+        self.suggested_options: list[str] = []  # together they would read more of the stream
         self._chunks: list[bytes] = []
         self._time = 0.0
         self._event: int | None = None  # the number of the event whose deltas are being read
@@ -125,7 +125,7 @@ class Timeline(Listener):
         self._reader.close(failure)
         self.measure(validate=False)
         self.conclude()
-        self.offers = find_offers(self.reader, self._chunks)
+        self.suggested_options = suggest_options(self.reader, self._chunks)
 
     def abandon(self, message: str) -> None:
         """End the stream with an error where it stands, after `feed` or `close` has raised."""

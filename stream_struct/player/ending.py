@@ -15,7 +15,7 @@ _PHRASES: Final = {"lenient": USE_LENIENT, "multiple": USE_MULTIPLE}
 
 def describe_ending(timeline: Timeline) -> dict[str, Any]:
     """Return the bar's part of a patch, which `web/types.js` describes as part of `Status`."""
-    wording, options = wording_for(timeline), timeline.offers
+    wording, options = wording_for(timeline), timeline.suggested_options
     notes = timeline.reader.notes if timeline.ending else ()
     return {
         "ending": timeline.ending,
@@ -31,7 +31,7 @@ def wording_for(timeline: Timeline) -> Wording:
     """Return what this stream's messages call each control: the bar's button, if it has one."""
     if timeline.only:  # `write_form` has no buttons, so its messages keep naming its arguments
         return {}
-    options = timeline.offers
+    options = timeline.suggested_options
     return {**ON_PAGE, **{_PHRASES[name]: f"press “{_BUTTONS[*options]}”" for name in options}}
 
 
@@ -42,6 +42,6 @@ def _caveat(timeline: Timeline) -> str | None:
         return "it holds no JSON"
     if any(channel.trace.problems for channel in answers):
         return "the answer does not fit its schema"
-    if "multiple" in timeline.offers:
+    if "multiple" in timeline.suggested_options:
         return "it holds more documents"
     return None

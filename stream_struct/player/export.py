@@ -81,7 +81,7 @@ class _Streams:
             }
         )
         self._recordings.append(recording)
-        offered = _offered(playable.timeline, reading)
+        offered = _other_reading(playable.timeline, reading)
         if offered is not None and offered not in self._readings_of(recording).values():
             self.add(measure(recording, offered), source, offered)
         return index
@@ -104,11 +104,11 @@ class _Streams:
         return next(one for one in names if one not in taken)
 
 
-def _offered(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, bool] | None:
+def _other_reading(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, bool] | None:
     """Return the reading that would mend a stream, or the strict one of a stream that is mended."""
     flags = {name: True for name in reading if name != "compare"}
-    if timeline.offers:
-        return flags | dict.fromkeys(timeline.offers, True)
+    if timeline.suggested_options:
+        return flags | dict.fromkeys(timeline.suggested_options, True)
     if any(channel.reader.repairs for channel in timeline.channels):
         return {name: True for name in flags if name != "lenient"}
     return None

@@ -70,10 +70,10 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
         st.markdown("**Use this in your code**")
         name = bundled_name(stream.recording) or f"{stream.name}.jsonl"
         st.code(snippet(name, playable.timeline, cue.settings))
-    _offer_lesson(stream, playable, cue)
+    _copy_as_lesson(stream, playable, cue)
 
 
-def _offer_lesson(stream: Stream, playable: Playable, cue: Cue) -> None:
+def _copy_as_lesson(stream: Stream, playable: Playable, cue: Cue) -> None:
     source = stream.source or {"recording": f"{stream.name}.jsonl"}
     lesson = lesson_toml(playable, cue, source)
     words, text = st.columns(2, gap="large")

@@ -61,13 +61,13 @@ def picker(session: Session) -> Stream | None:
         try:
             recordings = session.keep("imported", key, lambda: given.read(*key[1:]))
         except StreamStructError:
-            _offer_reading(session, given, plain)
+            _read_as_control(session, given, plain)
             raise
         number = _choose_stream(session, recordings, key)
         recording = recordings[number - 1]
         can_read_again = given.identity or session.setup.reopen
         if can_read_again and (plain or recording.reading == "events"):
-            _offer_reading(session, given, plain)
+            _read_as_control(session, given, plain)
     if schema is not None:
         recording = replace(recording, schema=schema)
     shared = key == (None, "", session.setup.plain) and schema is None
@@ -168,7 +168,7 @@ def _choose_stream(session: Session, recordings: Sequence[Recording], key: objec
     return session.stream
 
 
-def _offer_reading(session: Session, given: _Input, plain: bool) -> None:
+def _read_as_control(session: Session, given: _Input, plain: bool) -> None:
     st.segmented_control(
         "Read as",
         list(_READINGS),

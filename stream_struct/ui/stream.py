@@ -45,12 +45,12 @@ def reading_for(stream: Stream, wanted: Mapping[str, Any], setup: Setup) -> dict
     A parser that is wanted in one of the `columns` must be compared as well.
     """
     chosen = {**stream.reading, **wanted}
-    offered = setup.others_for(stream.recording)
+    available = setup.others_for(stream.recording)
     parsers = dict.fromkeys([*(chosen.get("compare") or ()), *chosen.get("columns", ())])
     return {
         "lenient": chosen.get("lenient", False),
         "multiple": chosen.get("multiple", False),
-        "compare": [name for name in parsers if name in offered] or None,
+        "compare": [name for name in parsers if name in available] or None,
     }
 
 

@@ -73,7 +73,7 @@ def test_every_odd_stream_ends_with_the_readers_own_value(reading):
 
 
 @pytest.mark.parametrize(
-    ("text", "reading", "offers"),
+    ("text", "reading", "suggested"),
     [
         ('{"a": 1}', {}, []),
         ("Only prose.", {}, []),
@@ -94,8 +94,8 @@ def test_every_odd_stream_ends_with_the_readers_own_value(reading):
         ('{"a": True}\n{"a": 2}', {"lenient": True}, ["multiple"]),
     ],
 )
-def test_an_option_is_offered_only_if_it_reads_more(text, reading, offers):
-    assert build_timeline(recording_of([text]), **reading).offers == offers
+def test_an_option_is_offered_only_if_it_reads_more(text, reading, suggested):
+    assert build_timeline(recording_of([text]), **reading).suggested_options == suggested
 
 
 def test_the_patch_puts_each_repair_on_its_value():

@@ -126,18 +126,18 @@ function createColumn(index, onChoose, controls) {
   const coverage = el("p", "footnote coverage");
   const head = el("div", "card-head", picker, opener);
   const element = el("section", "card column", head, form.element, list, coverage, scoreboard);
-  const [offerChanged, scoreChanged] = [changeDetector(), changeDetector()];
+  const [optionsChanged, scoreChanged] = [changeDetector(), changeDetector()];
 
   /**
    * @param {Moment} moment
    * @param {string} name
-   * @param {string[]} offered
+   * @param {string[]} available
    */
-  function draw(moment, name, offered) {
+  function draw(moment, name, available) {
     const { channel, timeline } = moment;
     const way = channel.way(name);
-    if (offerChanged(name, offered.join())) {
-      picker.replaceChildren(...offered.map((one) => new Option(one, one, false, one === name)));
+    if (optionsChanged(name, available.join())) {
+      picker.replaceChildren(...available.map((one) => new Option(one, one, false, one === name)));
       picker.title = `${name} ${way.summary.release}`.trim();
       element.ariaLabel = name;
       opener.ariaLabel = `Flickers under ${name}`;
@@ -198,7 +198,7 @@ export function createCompare(controls) {
       measured = [...new Set([...USUAL, ...ways])];
       names = columnsOf(settings.columns, measured);
       const canMeasure = controls.host.read && scene.patch !== null && timeline.answers.length;
-      const offered = [...new Set([...measured, ...((canMeasure && scene.comparable) || [])])];
+      const available = [...new Set([...measured, ...((canMeasure && scene.comparable) || [])])];
       counting.show(unitOf(moment));
       counting.buttons[0].hidden = scene.about.plain;
       element.style.setProperty("--ss-columns", `${names.length}`);
@@ -207,7 +207,7 @@ export function createCompare(controls) {
         names.map((_, index) => columns[index].element),
       );
       for (const [index, name] of names.entries())
-        columns[index].draw(moment, name, name === YOURS ? [YOURS] : withoutYours(offered));
+        columns[index].draw(moment, name, name === YOURS ? [YOURS] : withoutYours(available));
     },
   };
 }

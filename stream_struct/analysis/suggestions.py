@@ -9,7 +9,7 @@ from stream_struct.streaming.reader import Reader
 _CHOICES: Final = (["lenient"], ["multiple"], ["lenient", "multiple"])
 
 
-def find_offers(reader: Reader, chunks: Sequence[bytes]) -> list[str]:
+def suggest_options(reader: Reader, chunks: Sequence[bytes]) -> list[str]:
     """Return the options with which a closed reader would have got further, if there are any.
 
     They are the fewest that leave no fault. If a fault remains whatever the options, they are all
