@@ -5,8 +5,8 @@ import { judge, repairAt } from "../../stream_struct/player/web/panels/buffer.js
 import { explain } from "../../stream_struct/player/web/panels/why.js";
 import { measure, rowsOf } from "./measured.js";
 
-function assertExplains(moment, rule, words) {
-  const [lit, sentence] = explain(moment);
+function assertExplains(state, rule, words) {
+  const [lit, sentence] = explain(state);
   assert.equal(lit, rule, sentence);
   assert.match(sentence, words);
 }

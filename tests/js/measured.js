@@ -29,15 +29,15 @@ export function measure(stream, options = {}) {
 }
 
 /** Every row of a way's form, by its path. */
-export function rowsOf(moment, way) {
+export function rowsOf(state, way) {
   const flatten = (row) => [[row.path, row], ...(row.children ?? []).flatMap(flatten)];
-  const root = buildRows(moment, way, { first: 0, last: Infinity });
+  const root = buildRows(state, way, { first: 0, last: Infinity });
   return Object.fromEntries(root ? flatten(root) : []);
 }
 
 /** The text of each field that a way's form shows. */
-export function fieldsOf(moment, way) {
-  const rows = Object.values(rowsOf(moment, way)).filter(({ children }) => !children);
+export function fieldsOf(state, way) {
+  const rows = Object.values(rowsOf(state, way)).filter(({ children }) => !children);
   const shown = rows.filter(({ status }) => status === "arriving" || status === "final");
   return Object.fromEntries(shown.map(({ path, text }) => [path, text]));
 }

@@ -17,9 +17,9 @@ for (const [name, text] of Object.entries(TEXTS)) {
     const { library, at } = measure(text.match(/.{1,3}/gu));
     assert.equal(library.length, [...text].length);
     for (const [index, expected] of library.entries()) {
-      const moment = at(index + 1);
-      const { channel, length } = moment;
-      const forms = [...channel.ways.keys()].map((way) => [way, fieldsOf(moment, way)]);
+      const state = at(index + 1);
+      const { channel, length } = state;
+      const forms = [...channel.ways.keys()].map((way) => [way, fieldsOf(state, way)]);
       const { kept, closers } = repairAt(channel, length);
       const repaired = channel.slice(0, kept) + closers;
       assert.deepEqual({ ...Object.fromEntries(forms), repaired }, expected);

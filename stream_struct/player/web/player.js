@@ -1,4 +1,4 @@
-/** @file The player: it holds the settings and the clock, and has each view draw the same moment. */
+/** @file The player: it holds the settings and the clock, and has each view draw the same state. */
 
 import { linkTo } from "./address.js";
 import { Timeline } from "./data/timeline.js";
@@ -223,8 +223,8 @@ export function createPlayer(parent, host) {
     setAttribute(root, "data-editing", Boolean(editor?.task()));
     const { position, playing } = clock;
     const spot = timeline.at(position, settings.channel);
-    const moment = { ...spot, seeks, playing, scene, settings, theme };
-    for (const view of views) view.draw(moment);
+    const state = { ...spot, seeks, playing, scene, settings, theme };
+    for (const view of views) view.draw(state);
 
     if (fitChanged(scene, settings)) refit();
     if (!started && stage.isReady()) start();

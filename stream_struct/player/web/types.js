@@ -168,10 +168,10 @@
  * @typedef {Spot & {seeks: number, playing: boolean}} Cursor
  */
 
-/** @typedef {Cursor & {scene: Scene, settings: Settings, theme: Theme}} Moment */
+/** @typedef {Cursor & {scene: Scene, settings: Settings, theme: Theme}} PlayerState */
 
 /** @typedef {import("./settings.js").Controls} Controls */
 
-/** @typedef {{element: HTMLElement, draw: (moment: Moment) => void}} View */
+/** @typedef {{element: HTMLElement, draw: (state: PlayerState) => void}} View */
 
 export {};

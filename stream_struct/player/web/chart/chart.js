@@ -4,7 +4,7 @@ import { changeDetector, el, formatCount, setAttribute, setText } from "../dom.j
 import { waysWithCrosses } from "./lines.js";
 import { createPlot } from "./plot.js";
 
-/** @import { Controls, Moment, View } from "../types.js" */
+/** @import { Controls, PlayerState, View } from "../types.js" */
 
 const LIVE_REDRAW_MILLISECONDS = 250;
 // On a slow machine a live chart is redrawn less often, so that the form does not wait for it.
@@ -32,7 +32,7 @@ export function createChart(controls, invalidate) {
   element.ariaLabel = "Growth chart";
 
   const [wordsChanged, dataChanged] = [changeDetector(), changeDetector()];
-  /** @type {Moment | null} */
+  /** @type {PlayerState | null} */
   let shown = null;
   let [size, redrawAt, failure] = ["", 0, ""];
   let [loaded, drawn] = [false, false];
@@ -67,33 +67,33 @@ export function createChart(controls, invalidate) {
   frame.addEventListener("pointerdown", seek);
   frame.addEventListener("pointerup", seek);
 
-  /** @param {Moment} moment */
-  function drawWords(moment) {
-    const { channel, settings, scene } = moment;
+  /** @param {PlayerState} state */
+  function drawWords(state) {
+    const { channel, settings, scene } = state;
     const [ours, theirs] = [settings.policy, "json.loads"].map((name) => channel.way(name).summary);
     const of = `of ${formatCount(channel.length)}`;
     /** @type {[HTMLElement, string][]} */
     const words = [
       [partial, `partial: ${formatCount(ours.accepted)} ${of}`],
       [loads, `json.loads: ${formatCount(theirs.accepted)} ${of} prefixes`],
-      [notches, describeNotches(moment)],
-      [replaced, waysWithCrosses(moment).length ? "✕ a value is replaced" : ""],
+      [notches, describeNotches(state)],
+      [replaced, waysWithCrosses(state).length ? "✕ a value is replaced" : ""],
       [note, theirs.sampled ? scene.samplingNote : "Click to seek."],
     ];
     for (const [part, text] of words) setText(part, channel.length ? text : "");
     frame.ariaLabel = `Fields on screen against characters received. ${words[0][1]}; ${words[1][1]}.`;
   }
 
-  /** @param {Moment} moment */
-  function drawLines(moment) {
-    const { channel, timeline, settings, theme } = moment;
+  /** @param {PlayerState} state */
+  function drawLines(state) {
+    const { channel, timeline, settings, theme } = state;
     const began = performance.now();
     if (!timeline.status.ending && began < redrawAt) {
       setTimeout(invalidate, LIVE_REDRAW_MILLISECONDS);
       return;
     }
     if (!dataChanged(channel, timeline.version, settings.policy, theme, size)) return;
-    drawing = plot.drawLines(moment).then(() => {
+    drawing = plot.drawLines(state).then(() => {
       drawn = true;
       invalidate();
     });
@@ -110,21 +110,21 @@ export function createChart(controls, invalidate) {
       observer.disconnect();
       drawing?.then(plot.purge);
     },
-    draw(moment) {
-      const { channel, timeline, settings } = moment;
-      shown = moment;
-      if (wordsChanged(channel, timeline.version, settings.policy)) drawWords(moment);
-      if (loaded && size && channel.length) drawLines(moment);
-      const excuse = describeLack(moment) || failure || (drawing ? "" : "Drawing the chart…");
+    draw(state) {
+      const { channel, timeline, settings } = state;
+      shown = state;
+      if (wordsChanged(channel, timeline.version, settings.policy)) drawWords(state);
+      if (loaded && size && channel.length) drawLines(state);
+      const excuse = describeLack(state) || failure || (drawing ? "" : "Drawing the chart…");
       setText(blank, excuse);
       setAttribute(element, "data-blank", excuse !== "");
       setAttribute(frame, "role", excuse ? null : "img");
-      plot.drawCursor(moment);
+      plot.drawCursor(state);
     },
   };
 }
 
-/** @param {Moment} moment */
+/** @param {PlayerState} state */
 function describeLack({ channel, timeline }) {
   if (channel.length) return "";
   if (!timeline.status.ending) return "Waiting for a document…";
@@ -132,7 +132,7 @@ function describeLack({ channel, timeline }) {
   return `${isProse ? "This channel is prose" : "No JSON arrived"}, so there are no fields to chart.`;
 }
 
-/** @param {Moment} moment */
+/** @param {PlayerState} state */
 function describeNotches({ channel }) {
   const ways = [...channel.ways.values()].filter(({ notches }) => notches.length);
   if (ways.length !== 1) return ways.length ? "notch: a field is taken back" : "";

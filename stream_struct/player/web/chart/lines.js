@@ -1,6 +1,6 @@
 /** @file What the growth chart holds: a line for each way, and marks where one takes something back. */
 
-/** @import { Moment, Step } from "../types.js" */
+/** @import { PlayerState, Step } from "../types.js" */
 /** @import { Way } from "../data/way.js" */
 
 const MOST_POINTS = 1000;
@@ -11,7 +11,7 @@ const LANES = [0, 1, 2, -1, -2, 3, -3, 4];
 
 /**
  * @param {string} name A way's.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
 export function strokeOf(name, { theme: { strokes, otherStrokes }, timeline }) {
   if (Object.hasOwn(strokes, name)) return strokes[name];
@@ -26,7 +26,7 @@ export const lineName = ({ name, summary }) =>
 
 /**
  * Return the ways whose replaced values are marked: other parsers, and eager beside them.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
 export function waysWithCrosses({ channel, theme }) {
   const ways = [...channel.ways.values()];
@@ -37,7 +37,7 @@ export function waysWithCrosses({ channel, theme }) {
 /**
  * Return how many lanes down a line is moved, so that none hides one that runs with it.
  * @param {string} name A way's.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
 export function laneOf(name, { channel, settings }) {
   const moved = [...channel.ways.keys()].filter((one) => one !== "json.loads");
@@ -48,16 +48,16 @@ export function laneOf(name, { channel, settings }) {
 
 /**
  * Return Plotly's traces, the lines first. The `meta` of a line is its way's name.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
-export function buildTraces(moment) {
-  const { channel, settings, theme } = moment;
+export function buildTraces(state) {
+  const { channel, settings, theme } = state;
   const chosen = channel.way(settings.policy);
   const ways = [...[...channel.ways.values()].filter((way) => way !== chosen), chosen];
 
   /** @param {Way} way */
   function line(way) {
-    const stroke = strokeOf(way.name, moment);
+    const stroke = strokeOf(way.name, state);
     return {
       ...points(outline(way, channel.length)),
       meta: way.name,
@@ -74,7 +74,7 @@ export function buildTraces(moment) {
    * @param {{symbol: string, size: number, verb: string}} look
    */
   function marks(way, steps, { symbol, size, verb }) {
-    const color = way.isPolicy ? theme.colours.notch : strokeOf(way.name, moment).color;
+    const color = way.isPolicy ? theme.colours.notch : strokeOf(way.name, state).color;
     const crowded = steps.length > MOST_LARGE_MARKS;
     return {
       ...points(thin(steps, MOST_MARKS)),
@@ -92,7 +92,7 @@ export function buildTraces(moment) {
   return [
     ...ways.map(line),
     ...ways.filter(({ notches }) => notches.length).map((way) => marks(way, way.notches, ring)),
-    ...waysWithCrosses(moment).map((way) => marks(way, way.replaced, cross)),
+    ...waysWithCrosses(state).map((way) => marks(way, way.replaced, cross)),
   ];
 }
 

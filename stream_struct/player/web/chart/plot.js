@@ -4,7 +4,7 @@ import { el } from "../dom.js";
 import { placeLabels } from "./labels.js";
 import { buildTraces, laneOf, lineName, strokeOf } from "./lines.js";
 
-/** @import { Moment } from "../types.js" */
+/** @import { PlayerState } from "../types.js" */
 
 // In ems. A plot with less room than this goes without the titles of its axes.
 const LEAST_HEIGHT_FOR_TITLES = 11;
@@ -23,22 +23,22 @@ export function createPlot() {
   /** @param {number} count */
   const yOf = (count) => Math.max(0, (axes.high - count) / (axes.high - axes.low)) * axes.height;
 
-  /** @type {(name: string, moment: Moment) => number} */
-  const shiftOf = (name, moment) =>
-    laneOf(name, moment) * Math.min(WIDEST_LANE_PIXELS, 1 + axes.height / 200);
+  /** @type {(name: string, state: PlayerState) => number} */
+  const shiftOf = (name, state) =>
+    laneOf(name, state) * Math.min(WIDEST_LANE_PIXELS, 1 + axes.height / 200);
 
-  /** @param {Moment} moment */
-  function nameLines(moment) {
-    const ways = [...moment.channel.ways.values()];
+  /** @param {PlayerState} state */
+  function nameLines(state) {
+    const ways = [...state.channel.ways.values()];
     const tags = ways.map((way) => el("span", "line-name", lineName(way)));
     names.replaceChildren(...tags);
     const courses = ways.map((way, index) => ({
       width: tags[index].offsetWidth,
       yAt: (/** @type {number} */ x) =>
-        yOf(way.fieldsAt((x / axes.width) * axes.x)) + shiftOf(way.name, moment),
+        yOf(way.fieldsAt((x / axes.width) * axes.x)) + shiftOf(way.name, state),
     }));
     for (const [index, label] of placeLabels(courses, axes, tags[0].offsetHeight).entries()) {
-      const { color } = strokeOf(ways[index].name, moment);
+      const { color } = strokeOf(ways[index].name, state);
       const { left, top, height, x, y } = label;
       const edge = top > y ? top : top + height;
       Object.assign(tags[index].style, { color, left: `${left}px`, top: `${top}px` });
@@ -59,9 +59,9 @@ export function createPlot() {
     lengthAt: (clientX) =>
       Math.round(((clientX - track.getBoundingClientRect().left) / axes.width) * axes.x),
 
-    /** @param {Moment} moment */
-    async drawLines(moment) {
-      const { channel, theme, timeline } = moment;
+    /** @param {PlayerState} state */
+    async drawLines(state) {
+      const { channel, theme, timeline } = state;
       const { clientWidth: width, clientHeight: height } = element;
       const { fontFamily: family, fontSize } = getComputedStyle(element);
       const em = Number.parseFloat(fontSize);
@@ -104,18 +104,18 @@ export function createPlot() {
         xaxis: fitted(xaxis, across, [0, axes.x], x < 10),
         yaxis: fitted(yaxis, yaxis.title.text, [axes.low, axes.high], top < (titled ? 6 : 4)),
       };
-      nameLines(moment);
-      const traces = buildTraces(moment);
+      nameLines(state);
+      const traces = buildTraces(state);
       await window.Plotly.react(lines, traces, layout, theme.config);
       for (const [index, drawn] of lines
         .querySelectorAll(/** @type {"g"} */ (".trace"))
         .entries()) {
-        const shift = shiftOf(traces[index]?.meta ?? "", moment);
+        const shift = shiftOf(traces[index]?.meta ?? "", state);
         drawn.style.translate = `0 ${shift}px`;
       }
     },
 
-    /** @param {Moment} moment */
+    /** @param {PlayerState} state */
     drawCursor({ channel, settings, length }) {
       cursor.style.transform = `translateX(${Math.min(1, length / axes.x) * axes.width}px)`;
       dot.style.transform = `translateY(${yOf(channel.way(settings.policy).fieldsAt(length))}px)`;

@@ -25,7 +25,7 @@ import { prepareJudge, runTrial, sceneOf } from "./trial.js";
 
 /** @import { Engine } from "../engine/client.js" */
 /** @import { Language } from "../engine/sandbox.js" */
-/** @import { Controls, Moment } from "../types.js" */
+/** @import { Controls, PlayerState } from "../types.js" */
 /** @import { CodeBox } from "./code_box.js" */
 /** @import { Task } from "./tasks.js" */
 /** @import { Finding, Verdict } from "./trial.js" */
@@ -50,8 +50,8 @@ export function createEditor(controls, engine, invalidate) {
   let box = null;
   /** @type {Promise<CodeBox> | null} */
   let loadingBox = null;
-  /** @type {Moment} The last moment of the host's stream, which is never that of a preview. */
-  let moment;
+  /** @type {PlayerState} The last state of the host's stream, which is never that of a preview. */
+  let state;
   /** @type {Verdict | null} */
   let verdict = null;
   /** @type {AbortController | null} Ends the run in progress. */
@@ -176,7 +176,7 @@ export function createEditor(controls, engine, invalidate) {
 
   async function run() {
     if (!task) return;
-    const trial = { engine, sandbox, task, code, moment };
+    const trial = { engine, sandbox, task, code, state };
     const attempt = new AbortController();
     const { signal } = attempt;
     setRunning(attempt);
@@ -228,8 +228,8 @@ export function createEditor(controls, engine, invalidate) {
       const preview = job.onScreen ? null : await sceneOf(engine, job);
       if (verdict !== shown) return;
       controls.preview(preview);
-      const channel = job.onScreen && moment.timeline.channels[job.onScreen.channel];
-      if (channel && moment.timeline.channels.length > 1)
+      const channel = job.onScreen && state.timeline.channels[job.onScreen.channel];
+      if (channel && state.timeline.channels.length > 1)
         controls.choose({ channel: channel.number });
       controls.stepTo(channel ? channel.positionOf(at) : at);
     } catch (error) {
@@ -263,11 +263,11 @@ export function createEditor(controls, engine, invalidate) {
     /** @param {string} next Replaces the code, as an edit that can be undone. */
     setCode: (next) => (box ? box.replace(next) : onChange(next)),
 
-    /** @param {Moment} next */
+    /** @param {PlayerState} next */
     draw(next) {
       if (controls.isPreviewing()) return;
-      const isFirst = !moment;
-      moment = next;
+      const isFirst = !state;
+      state = next;
       if (task?.lesson !== undefined && task.lesson !== next.scene.lesson?.number) close();
       if (
         streamChanged(next.scene.id, next.scene.patch === null) &&

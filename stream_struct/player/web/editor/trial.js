@@ -4,7 +4,7 @@
 /** @import { OnProgress } from "../engine/parts.js" */
 /** @import { Answer, Sandbox } from "../engine/sandbox.js" */
 /** @import { Channel } from "../data/timeline.js" */
-/** @import { Moment, Scene, WayPatch } from "../types.js" */
+/** @import { PlayerState, Scene, WayPatch } from "../types.js" */
 /** @import { Task } from "./tasks.js" */
 
 /**
@@ -58,7 +58,7 @@ function describeDocument(channel, name) {
   };
 }
 
-/** @param {Moment} moment A stream that is still arriving has no documents to offer. */
+/** @param {PlayerState} state A stream that is still arriving has no documents to offer. */
 function documentsOnScreen({ scene, timeline }) {
   const channels = scene.patch === null ? [] : timeline.channels.filter(({ length }) => length);
   return channels.map((channel, index) =>
@@ -78,19 +78,19 @@ export function prepareJudge(engine) {
 }
 
 /**
- * @param {{engine: Engine, sandbox: Sandbox, task: Task, code: string, moment: Moment}} trial
+ * @param {{engine: Engine, sandbox: Sandbox, task: Task, code: string, state: PlayerState}} trial
  * @param {OnProgress} onProgress
  * @param {AbortSignal} signal
  * @returns {Promise<Verdict>}
  */
-export async function runTrial({ engine, sandbox, task, code, moment }, onProgress, signal) {
+export async function runTrial({ engine, sandbox, task, code, state }, onProgress, signal) {
   const { language, isProgram, documents = null, promises = null } = task;
   /** @type {{jobs: Job[] | null, notes: string[], seconds?: number}} */
   const { jobs, notes, seconds } = isProgram
     ? { jobs: null, notes: [] }
     : await engine.call(
         `${JUDGING}:plan`,
-        { on_screen: documentsOnScreen(moment), documents },
+        { on_screen: documentsOnScreen(state), documents },
         { onProgress },
       );
   signal.throwIfAborted();
@@ -110,7 +110,7 @@ export async function runTrial({ engine, sandbox, task, code, moment }, onProgre
   const last = answers.at(-1);
   if (last?.stopped === "timeout") notes.push(`${last.error?.[0]}.`);
   for (const job of jobs) job.answers = answers.splice(0, job.lengths.length);
-  const { lenient, multiple } = moment.settings;
+  const { lenient, multiple } = state.settings;
   const judged = await engine.call(
     `${JUDGING}:judge`,
     { jobs, promises, reading: { lenient, multiple } },

@@ -21,7 +21,7 @@ const OVERFLOW = `The schema is laid out only ${MOST_WAITING_ROWS} fields ahead.
 
 /**
  * @param {keyof typeof MOST_VALUES} kind A column leaves out the prose, and lines up with the others.
- * @returns {{element: HTMLElement, draw: (moment: Cursor, way: string) => void}}
+ * @returns {{element: HTMLElement, draw: (state: Cursor, way: string) => void}}
  */
 export function createForm(kind) {
   const size = MOST_VALUES[kind];
@@ -45,7 +45,7 @@ export function createForm(kind) {
   const windowMoved = changeDetector();
   const widthChanged = changeDetector();
 
-  /** @type {{moment: Cursor, way: string} | null} */
+  /** @type {{state: Cursor, way: string} | null} */
   let shown = null;
   /** @type {Window} */
   let drawn = { first: 0, last: -1 };
@@ -91,7 +91,7 @@ export function createForm(kind) {
   /** Draw the window's values, and return whether there are any. */
   function drawFields() {
     if (!shown) return false;
-    const { channel, length, timeline, ended } = shown.moment;
+    const { channel, length, timeline, ended } = shown.state;
     // A column that shows nothing yet borrows a policy's rows, so that its skeleton grows with theirs.
     const isIdle = !channel.way(shown.way).trace.latest(length);
     const borrows = narrow && isIdle && timeline.constants.shapes.length > 0;
@@ -106,7 +106,7 @@ export function createForm(kind) {
 
     const awaited = !timeline.channels.some((one) => one.hasDocument) && channel.kind === "text";
     const built =
-      channel.hasDocument || awaited ? buildRows(shown.moment, way.name, drawn, room) : null;
+      channel.hasDocument || awaited ? buildRows(shown.state, way.name, drawn, room) : null;
     const row = built && borrows ? emptied(built, ended ? "absent" : "waiting") : built;
     const begun = built !== null && built.status !== "waiting" && built.status !== "absent";
     const paint = () => {
@@ -127,10 +127,10 @@ export function createForm(kind) {
 
   return {
     element,
-    draw(moment, way) {
-      const { channel, position, playing, ended, timeline } = moment;
-      if (sought(moment.seeks, channel.number)) pinned = null;
-      shown = { moment, way };
+    draw(state, way) {
+      const { channel, position, playing, ended, timeline } = state;
+      if (sought(state.seeks, channel.number)) pinned = null;
+      shown = { state, way };
       const isNew = moved(channel, position, way, ended, playing, timeline.version);
       if (isNew) {
         moving = scrolls && !ended && (playing || channel.trace.nodes.length > size);
@@ -139,10 +139,10 @@ export function createForm(kind) {
         setAttribute(element, "data-policy", way);
         setAttribute(element, "data-channel", `${channel.number}`);
         setAttribute(element, "aria-label", `Form under ${way}`);
-        const [lead, trail] = narrow ? ["", ""] : prose(moment);
+        const [lead, trail] = narrow ? ["", ""] : prose(state);
         setText(before, lead);
         setText(after, trail);
-        setText(empty, drawFields() || lead ? "" : describeEmptiness(moment, way));
+        setText(empty, drawFields() || lead ? "" : describeEmptiness(state, way));
       }
       if (pinned || !scrolls) return;
       if (isNew && !channel.hasDocument) element.scrollTop = element.scrollHeight;

@@ -4,11 +4,11 @@ import { button, changeDetector, el, icon, setAttribute } from "../dom.js";
 
 /** @import { IconName } from "../dom.js" */
 /** @import { Channel } from "../data/timeline.js" */
-/** @import { Controls, Moment, View } from "../types.js" */
+/** @import { Controls, PlayerState, View } from "../types.js" */
 
 /**
  * @param {Channel} channel
- * @param {Moment} moment
+ * @param {PlayerState} state
  * @returns {IconName}
  */
 function progress(channel, { position, ended, timeline }) {
@@ -30,10 +30,10 @@ function progress(channel, { position, ended, timeline }) {
 function createTab(channel, controls) {
   const element = button("", () => controls.choose({ channel: channel.number }));
   const changed = changeDetector();
-  /** @param {Moment} moment */
-  const draw = (moment) => {
-    const picture = progress(channel, moment);
-    setAttribute(element, "aria-pressed", `${channel === moment.channel}`);
+  /** @param {PlayerState} state */
+  const draw = (state) => {
+    const picture = progress(channel, state);
+    setAttribute(element, "aria-pressed", `${channel === state.channel}`);
     if (changed(picture, channel.label)) element.replaceChildren(icon(picture), channel.label);
   };
   return { element, draw };
@@ -52,13 +52,13 @@ export function createChannels(controls) {
   let tabs = [];
   return {
     element,
-    draw(moment) {
-      const { channels } = moment.timeline;
+    draw(state) {
+      const { channels } = state.timeline;
       if (changed(channels, channels.length)) {
         tabs = channels.length > 1 ? channels.map((channel) => createTab(channel, controls)) : [];
         element.replaceChildren(...tabs.map((tab) => tab.element));
       }
-      for (const tab of tabs) tab.draw(moment);
+      for (const tab of tabs) tab.draw(state);
     },
   };
 }

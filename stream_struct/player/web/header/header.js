@@ -3,7 +3,7 @@
 import { addressOf } from "../address.js";
 import { button, changeDetector, el, setAttribute, setText } from "../dom.js";
 
-/** @import { Controls, Moment, View } from "../types.js" */
+/** @import { Controls, PlayerState, View } from "../types.js" */
 
 const INTRODUCTION =
   "A model writes JSON a token at a time: json.loads must wait for the last one, while a partial parser fills this form as they come.";
@@ -14,7 +14,7 @@ const COPIED_MILLISECONDS = 2000;
  * @returns {View}
  */
 export function createHeader(controls) {
-  /** @type {Moment} */
+  /** @type {PlayerState} */
   let now;
   const title = el("h1", "title");
   const [origin, source] = [el("span", "origin"), el("span", "footnote source")];
@@ -69,9 +69,9 @@ export function createHeader(controls) {
 
   return {
     element,
-    draw(moment) {
-      now = moment;
-      const { scene, timeline, settings } = moment;
+    draw(state) {
+      now = state;
+      const { scene, timeline, settings } = state;
       const task = controls.editor?.task();
       setAttribute(write, "aria-expanded", `${Boolean(task && task.lesson === undefined)}`);
       if (!changed(scene, timeline.status, settings)) return;

@@ -20,9 +20,9 @@ export function mountForm(parent, { policy }) {
 
   function draw() {
     frame = 0;
-    const moment = { ...timeline.at(timeline.size, null), seeks: 0, playing: false };
-    form.draw(moment, policy);
-    ending.draw(moment);
+    const state = { ...timeline.at(timeline.size, null), seeks: 0, playing: false };
+    form.draw(state, policy);
+    ending.draw(state);
   }
 
   return {

@@ -5,7 +5,7 @@ import { changeDetector, el, formatCount, setAttribute, setText } from "../dom.j
 import { createRepairList } from "./repairs.js";
 
 /** @import { Channel } from "../data/timeline.js" */
-/** @import { Controls, Moment, View } from "../types.js" */
+/** @import { Controls, PlayerState, View } from "../types.js" */
 
 const WINDOW = 1500;
 const STRIDE = 500;
@@ -26,7 +26,7 @@ function createText(parts, controls) {
   element.tabIndex = 0;
   const changed = changeDetector();
   /**
-   * @param {Moment} moment
+   * @param {PlayerState} state
    * @param {number[]} ends The channel offset where each part ends.
    * @param {string} addition
    */
@@ -88,7 +88,7 @@ function legend(entries) {
 
 /**
  * Return where the document starts, where its readable part ends, and the fault if it has come.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
 function extent({ channel, offset, length }) {
   const start = channel.start ?? offset;
@@ -98,7 +98,7 @@ function extent({ channel, offset, length }) {
 
 /**
  * Say what `json.loads` makes of the text in the buffer, and why if the partial parser differs.
- * @param {Moment} moment
+ * @param {PlayerState} state
  * @returns {{ok: boolean | null, words: string, remark: string}}
  */
 export function judge({ channel, offset, length }) {
@@ -147,14 +147,14 @@ export function createBuffer(controls) {
       ["prefix", "stable prefix"],
       ["tail", "volatile tail"],
     ]),
-    draw(moment) {
-      const { channel, offset, length } = moment;
-      const { start, end, fault } = extent(moment);
+    draw(state) {
+      const { channel, offset, length } = state;
+      const { start, end, fault } = extent(state);
       const settled = start + channel.trace.cursor(length).settled;
       const faultAt = fault?.offset ?? offset;
-      text.draw(moment, [start, settled, end, faultAt, faultAt + 1, offset], "");
-      repairs.draw(moment);
-      const said = judge(moment);
+      text.draw(state, [start, settled, end, faultAt, faultAt + 1, offset], "");
+      repairs.draw(state);
+      const said = judge(state);
       setText(words, said.words);
       setText(remark, said.remark);
       setAttribute(verdict, "data-ok", said.ok !== null && `${said.ok}`);
@@ -178,12 +178,12 @@ export function createRepair(controls) {
       ["dropped", "dropped"],
       ["added", "added"],
     ]),
-    draw(moment) {
-      const { channel, offset, length } = moment;
-      const { start, end, fault } = extent(moment);
+    draw(state) {
+      const { channel, offset, length } = state;
+      const { start, end, fault } = extent(state);
       const { kept, unclosed, closers } = repairAt(channel, length);
-      text.draw(moment, [start, fault ? end : start + kept, end, offset], fault ? "" : closers);
-      repairs.draw(moment);
+      text.draw(state, [start, fault ? end : start + kept, end, offset], fault ? "" : closers);
+      repairs.draw(state);
 
       const isLax = length >= (channel.laxAt ?? Infinity);
       if (!stackChanged(unclosed.at(-1)?.node, fault, isLax)) return;

@@ -31,12 +31,12 @@ export function createInspector(controls, invalidate) {
   element.ariaLabel = "Inspector";
   return {
     element,
-    draw(moment) {
-      const pane = panes[moment.settings.panel];
-      tabs.show(moment.settings.panel);
+    draw(state) {
+      const pane = panes[state.settings.panel];
+      tabs.show(state.settings.panel);
       setChildren(head, pane.legend ? [tabs.element, pane.legend] : [tabs.element]);
       setChildren(element, [head, pane.element]);
-      pane.draw(moment);
+      pane.draw(state);
     },
   };
 }

@@ -4,7 +4,7 @@ import { countUpTo } from "../data/search.js";
 import { el, icon, setAttribute, setText } from "../dom.js";
 
 /** @import { TraceNode } from "../data/trace.js" */
-/** @import { Moment, View } from "../types.js" */
+/** @import { PlayerState, View } from "../types.js" */
 
 const RULES = {
   finished: ["Finished field", "safe", true],
@@ -24,7 +24,7 @@ const STOPS = {
 
 /**
  * Return the rule that applies, if one does, and a sentence.
- * @param {Moment} moment
+ * @param {PlayerState} state
  * @returns {[rule: string | null, sentence: string]}
  */
 export function explain({ timeline, channel, length, offset, ended, settings }) {
@@ -57,7 +57,7 @@ export function explain({ timeline, channel, length, offset, ended, settings }) 
 }
 
 /**
- * @param {Moment["channel"]} channel
+ * @param {PlayerState["channel"]} channel
  * @param {number} offset
  * @param {boolean} ended
  * @returns {[string | null, string]}
@@ -100,8 +100,8 @@ export function createWhy() {
   table.ariaLabel = "What is safe to render";
   return {
     element: el("div", "pane why", sentence, table),
-    draw(moment) {
-      const [rule, text] = explain(moment);
+    draw(state) {
+      const [rule, text] = explain(state);
       setText(sentence, text);
       for (const row of rows)
         setAttribute(row, "aria-current", row.dataset.rule === rule && "true");

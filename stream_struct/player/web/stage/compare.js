@@ -14,7 +14,7 @@ import {
 import { createForm } from "../form/form.js";
 import { YOURS } from "./yours.js";
 
-/** @import { Controls, Moment, Score, View } from "../types.js" */
+/** @import { Controls, PlayerState, Score, View } from "../types.js" */
 /** @import { Way } from "../data/way.js" */
 
 const USUAL = ["json.loads", "eager", "growing", "stable"];
@@ -40,7 +40,7 @@ export function columnsOf(chosen, measured) {
   return [...USUAL.filter((name) => !SPARE.slice(0, others.length).includes(name)), ...others];
 }
 
-/** @param {Moment} moment Plain text has no deltas of its own, so it is scored per character. */
+/** @param {PlayerState} state Plain text has no deltas of its own, so it is scored per character. */
 const unitOf = ({ scene, settings }) => (scene.about.plain ? "character" : settings.counting);
 
 /**
@@ -92,14 +92,14 @@ function flickerList(way, { flickers, takenBack }, controls) {
  */
 function figures(score) {
   const { firstLength, firstPosition, wrong, takenBack } = score;
-  const [moment, label] = figure(
+  const [state, label] = figure(
     firstLength === null ? "never" : `at ${formatCount(firstLength)}`,
     "first field",
     false,
   );
-  moment.title = firstLength === null ? "" : when(firstLength, firstPosition ?? firstLength);
+  state.title = firstLength === null ? "" : when(firstLength, firstPosition ?? firstLength);
   return [
-    moment,
+    state,
     label,
     ...figure(formatCount(wrong), "wrong", wrong > 0),
     ...figure(formatCount(takenBack), "taken back", takenBack > 0),
@@ -129,12 +129,12 @@ function createColumn(index, onChoose, controls) {
   const [optionsChanged, scoreChanged] = [changeDetector(), changeDetector()];
 
   /**
-   * @param {Moment} moment
+   * @param {PlayerState} state
    * @param {string} name
    * @param {string[]} available
    */
-  function draw(moment, name, available) {
-    const { channel, timeline } = moment;
+  function draw(state, name, available) {
+    const { channel, timeline } = state;
     const way = channel.way(name);
     if (optionsChanged(name, available.join())) {
       picker.replaceChildren(...available.map((one) => new Option(one, one, false, one === name)));
@@ -143,9 +143,9 @@ function createColumn(index, onChoose, controls) {
       opener.ariaLabel = `Flickers under ${name}`;
       setAttribute(element, "data-way", name);
     }
-    element.style.setProperty("--ss-accent", strokeOf(name, moment).color);
-    form.draw(moment, name);
-    const score = way.summary.scores?.[unitOf(moment)];
+    element.style.setProperty("--ss-accent", strokeOf(name, state).color);
+    form.draw(state, name);
+    const score = way.summary.scores?.[unitOf(state)];
     if (!scoreChanged(score, timeline.status.ending, channel)) return;
     opener.disabled = !score;
     const { tried, sampled } = way.summary;
@@ -192,14 +192,14 @@ export function createCompare(controls) {
   return {
     element,
     counting: el("div", "cluster counting", "Whole-stream scores, counted", counting.element),
-    draw(moment) {
-      const { scene, settings, timeline } = moment;
+    draw(state) {
+      const { scene, settings, timeline } = state;
       const ways = timeline.channels.flatMap((channel) => [...channel.ways.keys()]);
       measured = [...new Set([...USUAL, ...ways])];
       names = columnsOf(settings.columns, measured);
       const canMeasure = controls.host.read && scene.patch !== null && timeline.answers.length;
       const available = [...new Set([...measured, ...((canMeasure && scene.comparable) || [])])];
-      counting.show(unitOf(moment));
+      counting.show(unitOf(state));
       counting.buttons[0].hidden = scene.about.plain;
       element.style.setProperty("--ss-columns", `${names.length}`);
       setChildren(
@@ -207,7 +207,7 @@ export function createCompare(controls) {
         names.map((_, index) => columns[index].element),
       );
       for (const [index, name] of names.entries())
-        columns[index].draw(moment, name, name === YOURS ? [YOURS] : withoutYours(available));
+        columns[index].draw(state, name, name === YOURS ? [YOURS] : withoutYours(available));
     },
   };
 }

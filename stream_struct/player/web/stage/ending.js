@@ -2,7 +2,7 @@
 
 import { button, changeDetector, el, formatCount, icon, setAttribute } from "../dom.js";
 
-/** @import { Controls, Moment, Spot, Status } from "../types.js" */
+/** @import { Controls, PlayerState, Spot, Status } from "../types.js" */
 
 const NAMES = { complete: "Complete", truncated: "Truncated", refused: "Refused", error: "Error" };
 const OUTLOOKS = {
@@ -70,7 +70,7 @@ function words(name, sentences) {
 
 /**
  * Say when the first field of the channel on screen came, and when the answer was whole.
- * @param {Moment} moment
+ * @param {PlayerState} state
  */
 export function describeTiming({ scene, channel, settings, timeline }) {
   if (!scene.about.timed) return "No recorded timing: played at an even pace";

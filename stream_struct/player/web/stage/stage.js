@@ -8,9 +8,9 @@ import { createCompare } from "./compare.js";
 import { createEnding, describeTiming } from "./ending.js";
 import { createYours, YOURS } from "./yours.js";
 
-/** @import { Controls, Moment, View } from "../types.js" */
+/** @import { Controls, PlayerState, View } from "../types.js" */
 
-/** @param {Moment} moment Say which parsers failed, since an empty form would not show why. */
+/** @param {PlayerState} state Say which parsers failed, since an empty form would not show why. */
 function describeWarnings({ channel }) {
   const failed = [...channel.ways.values()].filter((way) => way.summary.warning);
   return failed.map((way) => `${way.name}: ${way.summary.warning}`).join("\n");
@@ -34,7 +34,7 @@ export function createStage(controls, invalidate) {
   const warnings = el("p", "way-warnings");
   const foot = el("div", "foot");
   const element = el("div", "middle");
-  /** @type {Moment} */
+  /** @type {PlayerState} */
   let shown;
   element.addEventListener("click", ({ target }) => {
     const mark = target instanceof Element && target.closest("[data-repair]");
@@ -46,27 +46,27 @@ export function createStage(controls, invalidate) {
     element,
     dispose: chart.dispose,
     isReady: chart.isReady,
-    draw(moment) {
-      shown = moment;
-      const { policy, view } = moment.settings;
+    draw(state) {
+      shown = state;
+      const { policy, view } = state.settings;
       const comparing = view === "compare";
-      setText(warnings, describeWarnings(moment));
+      setText(warnings, describeWarnings(state));
       warnings.hidden = !warnings.textContent;
       setChildren(element, [comparing ? compare.element : single, warnings, foot]);
       setChildren(foot, [ending.element, comparing ? compare.counting : timing]);
-      ending.draw(moment);
+      ending.draw(state);
       if (comparing) {
-        compare.draw(moment);
+        compare.draw(state);
         return;
       }
-      const hasYours = moment.channel.ways.has(YOURS);
+      const hasYours = state.channel.ways.has(YOURS);
       setChildren(single, [...(hasYours ? [yours.element] : []), card, chart.element]);
-      if (hasYours) yours.draw(moment);
-      setText(timing, describeTiming(moment));
+      if (hasYours) yours.draw(state);
+      setText(timing, describeTiming(state));
       setText(title, policy);
       setText(promise, PROMISES[policy]);
-      chart.draw(moment);
-      form.draw(moment, policy);
+      chart.draw(state);
+      form.draw(state, policy);
     },
   };
 }

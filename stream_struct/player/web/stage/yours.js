@@ -17,12 +17,12 @@ export function createYours() {
 
   return {
     element,
-    draw(moment) {
-      const { scores } = moment.channel.way(YOURS).summary;
+    draw(state) {
+      const { scores } = state.channel.way(YOURS).summary;
       const takenBack = scores?.character.takenBack ?? 0;
       setText(note, `${formatCount(takenBack)} taken back`);
-      element.style.setProperty("--ss-accent", strokeOf(YOURS, moment).color);
-      form.draw(moment, YOURS);
+      element.style.setProperty("--ss-accent", strokeOf(YOURS, state).color);
+      form.draw(state, YOURS);
     },
   };
 }
