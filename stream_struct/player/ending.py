@@ -1,4 +1,4 @@
-"""What the bar under the form says once a stream has ended. `web/stage/ending.js` draws it."""
+"""What the bar under the form says once a stream has ended. `web/main_area/ending.js` draws it."""
 
 from typing import Any, Final
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { columnsOf } from "../../stream_struct/player/web/main_area/compare.js";
 import { repairAt } from "../../stream_struct/player/web/panels/buffer.js";
-import { columnsOf } from "../../stream_struct/player/web/stage/compare.js";
 import { fieldsOf, measure, rowsOf } from "./measured.js";
 
 const TEXTS = {

@@ -9,9 +9,9 @@ import { createChannels } from "./header/channels.js";
 import { createHeader } from "./header/header.js";
 import { createLesson } from "./header/lesson.js";
 import { fitToScreen } from "./layout/fit.js";
+import { createMainArea } from "./main_area/main_area.js";
 import { createInspector } from "./panels/inspector.js";
 import { DEFAULTS } from "./settings.js";
-import { createStage } from "./stage/stage.js";
 import { Clock } from "./transport/clock.js";
 import { listenToKeys } from "./transport/keyboard.js";
 import { createTransport } from "./transport/transport.js";
@@ -123,14 +123,14 @@ export function createPlayer(parent, host) {
   const editor = host.engine ? createEditor(controls, host.engine, invalidate) : null;
   controls.editor = editor;
 
-  const stage = createStage(controls, invalidate);
+  const mainArea = createMainArea(controls, invalidate);
   const views = [
     createHeader(controls),
     createLesson(controls),
     ...(editor ? [editor] : []),
     createTransport(controls),
     createChannels(controls),
-    stage,
+    mainArea,
     createInspector(controls, invalidate),
   ];
   const root = parent.appendChild(el("div", "root", ...views.map(({ element }) => element)));
@@ -227,7 +227,7 @@ export function createPlayer(parent, host) {
     for (const view of views) view.draw(state);
 
     if (fitChanged(scene, settings)) refit();
-    if (!started && stage.isReady()) start();
+    if (!started && mainArea.isReady()) start();
     if (isRunning()) invalidate();
     if (!behindPreview) host.onDraw?.(screenOf(scene));
   }
@@ -303,7 +303,7 @@ export function createPlayer(parent, host) {
       life.abort();
       visibility.disconnect();
       sizing.disconnect();
-      stage.dispose();
+      mainArea.dispose();
       editor?.dispose();
       root.remove();
     },

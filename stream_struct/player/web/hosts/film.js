@@ -16,7 +16,7 @@ export default function start(scene, plotly) {
   const first = scene.cue.at ?? timeline.opening;
   document.body.className = "ss-filmed";
   // The player would give up waiting for Plotly on a slow machine, so it is made afterwards.
-  const staged = plotly.then(async () => {
+  const loaded = plotly.then(async () => {
     const player = createPlayer(document.body, { plotly });
     player.show({ ...scene, cue: { ...scene.cue, at: first } }, isDark());
     await player.ready;
@@ -42,7 +42,7 @@ export default function start(scene, plotly) {
 
     /** @param {number} position */
     async show(position) {
-      (await staged).controls.seek(position);
+      (await loaded).controls.seek(position);
       // What the player draws in answer to its own layout takes one more frame.
       await new Promise(requestAnimationFrame);
     },

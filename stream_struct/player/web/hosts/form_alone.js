@@ -3,7 +3,7 @@
 import { Timeline } from "../data/timeline.js";
 import { el } from "../dom.js";
 import { createForm } from "../form/form.js";
-import { createEnding } from "../stage/ending.js";
+import { createEnding } from "../main_area/ending.js";
 
 /** @import { Policy } from "../types.js" */
 

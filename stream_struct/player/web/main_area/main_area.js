@@ -21,7 +21,7 @@ function describeWarnings({ channel }) {
  * @param {() => void} invalidate
  * @returns {View & {dispose: () => void, isReady: () => boolean}}
  */
-export function createStage(controls, invalidate) {
+export function createMainArea(controls, invalidate) {
   const form = createForm("single");
   const chart = createChart(controls, invalidate);
   const compare = createCompare(controls);
@@ -30,7 +30,7 @@ export function createStage(controls, invalidate) {
   const [title, promise] = [el("h2", "card-title accent"), el("span", "footnote promise")];
   const card = el("section", "card", el("div", "card-head", title, promise), form.element);
   const yours = createYours();
-  const single = el("div", "stage single");
+  const single = el("div", "view single");
   const warnings = el("p", "way-warnings");
   const foot = el("div", "foot");
   const element = el("div", "middle");

@@ -168,7 +168,7 @@ export function createCompare(controls) {
   const columns = USUAL.map((_, index) =>
     createColumn(index, (name) => choose(index, name), controls),
   );
-  const element = el("div", "stage compare");
+  const element = el("div", "view compare");
   const counting = segments(
     "Count scores",
     { delta: "per delta", character: "per character" },
