@@ -23,6 +23,8 @@ _PIECE: Final = re.compile(
     r"""\w\\?":|[{,] ?'\w++':|\bdata:(?! *$)|^d(?:a|at|ata)?$|\bb'|\w\(\w++=['\[]"""
     r"|^\W?(?:\.\.\.|…)\W?$|\b(?:omitted|truncated|suppressed)\b"
 )
+# A piece of an event shows itself early, and to search a line of megabytes would take seconds.
+_PIECE_SEARCH_LENGTH: Final = 65_536
 # A raw tab in a string does no harm, but a raw line break may be a terminal's wrapping.
 _on_one_line: Final = json.JSONDecoder(strict=False).raw_decode
 _over_lines: Final = json.JSONDecoder().raw_decode
@@ -126,7 +128,7 @@ def _entries(text: str, line: int, keep: Callable[[Any], Any]) -> Iterator[Entry
             yield Entry(line, "object", row[start.start() : end], before, keep(value))
         else:
             if rest := row[end:].lstrip(" ,"):
-                if is_unbalanced(rest) or _PIECE.search(rest):
+                if is_unbalanced(rest) or _PIECE.search(rest, 0, _PIECE_SEARCH_LENGTH):
                     yield Entry(line, "lost", rest)
                 elif not end or rest == "]" or _FIELD.search(rest):
                     yield Entry(line, "stray", rest)

@@ -1,6 +1,7 @@
 """Read the model's own text, with no events around it."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -15,6 +16,7 @@ from stream_struct.parsing.document import Document
 
 OR_PLAIN: Final = f"If the model wrote this text, {USE_PLAIN}."
 
+_OPENING: Final = re.compile(r"[\[{`~]")  # of a container, or of a fence
 _TOKEN_LENGTH: Final = 4  # characters; about what a tokenizer gives
 _MOST_DELTAS: Final = 20_000
 _BLOCK: Final = 4096  # characters; the search stops at the block in which a document starts
@@ -53,6 +55,8 @@ def lenient_document() -> Document:
 
 def join_into_document(strings: Sequence[str]) -> bool:
     """Whether a document runs from one string into the next, as it would not in a plain list."""
+    if not _OPENING.search("".join(strings)):  # which is far quicker than reading them
+        return False
     document = lenient_document()
     was_open = False
     with suppress(InvalidJSONError, LimitError):

@@ -11,6 +11,7 @@ from stream_struct.parsing.pointers import member, pointer_keys, pointer_step
 from stream_struct.parsing.policies import NOTHING
 
 _POINTER: Final = re.compile(r"(?:/(?:[^/~]|~[01])*+)*+")
+_decode: Final = json.JSONDecoder(strict=False).decode
 _DEEPEST: Final = 8  # no event buries its delta deeper
 
 
@@ -39,7 +40,7 @@ def members_of(value: Any, pointer: str = "") -> Iterator[tuple[str, Any]]:
 def decode(text: str) -> Any:
     """Return the value of a JSON text, or `None` if it is not one."""
     try:
-        return json.loads(text, strict=False)
+        return _decode(text)
     except (ValueError, RecursionError):
         return None
 
