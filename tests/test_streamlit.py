@@ -3,7 +3,10 @@
 import asyncio
 import json
 import threading
+from collections import deque
+from copy import deepcopy
 from dataclasses import dataclass
+from datetime import date
 
 import anthropic
 import openai
@@ -26,7 +29,9 @@ from stream_struct import (
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.streamlit import write_form
 from stream_struct.ui.form import drawing
+from tests.forms import catch_patches
 from tests.live.servers import replaying, wait_until
+from tests.streaming.bodies import chat
 
 *_, LAST = read_stream(replay("growth"))
 RECIPE = LAST.channels[0].value
@@ -39,6 +44,11 @@ class Dish(BaseModel):
     serves: int = Field(serialization_alias="portions")
 
 
+class Person(BaseModel):
+    name: str = Field(validation_alias="fullName")
+    age: int = Field(validation_alias="years", serialization_alias="ageInYears")
+
+
 @dataclass
 class Card:
     title: str
@@ -46,19 +56,7 @@ class Card:
 
 @pytest.fixture
 def drawn(monkeypatch):
-    """Every patch that is sent, in order."""
-    patches = {}
-
-    def form(data):
-        patches.clear()
-        patches[-1] = json.loads(data[0]["patch"])
-
-    def feed(data, height):
-        patches.update(enumerate(map(json.loads, data[0]["patches"]), data[0]["first"]))
-
-    monkeypatch.setattr(drawing, "_form", form)
-    monkeypatch.setattr(drawing, "_feed", feed)
-    return lambda: list(patches.copy().values())
+    return catch_patches(monkeypatch)
 
 
 def text_of(patches):
@@ -110,7 +108,18 @@ def test_lines_of_json_as_text_are_events():
 
 @pytest.mark.parametrize(
     "value",
-    [[], ["quick", "bright"], [{"a": 1}], [None], "hello", 12, None, Card("A"), [Card("A")]],
+    [
+        [],
+        ["quick", "bright"],
+        ["[1] Smith", "[2] Jones"],
+        [{"a": 1}],
+        [None],
+        "hello",
+        12,
+        None,
+        Card("A"),
+        [Card("A")],
+    ],
 )
 def test_a_finished_value_comes_back_as_it_is(value, drawn):
     assert write_form(value) is value
@@ -144,6 +153,56 @@ def test_a_cut_or_an_error_is_drawn_and_then_raised(source, schema, error, endin
     with pytest.raises(error) as raised:
         write_form(source, schema)
     assert (drawn()[-1]["ending"], drawn()[-1]["message"]) == (ending, str(raised.value))
+
+
+@pytest.mark.parametrize("finish", ["length", "tool_calls"])
+@pytest.mark.parametrize("through", [iter, stream_deltas])
+def test_a_whole_call_is_returned_but_a_stream_cut_in_the_next_is_not_complete(
+    finish, through, drawn
+):
+    chunks = chat(calls=[("a", ['{"n": 1}']), ("b", ['{"n": 1'])], finish=finish)
+    assert write_form(through(chunks)) == {"n": 1}
+    *_, last = read_stream(chunks)
+    assert (drawn()[-1]["ending"], drawn()[-1]["message"]) == ("truncated", last.message)
+
+
+def problems_in(patches):
+    return [one["trace"]["problems"] for patch in patches for one in patch["channels"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "schema"),
+    [
+        ('["[1] Smith", "[2] Jones"]', None),
+        ('["{\\"a\\": ", "1}"]', None),
+        ('["data: {}"]', list[str]),
+        ('"{\\"a\\": 1}"', None),
+        ('[{"choices": [{"index": 0, "delta": {"content": "Hi"}}]}]', None),
+        ('{"big": 1e999}', None),
+        ('{"2031-05-06": 1}', dict[date, int]),
+        ("[1, 2]", deque[int]),
+        ('{"fullName": "Ada", "years": 36}', Person),
+        ('[{"fullName": "Ada", "years": 36}]', list[Person]),
+    ],
+)
+def test_whatever_it_returns_can_be_drawn_again(text, schema, drawn):
+    value = write_form(iter(text), schema)
+    for again in (
+        lambda: write_form(value),
+        lambda: write_form(value, schema),
+        lambda: write_form(deepcopy(value), finished=True),
+    ):
+        assert again() == value
+        assert drawn()[-1]["ending"] == "complete"
+        assert not any(problems_in(drawn()))
+
+
+def test_instances_with_aliases_need_no_earlier_form(drawn):
+    ada = Person.model_validate({"fullName": "Ada", "years": 36})
+    for value, schema in [(ada, None), (ada, Person), ([ada], list[Person])]:
+        assert write_form(value, schema) is value
+        assert problems_in(drawn()) == [{}]
+        assert "fullName" not in json.dumps(drawn()[0]["constants"])
 
 
 def test_an_error_holds_what_was_shown():
@@ -231,7 +290,7 @@ def test_equal_values_on_one_page_are_apart_and_stay_the_same_on_a_rerun():
 
 
 def test_a_source_is_closed_even_if_the_form_cannot_be_drawn(monkeypatch):
-    def refuse(data):
+    def refuse(data, key):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(drawing, "_form", refuse)

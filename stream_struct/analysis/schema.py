@@ -59,6 +59,10 @@ class FormSchema:
             reason = error.message if isinstance(error, jsonschema.SchemaError) else _BAD_REFERENCE
             self._note(f"The JSON Schema is not valid, so it is not used: {_brief(reason)}")
 
+    def stop_checking(self) -> None:
+        """Only lay values out from now on, because they are known to be valid."""
+        self._validator = None
+
     def mark_problems(self, trace: Trace, value: Any) -> None:
         """Find the final values that fail, in place of those found before."""
         if self._validator is None or value is NOTHING:

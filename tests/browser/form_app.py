@@ -60,6 +60,17 @@ def chat():
     st.button("Rerun")
 
 
+def plain_chat():
+    history = st.session_state.setdefault("history", [])
+    for value in history:
+        with st.chat_message("assistant"):
+            write_form(value)
+    if question := st.chat_input("Ask"):
+        with st.chat_message("assistant"):
+            history.append(write_form(replay("invoice") if question == "Bill" else iter(question)))
+    st.text(f"{len(history)} answers")
+
+
 def layouts():
     left, right = st.columns(2)
     with left:
@@ -89,4 +100,5 @@ def long():
     write_form(replay("report", speed=16))
 
 
-{"chat": chat, "layouts": layouts, "leaving": leaving, "long": long}[st.query_params["case"]]()
+CASES = {case.__name__: case for case in (chat, plain_chat, layouts, leaving, long)}
+CASES[st.query_params["case"]]()

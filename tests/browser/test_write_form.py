@@ -19,11 +19,11 @@ ACCENT = """field => {
   probe.style.cssText = "color: var(--ss-accent); display: none";
   return getComputedStyle(probe).color.match(/[0-9.]+/g).slice(0, 3).map(Number);
 }"""
-WATCH_FORM = """() => {
-  window.faults = [];
+WATCH_FORM = """(number) => {
+  window.faults ??= [];
   let [root, height] = [null, 0];
   const look = () => {
-    const now = document.querySelector(".ss-root");
+    const now = document.querySelectorAll(".ss-root")[number ?? 0];
     if (root && now !== root) faults.push("remounted");
     if (root && now?.offsetHeight < height) faults.push(`${height} to ${now.offsetHeight}`);
     [root, height] = [now, now?.offsetHeight];
@@ -80,6 +80,18 @@ def test_in_a_chat_it_waits_arrives_ends_and_is_redrawn_from_history(case, tmp_p
     expect(page.locator("[data-ending=complete]")).to_be_visible()
     assert final_fields(page) == whole
     assert page.evaluate("window.Plotly") is None
+
+
+def test_earlier_answers_keep_still_at_each_new_message(case):
+    page = case("plain_chat", ready="textarea")
+    for count, question in enumerate(["Bill", "Bill", '["{", "[1] Smith"]', "Bill"], 1):
+        page.get_by_placeholder("Ask").fill(question)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(f"{count} answers")).to_be_visible()
+        expect(page.locator("[data-ending=complete]")).to_have_count(count)
+        page.evaluate(WATCH_FORM, count - 1)
+    assert page.evaluate("faults") == []
+    assert page.locator("[data-table]").count() == 0  # it was cards while it arrived
 
 
 def test_it_works_in_columns_twice_on_a_page_and_in_a_fragment(case):

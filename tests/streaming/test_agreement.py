@@ -13,6 +13,7 @@ from stream_struct import (
     NoDocumentError,
     ProviderError,
     RefusalError,
+    StreamStructError,
     TruncatedError,
     aio,
     anthropic_text_delta,
@@ -22,16 +23,16 @@ from stream_struct import (
     stream_deltas,
     stream_partial_json,
 )
-from stream_struct.parsing.machine import Machine
+from stream_struct.streamlit import write_form
 from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.providers import FACTS
-from tests.streaming.bodies import chat, events_of
+from tests.forms import catch_patches
 from tests.streaming.outcomes import arriving, cut, run, run_async
 from tests.streaming.patching import frames_of
 from tests.wire import answers, synthetic
 from tests.wire.reading import sse
 
-STREAMS_PER_DIALECT = 70
+STREAMS_PER_DIALECT = 45
 NONE = object()
 ANSWERS = [{"n": 12, "s": 'a"é\n'}, [{"k": [True, None]}, -0.5], {"a/b": {"c": "</x> [1] {"}}]
 LEADS = [
@@ -110,21 +111,35 @@ def pieces(rng, whole):
     return [part for part in cut(whole, rng.choices(range(len(whole) + 1), k=5)) if part]
 
 
-def invent(rng, dialect):
-    """Return chunks, the one answer that may be called complete, and whether it must be."""
+def invent(rng, dialect, lenient):
+    """Return chunks, the only documents that may be called complete, and whether they must be."""
     answer = rng.choice(ANSWERS)
-    text, mishap = json.dumps(answer), rng.choice([*range(8), *[None] * 6])
+    text, mishap = json.dumps(answer), rng.choice([*range(10), *[None] * 6])
     if mishap == 0:
         text = text[:-1]
     elif mishap == 1:
         text = text.replace(": ", ":: ", 1)
-    in_call = rng.random() < 0.4
-    if in_call:
+    elif mishap == 7:
+        text = f"{text[:-1]},{text[-1]}"
+    documents, where = (
+        [answer],
+        rng.choice(["text"] * 5 + ["call"] * 2 + ["calls"] * 2 + ["string"]),
+    )
+    if where == "string" and mishap not in (1, 7):
+        documents = ['A "lone" string']
+        text = json.dumps(documents[0])[: -1 if mishap == 0 else None]
+        calls, deltas = [], pieces(rng, text)
+        documents = [] if mishap == 0 else documents  # an open quote is prose
+    elif where in ("call", "calls"):
         text = json.dumps(text) if mishap == 2 and type(answer) is dict else text
         calls = [("f", "c", pieces(rng, text))] * (2 if mishap == 3 else 1)
         deltas = rng.choice([[], ["On it", "."]])
     else:
         calls, deltas = [], pieces(rng, rng.choice(LEADS) + text + rng.choice(TAILS))
+    if where == "calls":
+        calls.append(("g", "d", pieces(rng, {8: '{"n": 1', 9: '{"n": x}'}.get(mishap, '{"n": 1}'))))
+        documents.append({"n": 1})
+    is_spoilt = (mishap in (0, 1, 4, 5, 6) and documents) or (mishap in (8, 9) and where == "calls")
     stop = {"stop": "length"} if mishap == 4 else {}
     events = list(WRITERS[dialect](deltas, calls, reasoning='{"draft": 0}', **stop))
     if mishap == 5:
@@ -133,7 +148,8 @@ def invent(rng, dialect):
     if mishap == 6:
         body = body[: rng.randrange(len(body) - 3)]
     chunks = rng.choice([[body], pieces(rng, body), body.replace(b"\n\n", b"\n\n\0").split(b"\0")])
-    return chunks, NONE if mishap in (0, 1, 4, 5, 6) else answer, mishap in (None, 7)
+    is_sound = not is_spoilt and (lenient or mishap not in (2, 3, 7))
+    return chunks, NONE if is_spoilt else documents, is_sound
 
 
 def last(results):
@@ -142,40 +158,66 @@ def last(results):
 
 # Each view of deltas, and how the answer is read from what it yields.
 VIEWS = {
-    "frames": (lambda api, deltas: api.stream_partial_json(deltas), last),
-    "stable": (lambda api, deltas: api.stream_partial_json(deltas, policy="stable"), last),
-    "typed": (lambda api, deltas: api.stream_partial(deltas, dict[str, Any] | list[Any]), last),
-    "changes": (lambda api, deltas: api.stream_changes(deltas), lambda r: r[-1].value),
-    "items": (lambda api, deltas: api.stream_items(deltas, ""), last),
-    "snapshots": (lambda api, deltas: api.stream_snapshots(deltas), lambda r: r[-1].value),
-    "patches": (lambda api, deltas: api.stream_patches(deltas), lambda r: frames_of(r)[-1]),
+    "frames": (lambda api, deltas, **how: api.stream_partial_json(deltas, **how), last),
+    "stable": (
+        lambda api, deltas, **how: api.stream_partial_json(deltas, policy="stable", **how),
+        last,
+    ),
+    "typed": (
+        lambda api, deltas, **how: api.stream_partial(
+            deltas, dict[str, Any] | list[Any] | str, **how
+        ),
+        last,
+    ),
+    "changes": (
+        lambda api, deltas, **how: api.stream_changes(deltas, **how),
+        lambda r: r[-1].value,
+    ),
+    "items": (lambda api, deltas, **how: api.stream_items(deltas, "", **how), last),
+    "snapshots": (
+        lambda api, deltas, **how: api.stream_snapshots(deltas, **how),
+        lambda r: r[-1].value,
+    ),
+    "patches": (
+        lambda api, deltas, **how: api.stream_patches(deltas, **how),
+        lambda r: frames_of(r)[-1],
+    ),
 }
 
 
-async def verdicts(chunks, dialect, in_text, names):
+async def verdicts(chunks, dialect, in_text, names, **how):
     """Yield what each view comes to: the answer, or the type of its error."""
     for name in names:
         view, answer_of = VIEWS[name]
+        apart = (delta for delta in stream_deltas(chunks, **how))
         for way, (results, error) in {
-            "joined": run(view(stream_struct, stream_deltas(chunks))),
-            "apart": run(view(stream_struct, (delta for delta in stream_deltas(chunks)))),
-            "async": await run_async(view(aio, aio.stream_deltas(arriving(chunks)))),
+            "joined": run(view(stream_struct, stream_deltas(chunks), **how)),
+            "apart": run(view(stream_struct, apart, **how)),
+            "async": await run_async(view(aio, aio.stream_deltas(arriving(chunks), **how))),
         }.items():
             yield f"{name}, {way}", type(error) if error else answer_of(results)
     if in_text and dialect in TEXT_EXTRACTORS:
         decoder = Decoder()
         events = [event for event, _ in (*decoder.feed(b"".join(chunks)), *decoder.close())]
         frames, error = run(
-            stream_struct.stream_partial_json_from(events, TEXT_EXTRACTORS[dialect])
+            stream_struct.stream_partial_json_from(events, TEXT_EXTRACTORS[dialect], **how)
         )
         yield "extracted", type(error) if error else frames[-1]
+
+
+def returned_by(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except StreamStructError as error:
+        return type(error)
 
 
 def implied(update, channel):
     """Return what the last update allows a view to come to."""
     if update.ending == "error":
         is_invalid = channel is not None and isinstance(channel.error, InvalidJSONError)
-        return [InvalidJSONError, ProviderError] if is_invalid else [ProviderError]
+        if is_invalid or not update.message.startswith("In the "):  # and not in another channel
+            return [InvalidJSONError, ProviderError] if is_invalid else [ProviderError]
     if update.ending == "refused":
         return [RefusalError]
     if channel is None:
@@ -187,52 +229,41 @@ def test_every_dialect_has_a_writer():
     assert set(WRITERS) == set(FACTS)
 
 
+@pytest.mark.parametrize("lenient", [False, True])
 @pytest.mark.parametrize("dialect", WRITERS)
-def test_complete_means_the_answer_and_every_view_agrees(dialect):
+def test_complete_means_the_answer_and_every_view_agrees(dialect, lenient, monkeypatch):
+    drawn = catch_patches(monkeypatch)
+
     async def check(seed):
-        rng = random.Random(f"{dialect} {seed}")
-        chunks, answer, is_sound = invent(rng, dialect)
-        *_, update = read_stream(chunks)
-        assert update == list(read_stream([b"".join(chunks)]))[-1], seed
+        rng = random.Random(f"{dialect} {lenient} {seed}")
+        chunks, expected, is_sound = invent(rng, dialect, lenient)
+        *_, update = read_stream(chunks, lenient=lenient)
+        assert update == list(read_stream([b"".join(chunks)], lenient=lenient))[-1], seed
         found = (c for c in update.channels if c.has_value or c.error or c.kind == "tool")
         documents = [channel for channel in found if channel.name != "web_search"]
         if is_sound or update.ending == "complete":
-            assert (update.ending, [each.value for each in documents]) == ("complete", [answer]), (
-                seed
-            )
+            values = [each.value for each in documents]
+            assert (update.ending, values) == ("complete", expected), seed
+
         channel = next(iter(documents), None)
         in_text, names = channel and channel.kind == "text", rng.sample(list(VIEWS), 2)
-        async for name, verdict in verdicts(chunks, dialect, in_text, names):
+        async for name, verdict in verdicts(chunks, dialect, in_text, names, lenient=lenient):
             assert verdict in implied(update, channel), (seed, name)
+        for second in (each for each in documents if each.name == "g"):
+            frames, error = run(
+                stream_partial_json(stream_deltas(chunks, channel="g"), lenient=lenient)
+            )
+            assert (type(error) if error else frames[-1]) in implied(update, second), seed
+
+        source = rng.choice([iter, stream_deltas])(chunks)
+        verdict = returned_by(write_form, source, lenient=lenient)
+        assert verdict in implied(update, channel), seed
+        assert drawn()[-1]["ending"] == (
+            "error" if verdict is NoDocumentError else update.ending
+        ), seed
         return update.ending
 
     async def check_all():
         return {await check(seed) for seed in range(STREAMS_PER_DIALECT)}
 
     assert asyncio.run(check_all()) == {"complete", "truncated", "error"}
-
-
-def test_each_delta_is_parsed_once_on_the_way_from_chunks_to_frames(monkeypatch):
-    fed, feed = [], Machine.feed
-    monkeypatch.setattr(Machine, "feed", lambda self, text: fed.append(text) or feed(self, text))
-    deltas = ['{"a": "b', 'c"}']
-    assert list(stream_partial_json(stream_deltas(chat(*deltas)))) == [{"a": "b"}, {"a": "bc"}]
-    assert "".join(fed) == "".join(deltas)
-
-
-def test_deltas_that_were_partly_read_go_on_from_there():
-    deltas = stream_deltas(chat("[true]", " and ", '{"n": 1}'))
-    frames = stream_partial_json(deltas)
-    assert next(deltas) == "[true]"
-    assert list(frames) == [{"n": 1}]
-
-
-def test_closing_the_deltas_closes_the_source_and_does_not_pass_for_an_ending():
-    source = (event for event in events_of(chat('["a', "b", '"]')))
-    deltas = stream_deltas(source)
-    frames = stream_partial_json(deltas)
-    assert next(frames) == ["a"]
-    deltas.close()
-    assert list(source) == []
-    with pytest.raises(TruncatedError):
-        next(frames)

@@ -10,6 +10,7 @@ from stream_struct import (
     gemini_delta,
     openai_delta,
     openai_tool_delta,
+    read_stream,
     stream_partial_json_from,
 )
 from tests.scripts.synthetic_wire import anthropic, gemini
@@ -80,3 +81,12 @@ def test_arguments_are_never_searched():
     events = events_of(chat(calls=[("f", ['Use {"n": 1}'])]))
     frames, error = run(stream_partial_json_from(events, openai_tool_delta()))
     assert (frames, type(error)) == ([], InvalidJSONError)
+
+
+def test_a_missing_document_is_explained_by_the_notes():
+    chunks = chat('<think>{"draft": 1}')
+    *_, last = read_stream(chunks)
+    _, error = run(stream_partial_json_from(events_of(chunks), openai_delta))
+    assert type(error) is NoDocumentError
+    assert last.notes
+    assert all(note in str(error) for note in last.notes)

@@ -185,3 +185,19 @@ def test_each_real_call_can_be_followed_by_its_number(real_streams):
                 assert (frames[-1], error) == (call["value"], None), name
             else:
                 assert error is not None, name
+
+
+@pytest.mark.parametrize("min_interval", [0, 3600])
+def test_each_update_keeps_the_trailing_text_of_its_own_moment(min_interval):
+    deltas = ['{"a": 1} T', "hat\ud83d", " is é", "</think>", '{"b": 2}', " Bye"]
+    updates = list(
+        read_stream(chat(then=[chat_event(content=d) for d in deltas]), min_interval=min_interval)
+    )
+    each = [" T", " That\ud83d", " That\ud83d is é", "", "", " Bye", " Bye"]
+    expected = [each[0], each[-1]] if min_interval else each
+    assert [update.channels[0].trailing for update in updates] == expected
+
+
+def test_a_frame_that_has_not_changed_is_not_built_again():
+    _, before, during, *_ = read_stream(chat("{", '"a": 1, "lo', "ng", 'key": 2}'))
+    assert before.channels[0].value is during.channels[0].value

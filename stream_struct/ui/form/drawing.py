@@ -7,7 +7,9 @@ any moment the slots together hold them all. That costs a logarithm in bytes and
 
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from importlib.resources import files
 from itertools import count
 from typing import Final
@@ -15,7 +17,7 @@ from uuid import uuid4
 
 import streamlit as st
 from streamlit.components.v2 import component
-from streamlit.errors import StreamlitDuplicateElementId
+from streamlit.errors import StreamlitDuplicateElementId, StreamlitDuplicateElementKey
 
 # Streamlit's docs give this as the one way to draw from a thread, but do not promise to keep it.
 from streamlit.runtime.scriptrunner import add_script_run_ctx
@@ -41,13 +43,32 @@ _feed: Final = component(
 )
 
 
-def draw_finished(timeline: Timeline, policy: Policy) -> None:
-    """Draw a stream that has ended. It is the same element on each rerun, so it stays in place."""
-    opening = {"policy": policy, "patch": PatchWriter(timeline).take()}
-    for twin in count():  # Streamlit tells elements apart by their content
-        with suppress(StreamlitDuplicateElementId):
-            _form(data=[opening | {"id": str(twin)}])
-            return
+class FinishedDrawing:
+    """Draws a timeline once it has ended. It is the same element on each rerun, so it stays put."""
+
+    def __init__(self, timeline: Timeline, policy: Policy) -> None:
+        self._timeline = timeline
+        self._policy = policy
+        self._writer = PatchWriter(timeline)
+        self._empty = self._writer.take()
+
+    def draw(self, keys: Iterable[str]) -> None:
+        """Draw it as the first of these streamed forms that is not on the page, or as a new one."""
+        with st.container(gap=None):  # as a streamed form is, since it must be in the same place
+            for key in keys:
+                with suppress(StreamlitDuplicateElementKey):
+                    _form(data=[self._as_streamed | {"id": key}], key=key)
+                    return
+            opening = {"policy": self._policy, "patch": PatchWriter(self._timeline).take()}
+            for twin in count():  # Streamlit tells elements with no key apart by their content
+                with suppress(StreamlitDuplicateElementId):
+                    _form(data=[opening | {"id": str(twin)}])
+                    return
+
+    @cached_property
+    def _as_streamed(self) -> dict[str, str]:
+        """The timeline in two patches, so that its lists are laid out as they were when live."""
+        return {"policy": self._policy, "patch": self._empty, "rest": self._writer.take()}
 
 
 class Drawing:
@@ -55,7 +76,7 @@ class Drawing:
 
     def __init__(self, timeline: Timeline, policy: Policy) -> None:
         self.lock = threading.Lock()
-        self._id = uuid4().hex
+        self.key = f"stream_struct_form_{uuid4().hex}"
         self._timeline = timeline
         self._writer = PatchWriter(timeline)
         self._patches: list[str] = []
@@ -64,7 +85,8 @@ class Drawing:
         self._timer: threading.Timer | None = None
         self._box = st.container(gap=None)
         with self._box:
-            _form(data=[{"id": self._id, "policy": policy, "patch": self._writer.take()}])
+            opening = {"id": self.key, "policy": policy, "patch": self._writer.take()}
+            _form(data=[opening], key=self.key)
         self._slots = [self._box.empty()]
 
     def draw_soon(self) -> None:
@@ -106,7 +128,7 @@ class Drawing:
             size = total & -total if self._sent == total - 1 else total
             if size.bit_length() > len(self._slots):
                 self._slots.append(self._box.empty())
-            run = {"id": self._id, "first": total - size, "patches": self._patches[-size:]}
+            run = {"id": self.key, "first": total - size, "patches": self._patches[-size:]}
             with self._slots[size.bit_length() - 1]:
                 _feed(data=[run], height=0)
             self._sent = total

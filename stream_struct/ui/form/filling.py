@@ -22,29 +22,42 @@ from stream_struct.wire.ending import reason_for
 _SSE_FIELDS: Final = ("data:", "event:", "id:", "retry:", ":")
 
 
+def is_class(schema: object) -> bool:
+    """Whether a schema is a Python type, as opposed to a JSON Schema or none."""
+    return not (schema is None or isinstance(schema, Mapping))
+
+
 class Filling(View):
     """Takes chunks, events or deltas, which the first items tell apart.
 
-    `kind` is the schema, if that is a class. If a channel is `wanted`, the items are not deltas.
+    If a channel is `wanted`, the items are not deltas. A value that `is_validated` is not checked
+    again, and a class lays it out under the names with which it is dumped.
     """
 
-    def __init__(self, schema: Any, rules: Rules, wanted: Wanted | None = None) -> None:
+    def __init__(
+        self, schema: Any, rules: Rules, wanted: Wanted | None = None, *, is_validated: bool = False
+    ) -> None:
         super().__init__(rules)
-        self.kind = None if isinstance(schema, Mapping) else schema
-        self._adapter = None if self.kind is None else adapter_for(schema)
+        self._schema = schema
+        self._adapter = adapter_for(schema) if is_class(schema) else None
+        self._is_validated = is_validated
         self._reader = Reader.with_rules(self.rules)
         self._follower: Follower | None = Answer(self, self._reader, wanted) if wanted else None
         self._opening = ""
         self._value: Any = None
-        self.timeline = Timeline(self._layout(schema), only=rules.policy, reader=self._reader)
+        self.timeline = Timeline(self._layout(), only=rules.policy, reader=self._reader)
+        if is_validated and self.timeline.schema is not None:
+            self.timeline.schema.stop_checking()
 
-    def _layout(self, schema: Any) -> dict[str, Any] | None:
+    def _layout(self) -> dict[str, Any] | None:
         if self._adapter is not None:
             with suppress(PydanticUserError):  # a class that JSON Schema cannot describe
-                return self._adapter.json_schema()
-        elif schema is not None:
-            check_schema(dict(schema))
-            return dict(schema)
+                return self._adapter.json_schema(
+                    mode="serialization" if self._is_validated else "validation"
+                )
+        elif self._schema is not None:
+            check_schema(dict(self._schema))
+            return dict(self._schema)
         return None
 
     def feed(self, item: object) -> bool:
@@ -65,7 +78,7 @@ class Filling(View):
             return PlainText(self, self._reader)
         return Answer(self, self._reader)
 
-    def close(self, rest: str = "", *, validating: bool = True) -> Any:
+    def close(self, rest: str = "") -> Any:
         """End the input, and return the value, or raise the reason that there is none.
 
         `rest` is the whole document, if nothing was fed.
@@ -76,8 +89,8 @@ class Filling(View):
         exhaust(self._follower.close())
         self.timeline.measure()
         value = self._value
-        if self._adapter is not None and validating:
-            value = validate(self._adapter, value, self.kind)
+        if self._adapter is not None and not self._is_validated:
+            value = validate(self._adapter, value, self._schema)
         self.timeline.conclude()
         return value
 

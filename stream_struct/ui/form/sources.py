@@ -2,10 +2,14 @@
 
 import asyncio
 import inspect
+import json
 import re
 from collections.abc import AsyncIterable, Callable, Iterable, Mapping
 from contextlib import AsyncExitStack, ExitStack, suppress
+from functools import partial
 from typing import Any, Final
+
+from pydantic_core import to_json, to_jsonable_python
 
 from stream_struct.errors import StreamStructError
 from stream_struct.streaming.reader import Reader
@@ -14,6 +18,7 @@ Take = Callable[[Any], bool]
 """Is given each item, and says whether more are wanted."""
 
 _LOOKS_SENT: Final = re.compile(r'\A\s*(?:[{\[]|data:|event:)|\{\s*"|```json')
+_LABELLED: Final = re.compile(r"\[[\w ]+\](?: \w|\()")  # as in `[1] Smith` or `[docs](url)`
 _PULSE_SECONDS: Final = 0.1
 
 
@@ -23,12 +28,22 @@ def is_finished_value(source: object) -> bool:
         return not _LOOKS_SENT.search(source)
     if isinstance(source, list | tuple):
         if all(isinstance(item, str | None) for item in source):
-            return is_finished_value("".join(filter(None, source)))
+            texts = list(filter(None, source))
+            return all(map(_LABELLED.match, texts)) or is_finished_value("".join(texts))
         return not (isinstance(source[0], bytes | bytearray) or read_as_events(source[:8]).dialect)
     if isinstance(source, Mapping | set | frozenset) or hasattr(source, "model_dump"):
         return True
     flows = isinstance(source, Iterable | AsyncIterable) or inspect.isawaitable(source)
     return not (flows or inspect.isroutine(source))
+
+
+def as_json(value: object) -> str:
+    """Write a finished value as JSON, with the names under which Pydantic would dump it."""
+    try:
+        dump = partial(to_jsonable_python, by_alias=True)
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=dump)
+    except (TypeError, ValueError):  # JSON has no infinity, and no key that is a date
+        return to_json(value, by_alias=True, inf_nan_mode="strings").decode()
 
 
 def read_as_events(items: Iterable[object]) -> Reader:

@@ -26,13 +26,15 @@ export function mountForm(parent, { policy }) {
   }
 
   return {
-    /** @param {string} patch */
-    apply(patch) {
-      timeline.apply(patch);
-      // The first is drawn at once, so that the form is never on the page without its fields.
-      if (timeline.version === 1) draw();
+    /** @param {string[]} patches */
+    apply(...patches) {
+      const isFirst = timeline.version === 0;
+      for (const patch of patches) timeline.apply(patch);
+      // The first are drawn at once, so that the form is never on the page without its fields.
+      if (isFirst) draw();
       else frame ||= requestAnimationFrame(draw);
     },
+    hasEnded: () => timeline.status.ending !== null,
     dispose() {
       cancelAnimationFrame(frame);
       root.remove();
