@@ -5,7 +5,7 @@ Each fact is read from a window of at most `LOOKAHEAD` characters that begins wi
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Final
 
 from stream_struct.errors import StreamStructError
@@ -14,7 +14,9 @@ from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
 from stream_struct.parsing.policies import Policy
 
-# Most texts need none of these patterns, so `re` compiles each on its first use.
+# Most texts need none of these patterns, so each is compiled on its first use.
+_compiled: Final = cache(re.compile)
+
 _SPACE: Final = f"[{BLANKS}]*+"
 _ARRAYS: Final = rf"(?:\[{_SPACE})++"
 _OBJECT: Final = rf"(?:\[{_SPACE})*+\{{{_SPACE}"  # perhaps as the first element of arrays
@@ -66,7 +68,7 @@ class Bracket:
 
     def begins(self, pattern: str) -> bool:
         """Whether the window begins as one of this module's patterns does."""
-        return re.match(pattern, self.window) is not None
+        return _compiled(pattern).match(self.window) is not None
 
     @property
     def fills_window(self) -> bool:
@@ -117,12 +119,11 @@ class Bracket:
 def closing(window: str) -> int | None:
     """Return where the first bracket closes: 0 if it does not, `None` if `{"` comes first."""
     depth = 0
-    for token in re.finditer(_TOKEN, window):
+    for token in _compiled(_TOKEN).finditer(window):
         if token["key"]:
             return None
-        ends_interval = (
-            token[0] == ")" and window[0] == "[" and "(" not in window[: token.start()]
-        )  # as in [0, 1)
+        # An interval, such as [0, 1), is closed by a parenthesis.
+        ends_interval = token[0] == ")" and window[0] == "[" and "(" not in window[: token.start()]
         if token[0] in ("[", "{"):
             depth += 1
         elif token[0] in ("]", "}") or ends_interval:

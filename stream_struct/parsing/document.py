@@ -27,6 +27,7 @@ from stream_struct.parsing.policies import NOTHING, Policy
 from stream_struct.parsing.spans import Position, Splitter, find_unopened, scan_link_text
 
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
+_PLAIN_ARRAY: Final = re.compile(r'\[\{?"')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
 _scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
 
@@ -49,8 +50,8 @@ class Document(Mender):
 
     __slots__ = (
         "_call", "_call_is_quoted", "_channel", "_chooser", "_example", "_forgiving", "_found_at",
-        "_has_call", "_line", "_may_be_citation", "_reasoning", "_restarts", "_second",
-        "_splitter",
+        "_has_call", "_has_read_prose", "_line", "_may_be_citation", "_reasoning", "_restarts",
+        "_second", "_splitter",
     )  # fmt: skip
 
     def __init__(
@@ -77,7 +78,7 @@ class Document(Mender):
         self._found_at: Position | None = "first"  # of the latest document; None in a json fence
         self._example: Machine | None = None  # reads the JSON in code, to find where it ends
         self._line: list[str] = []  # in a run of documents, the line of prose so far
-        self._may_be_citation = False
+        self._has_read_prose = self._may_be_citation = False
         self._call: int | None = None  # the offset of the first tool call markup
         self._call_is_quoted = True  # whether all such markup is in code
         self._second: int | None = None  # the offset of a second document
@@ -96,6 +97,8 @@ class Document(Mender):
         """Decide what was waiting for more text. A document that is cut stays open."""
         guess = self._draft if self.guesser else NOTHING
         super().settle()
+        if not self._has_read_prose:
+            return
         self._refuse_call_markup()
         self._refuse_last_line()
         if not self.started and self.error is None:
@@ -136,7 +139,9 @@ class Document(Mender):
     @property
     def notes(self) -> list[str]:
         """Sentences on any JSON that is not part of the value."""
-        notes = [*dict.fromkeys(self._restarts), *self._chooser.notes(found_document=self.started)]
+        notes = list(dict.fromkeys(self._restarts))
+        if self._has_read_prose:
+            notes += self._chooser.notes(found_document=self.started)
         if self._may_be_citation and self.error is None and self.trailing.strip()[:1] not in "<`.":
             notes.append("Prose follows the document on its line, so it may be only a citation.")
         if (marker := self._splitter.marker) and marker.span == "reasoning":
@@ -173,13 +178,15 @@ class Document(Mender):
 
     def _lead(self, text: str, pos: int) -> int:
         char = text[pos]
+        if (char == "{" or _PLAIN_ARRAY.match(text, pos)) and not self._has_read_prose:
+            self._found_at, self._step = "first", Document._before_document  # the usual case
+            return pos
         if char in BLANKS or char == "\ufeff":
             return scan_lead(text, pos).end()
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "a value", "comment")
-        if char == "{" and not self._splitter.in_code:
-            return self._begin_document(text, pos)
-        if char == '"' and not (self._channel or self.started):
+        is_object = char == "{" and not self._splitter.in_code
+        if is_object or (char == '"' and not (self._channel or self.started)):
             return self._begin_document(text, pos)
         is_scalar = char in VALUE_START and char not in "[{" and self._is_lone_scalar(text, pos)
         if is_scalar is None:
@@ -211,7 +218,7 @@ class Document(Mender):
     # Prose, on either side of the document
 
     def _prose(self, text: str, pos: int) -> int:
-        splitter = self._splitter
+        splitter, self._has_read_prose = self._splitter, True
         piece, end = splitter.read(text, pos, at_end=self._ending)
         match piece:
             case "undecided":
@@ -229,7 +236,8 @@ class Document(Mender):
                 self._call_is_quoted &= splitter.in_code
             case "text" if splitter.position == "first" and not self.done:
                 self._step = Document._lead
-        self._show_guess(None)
+        if self.guesser:
+            self._show_guess(None)
         if self._floor and piece == "text" and not splitter.in_code:
             self._line.append(text[pos:end])
             if text[end - 1] in "\r\n" and (error := self._end_line(end)):

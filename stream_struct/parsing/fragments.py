@@ -47,7 +47,8 @@ class JsonDetector:
         if not self.found:
             # The first character of the tail is there only to be looked behind at.
             start, text = len(self._tail) == _LONGEST_OPENING, self._tail + text
-            self.found = _JSON_OPENING.search(text, start) is not None
+            if "{" in text or "[" in text:
+                self.found = _JSON_OPENING.search(text, start) is not None
             self._tail = text[-_LONGEST_OPENING:]
 
 
