@@ -105,7 +105,7 @@ def _retractions(way: Way, place: Node, looks: Sequence[int]) -> Iterator[tuple[
     indexes = {bisect_left(looks, at) for at in times if at > since} - {bisect_left(looks, since)}
     for index in sorted(indexes):
         both = looks[index - 1], looks[index]
-        if all(way.on_show(node, at) == node for node in unsteady for at in both):
+        if all(way.visible_version(node, at) == node for node in unsteady for at in both):
             old, new = (way.frame(at, place) for at in both)
             yield from ((both[1], difference) for difference in taken_back(old, new))
 

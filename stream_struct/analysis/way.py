@@ -1,4 +1,8 @@
-"""A way: when each of a trace's values is on screen."""
+"""What one parser or policy has on screen at each point of a document.
+
+A *length* is the number of the document's characters that have arrived. The values are in a
+`Trace`, which several ways may share. A way adds the length at which each value appears.
+"""
 
 import math
 from bisect import bisect_right
@@ -15,35 +19,34 @@ _steps: Final = partial(Rows, 2)
 
 @dataclass(slots=True, eq=False)
 class Way:
-    """What is on screen at each length: `json.loads`, a policy, or someone else's parser.
-
-    Values come on screen in order of arrival, so `shown` is the length at which each one does.
-    `steps` are the lengths at which the number of fields changes, with the new number.
-    """
+    """What `json.loads`, a policy or someone else's parser shows of one document."""
 
     name: str
     trace: Trace
     shown: Integers = field(default_factory=integers)
+    """`shown[node]` is the length at which that value appears. Values appear in order."""
     steps: Rows = field(default_factory=_steps)
+    """A row `(length, fields)` for each change in the number of fields on screen."""
     notches: Rows = field(default_factory=_steps)
-    """The steps at which a field leaves the screen."""
+    """The steps at which that number falls. Each makes a notch in the chart's line."""
     replaced: Rows = field(default_factory=_steps)
-    """The lengths at which a value gives way to another, with the number of fields."""
+    """A row `(length, fields)` for each time that a value on screen is replaced by another."""
     fields: int = 0
-    """How many fields are on screen by now."""
+    """How many fields are on screen after the last frame that was counted."""
     accepted: int = 0
-    """How many prefixes gave a value."""
+    """For how many prefixes of the document the parser returned a value."""
     tried: int | None = None
-    """How many prefixes it was given, if not all."""
+    """How many prefixes the parser was given, or `None` if it was given all."""
     sampled: bool = False
     """Whether prefixes were left out to save time."""
     given_per: Literal["character", "delta", "frame"] = "character"
-    """Where its frames were taken. A file's may be at neither every character nor every delta."""
+    """How often the parser was run. `frame` is for a file of frames at lengths of its own."""
     warning: str = ""
     """Why its scores may mislead, as when the parser raised on every prefix."""
     release: str = ""
+    """The version of someone else's parser."""
     reasons: Integers = field(default_factory=integers)
-    """For a policy, which of `REASONS` it gives at each of the document's marks."""
+    """For a policy, why it shows or holds a value at the parser's marks: indexes in `REASONS`."""
 
     def fields_at(self, length: float) -> int:
         """Return how many fields are on screen after some characters."""
@@ -51,7 +54,7 @@ class Way:
         return self.steps[count - 1][1] if count else 0
 
     def count(self, at: int, gain: int, *, replaced: bool = False) -> None:
-        """Record what one frame did to the fields on screen."""
+        """Record that the frame at length `at` has `gain` more fields, or fewer if negative."""
         self.fields += gain
         step = at, self.fields
         if gain:
@@ -61,18 +64,22 @@ class Way:
         elif replaced:
             self.replaced.add(step)
 
-    def on_show(self, place: Node, length: int) -> Node | None:
-        """Return which of the values of one place is on screen, if its parent is."""
+    def visible_version(self, place: Node, length: int) -> Node | None:
+        """Return the value that is on screen at one path, assuming that its parent is on screen.
+
+        A path has several versions if its key is repeated. `place` is the first of them.
+        """
         versions = self.trace.versions(place)
         count = bisect_right(versions, bisect_right(self.shown, length) - 1)
-        for node in reversed(versions[max(count - 2, 0) : count]):  # behind a notch is the last
+        # While the newest version is hidden, as `4.` is, the one before it shows again.
+        for node in reversed(versions[max(count - 2, 0) : count]):
             if self.trace.own_value(node, length) is not NOTHING:
                 return node
         return None
 
     def frame(self, length: int, place: Node = 0) -> Any:
-        """Return all that is shown, of the document or of one place in it, or `NOTHING`."""
-        trace, node = self.trace, self.on_show(place, length)
+        """Return the value on screen at a length, or `NOTHING`. `place` selects a part of it."""
+        trace, node = self.trace, self.visible_version(place, length)
         if node is None:
             return NOTHING
         if node not in trace.members or 0 < trace.ends[node] <= length:

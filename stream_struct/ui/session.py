@@ -1,4 +1,4 @@
-"""What the server knows of one visitor: where they are in the app, and how they got there.
+"""The server's state for one browser tab: which stream it shows, and how it got there.
 
 The server never writes the browser's address. It tells the player of each `Move`, and the player's
 `address.js` records it. The player in turn sends the query of each address that is to be opened.
@@ -36,8 +36,9 @@ _SOURCES_IN_LINKS: Final[dict[str | None, Source]] = {"file": "Your file", "live
 class Move:
     """How the visitor came to the stream on screen.
 
-    They opened a `link`, whose parameters are in `query`, or made a `choice` of a stream in the
-    sidebar, or made a `switch` to another source there.
+    - `link`: they opened an address, whose parameters are in `query`. Back and Forward count.
+    - `choice`: they chose a stream in the sidebar.
+    - `switch`: they chose another source in the sidebar, such as Live.
     """
 
     kind: Literal["link", "choice", "switch"] = "link"
@@ -49,12 +50,13 @@ class Move:
 class Session:
     """The source on screen, and the stream that is chosen in each source.
 
-    `link` is what the last move asked for. `request` is the id of the last query that the player
-    sent, by which the player tells its answer from an older page.
+    `link` holds the position and settings that the last move asked for. `request` is the id of the
+    last query that the player sent. It goes back with each page, so that the player can ignore a
+    page that was drawn before its query arrived.
 
-    The browser reacts when one of two counts goes up. `choices` counts the streams chosen in the
-    sidebar, each of which closes it on a phone. `mistakes` counts the presses of Send that must
-    bring the schema's error into view.
+    `frame.js` watches two counters. When `choices` goes up, a stream was chosen, and it closes the
+    sidebar on a phone. When `mistakes` goes up, Send was pressed with an invalid schema, and it
+    scrolls to the error.
     """
 
     setup: Setup
@@ -87,18 +89,19 @@ class Session:
 
     @property
     def reading(self) -> dict[str, Any]:
-        """The visitor's choices that decide how this stream is measured. See `reading_for`."""
+        """The `lenient`, `multiple`, `compare` and `columns` that were chosen for this stream."""
         return self._readings.get(self._reading_key, {})
 
     def read_tour(self) -> Tour:
-        """Return the tour that the visitor is in, as its file now stands."""
+        """Return the tour that the visitor is in, with any edits to its file."""
         return self.setup.tour_named(self.tour).read()
 
     def open(self, query: Mapping[str, str], request: str | None = None) -> None:
         """Go where an address says, and take every setting from it.
 
-        After two quick presses of Back, the browser sends its sidebar as it was before the first,
-        which Streamlit takes for a click. So `switch` and `choose` do nothing until `begin_run`.
+        After two quick presses of Back, the browser still holds the sidebar's values from before
+        the first. Streamlit sees them differ from the server's, and calls their callbacks as if
+        they had been clicked. So `switch` and `choose` are ignored until `begin_run`.
         """
         self._has_just_opened = True
         link = self.link = self.read_link(query or self.setup.query)
@@ -111,18 +114,18 @@ class Session:
                 self.tour, self.lesson = link.tour, link.lesson or 1
             case "Your file":
                 self.stream = link.stream or 1
-            case "Live":  # captures do not outlast a reload, so the one that is named may be gone
+            case "Live":  # a reload forgets the captures, so the one that is named may be gone
                 self.run = max(min(link.stream or 1, len(self.runs)) - 1, 0)
         self._readings[self._reading_key] = {
             name: value for name, value in link.settings.items() if name in (*READING, "columns")
         }
 
     def begin_run(self) -> None:
-        """Note that the callbacks of this run of the script are over."""
+        """Accept clicks again. Streamlit runs all callbacks before the script that calls this."""
         self._has_just_opened = False
 
     def switch(self, source: Source) -> None:
-        """Show another source, as it was left."""
+        """Show another source, with the stream that was last chosen in it."""
         if self._has_just_opened:
             return
         carried = self._carried_reading()
@@ -144,11 +147,11 @@ class Session:
     def read_link(self, query: Mapping[str, str]) -> Link:
         """Check the parameters of an address, or of a request from the player."""
         lessons = 0
-        if "lesson" in query:  # the first screen does not wait for the tour to be measured
+        if "lesson" in query:  # reading a tour measures its streams, so only do it when needed
             name = query["tour"] if query.get("tour") in BUNDLED_TOURS else None
             try:
                 lessons = len(self.setup.tour_named(name).read().lessons)
-            except StreamStructError:  # the list of lessons will say what is wrong
+            except StreamStructError:  # accept any number: the sidebar reports the tour's error
                 lessons = _MOST_LESSONS
         return parse_link(query, lessons, self.setup.others)
 
@@ -168,11 +171,12 @@ class Session:
 
     @property
     def _reading_key(self) -> str:
-        """Each live capture remembers how it was read. Other sources remember their last stream."""
+        """The key in `_readings`: one for each live capture, and one for each other source."""
         is_capture = self.source == "Live" and self.runs
         return self.runs[self.run].playable.id if is_capture else self.source
 
     def _carried_reading(self) -> dict[str, Any]:
+        """Return the part of `reading` that also applies to the next stream."""
         if self.source == "Lessons":
             return {}
         return {name: value for name, value in self.reading.items() if name in CARRIED_OVER}
@@ -190,7 +194,7 @@ class Session:
 
 
 def current_session(setup: Setup) -> Session:
-    """Return the session of this browser tab, which begins at the tab's address."""
+    """Return the session of this browser tab, opening its address on the first run."""
     if "session" not in st.session_state:
         query = st.query_params.to_dict()
         if "compare" in query:

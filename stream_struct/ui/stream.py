@@ -1,4 +1,4 @@
-"""The stream that the sidebar chose, and measuring it no more often than is needed."""
+"""The stream that the sidebar chose, and a cache of its measurements."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,10 +20,11 @@ from stream_struct.ui.setup import Setup
 class Stream:
     """A recording that the sidebar has chosen, with what the page knows of where it came from.
 
-    `key` stays equal for as long as the stream is the same. `link` holds the parameters that open
-    it for anyone, or is `None` if only this visitor has it. `source` holds the keys with which a
-    lesson would open it, if it is a file. A lesson or a live request is already `measured`, with
-    the `lenient`, `multiple` and `compare` settings in `reading`.
+    - `key` identifies the stream in the session's cache.
+    - `link` is the query that opens it for anyone, or `None` for an upload, a paste or a capture.
+    - `source` is what Copy as lesson writes to open it, such as `{"recording": "invoice"}`.
+    - `measured` is set for a lesson or a live request, which come with their measurement.
+    - `reading` holds the `lenient`, `multiple` and `compare` options of that measurement.
     """
 
     key: object
@@ -40,9 +41,9 @@ class Stream:
 
 
 def reading_for(stream: Stream, wanted: Mapping[str, Any], setup: Setup) -> dict[str, Any]:
-    """Return `lenient`, `multiple` and `compare`, as `wanted` has them or else as the stream does.
+    """Return the `lenient`, `multiple` and `compare` options. `wanted` overrides the stream's own.
 
-    A parser that is wanted in one of the `columns` must be compared as well.
+    A parser that `columns` names is added to `compare`, since its column needs its frames.
     """
     chosen = {**stream.reading, **wanted}
     available = setup.others_for(stream.recording)
@@ -66,19 +67,20 @@ def measure(
         playable = measured
     else:
         is_shared = stream.link is not None and measured is None
-        cell = _shared_cell(urlencode((stream.link or {}) | how)) if is_shared else []
-        # In a folder that is being recorded, a stream's number may come to name another stream.
-        if not cell or cell[0].recording != stream.recording:
-            cell[:] = [cues.measure(stream.recording, reading, setup.parsers, on_progress)]
-        playable = cell[0]
-    # A live stream keeps its id when it ends and is measured anew, so the player stays in place.
+        cached = _cache_entry(urlencode((stream.link or {}) | how)) if is_shared else []
+        # While the proxy adds files to a folder, the same link may come to open another recording.
+        if not cached or cached[0].recording != stream.recording:
+            cached[:] = [cues.measure(stream.recording, reading, setup.parsers, on_progress)]
+        playable = cached[0]
+    # The player starts again when the id changes, so a live stream keeps its id when it ends.
     return replace(playable, link=stream.link, id=f"{(measured or playable).id}?{urlencode(how)}")
 
 
 @lru_cache(maxsize=32)
-def _shared_cell(link: str) -> list[Playable]:  # noqa: ARG001
-    """Return the list that holds a link's measurement for all visitors, or is empty until then.
+def _cache_entry(link: str) -> list[Playable]:  # noqa: ARG001
+    """Return a link's entry in the cache that all sessions share: empty, or one measurement.
 
-    The caller fills it, since only the caller can show the progress to its visitor.
+    `lru_cache` returns the same list for the same link. The caller measures and fills it, because
+    a cached function could not take that caller's progress bar as an argument.
     """
     return []

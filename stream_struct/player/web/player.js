@@ -20,14 +20,17 @@ import { createTransport } from "./transport/transport.js";
 /** @import { Controls, Host } from "./settings.js" */
 /** @import { Scene } from "./types.js" */
 
-// Play waits for the chart, since loading Plotly would stall it, but not for a network that hangs.
+// Loading Plotly blocks the page, so playing starts after it. If it never arrives, play without it.
 const LONGEST_WAIT_FOR_CHART_MILLISECONDS = 10_000;
 // An embedded player plays only while this much of it is on screen.
 const LEAST_VISIBLE_SHARE = 0.3;
 const STEPS_TO_A_FINDING = 5;
 const MILLISECONDS_PER_STEP = 200;
 
-/** @param {Scene} scene A live one begins empty. */
+/**
+ * Return a scene's timeline. That of a live stream is empty until `extend` adds to it.
+ * @param {Scene} scene
+ */
 function timelineOf({ patch }) {
   const timeline = new Timeline();
   if (patch !== null) timeline.apply(patch);
@@ -35,6 +38,7 @@ function timelineOf({ patch }) {
 }
 
 /**
+ * Add a player to `parent`. It is empty until `show` gives it a scene.
  * @param {Element} parent
  * @param {Host} host
  */
@@ -45,15 +49,15 @@ export function createPlayer(parent, host) {
   /** @type {Scene | null} */
   let scene = null;
   let [dark, visible, started] = [false, false, false];
-  /** The animation frame that has been asked for, if any. */
+  /** The id of the pending `requestAnimationFrame`, or 0. */
   let frame = 0;
-  /** Counts the jumps of the position, which views tell apart from playing. */
+  /** Goes up at each jump of the position, so that a view can tell a jump from playing. */
   let seeks = 0;
   /** @type {number | null} */
   let lastTick = null;
-  /** @type {number | null} The lesson that was asked for and has not come yet. */
+  /** @type {number | null} The lesson that is loading. Another press of Next counts on from it. */
   let awaitedLesson = null;
-  /** @type {(Screen & {timeline: Timeline}) | null} The host's stream, while a preview hides it. */
+  /** @type {(Screen & {timeline: Timeline}) | null} What to restore when the editor's preview ends. */
   let behindPreview = null;
 
   /** @type {Controls} */
@@ -88,7 +92,7 @@ export function createPlayer(parent, host) {
     showYours(ways) {
       endPreview();
       if (!scene || scene.patch === null) return;
-      timeline = timelineOf(scene); // a new one, so that no view keeps what it made of the old way
+      timeline = timelineOf(scene); // views cache by timeline, so a new one makes them redraw
       for (const [number, patch] of ways) {
         const way = new Way(patch.name, null);
         way.apply(patch);
@@ -111,7 +115,7 @@ export function createPlayer(parent, host) {
       /** @param {number} position */
       function step(position) {
         move(position, false);
-        const own = seeks; // any other move, or Play, takes over
+        const own = seeks; // stop stepping if the viewer seeks or presses Play
         const next = () => seeks === own && !clock.playing && step(position + 1);
         if (position < end) setTimeout(next, MILLISECONDS_PER_STEP);
       }
@@ -254,7 +258,8 @@ export function createPlayer(parent, host) {
     ready,
 
     /**
-     * Show a scene. If its stream and its cue are those on screen, the viewer's place is kept.
+     * Show a scene. The position and the settings are reset only if its stream or its initial state
+     * is new, so a host may call this again at any time, as when the theme changes.
      * @param {Scene} next
      * @param {boolean} isDark
      */
@@ -274,7 +279,8 @@ export function createPlayer(parent, host) {
     },
 
     /**
-     * Apply a live stream's patches, numbered from `first`. Return the number of the next one due.
+     * Apply a live stream's patches, numbered from `first`. Return the number of the next patch
+     * that is needed. If some were missed, that is less than `first`, and they must be sent again.
      * @param {string} id
      * @param {number} first
      * @param {string[]} patches
