@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from stream_struct.analysis.check import check
+from stream_struct.analysis.check.playing import play_text_command, way_for
 from stream_struct.analysis.check.report import PROMISES, Finding, Report
 from stream_struct.analysis.outcomes import outcomes_of
 from stream_struct.errors import StreamStructError
@@ -35,7 +36,10 @@ def check_parser(
     if not callable(parse):
         raise TypeError(f"parse must be a function of the text so far, not {type(parse).__name__}.")
     named = HARD_DOCUMENTS if documents is None else _named(documents)
-    return check(named, partial(outcomes_of, parse), promises)
+    run = partial(outcomes_of, parse)
+    if (way := way_for(parse)) is None:
+        return check(named, run, promises)
+    return check(named, run, promises, partial(play_text_command, way))
 
 
 @contextmanager

@@ -17,6 +17,11 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
+def node():
+    """Return the path of Node.js."""
+    return shutil.which("node") or unavailable("no Node.js on PATH")
+
+
 def chromium():
     """Return the path of a Chromium or Chrome, named by BROWSER_PATH or found on PATH."""
     names = [os.environ.get("BROWSER_PATH", ""), "chromium", "chromium-browser", "google-chrome"]

@@ -46,3 +46,14 @@ def test_a_wrong_setting_says_what_would_be_valid(settings, advice):
 def test_chunks_are_not_taken_for_deltas():
     with pytest.raises(TypeError, match="stream_deltas"):
         play([b"data: {}"])
+
+
+def test_functions_are_compared_beside_a_library_each_under_its_own_name():
+    seen = []
+
+    def stable(text):
+        seen.append(text)
+
+    play(["[4", "2]"], compare=[stable, "jiter"], columns=["stable 2", "stable"])
+    assert seen == ["[", "[4", "[42", "[42]"]
+    play(["[1]"], compare=lambda text: [len(text)], at="flicker:/0")  # only it has this moment

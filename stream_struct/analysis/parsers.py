@@ -49,7 +49,7 @@ def named_parser(name: str) -> Reparser:
         raise SourceError(
             f"There is no parser called {name!r}. Name one of {', '.join(LIBRARIES)}; or, on the "
             "command line, module:function, file.py:function, file.mjs:function or a .jsonl file "
-            "of frames."
+            "of frames. The check also takes json.loads and the names of the policies."
         )
     library = _LIBRARIES[name]
     try:

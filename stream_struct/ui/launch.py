@@ -14,6 +14,8 @@ from starlette.middleware import Middleware
 
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import DEFAULT
+from stream_struct.player.links import parse_link
+from stream_struct.player.moments import cue_at
 from stream_struct.ui.access import PUBLIC_VARIABLE
 from stream_struct.ui.plotly_route import serving_plotly
 from stream_struct.ui.setup import Setup
@@ -69,14 +71,16 @@ async def _opening_browser(_: st.App) -> AsyncIterator[None]:
 
 
 def _check(setup: Setup) -> None:
-    """Refuse a mistaken tour, a stream too large to play or frames of another, before any page."""
+    """Refuse a mistaken tour or moment, a stream too large or another's frames, before any page."""
     if setup.lessons:
         setup.tour.read()
-    if len(setup.recordings) == 1 or setup.parsers:
+    if len(setup.recordings) == 1 or setup.parsers or setup.query:
         link = {"source": "file"} if setup.recordings else {"recording": DEFAULT}
         link |= {"stream": "1"} if len(setup.recordings) > 1 else {}
         stream = Stream(None, setup.opening, link)
-        measure(stream, reading_for(stream, setup.reading, setup), setup)
+        timeline = measure(stream, reading_for(stream, setup.reading, setup), setup).timeline
+        opening = parse_link(setup.query)
+        cue_at(timeline, opening.at, opening.settings)
 
 
 def _check_address(host: str, port: int | None) -> None:

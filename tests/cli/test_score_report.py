@@ -22,3 +22,28 @@ def test_inspect_scores_another_parser_beside_a_policy():
 def test_a_flicker_gives_its_place_in_the_document_where_that_differs_from_the_stream():
     printed = run("inspect", "night-sky", "--policy", "eager", "--per-character").stdout
     assert " at 158 (78 in the document): " in printed
+
+
+def test_plain_text_is_scored_per_character():
+    printed = run("inspect", "-", "--policy", "eager", input='{"total":  4.5}').stdout
+    assert "under eager, per character: first field at 12, 1 wrong, 1 taken back" in printed
+
+
+def test_a_channel_is_inspected_alone_and_a_file_of_frames_may_describe_it(tmp_path):
+    chosen = ["inspect", "parallel-calls", "--channel", 2]
+    deltas = [json.loads(line) for line in run(*chosen, "--deltas").stdout.splitlines()]
+    text = "".join(deltas)
+    frames = tmp_path / "mine.jsonl"
+    frames.write_text(json.dumps({"at": len(text), "value": json.loads(text)}))
+    report = json.loads(run(*chosen, "--compare", frames, "--per-character", "--json").stdout)
+    assert [document["value"] for document in report["documents"]] == [json.loads(text)]
+    (score,) = report["scores"]
+    assert (score["channel"], score["counted_per"], score["warning"]) == (2, "delta", None)
+
+
+def test_frames_of_another_stream_get_a_warning(tmp_path):
+    frames = tmp_path / "mine.jsonl"
+    frames.write_text('{"at": 13, "value": {"name": "Tea"}}')
+    printed = run("inspect", "growth", "--compare", frames, "--per-character").stdout
+    assert "under mine.jsonl, per frame:" in printed
+    assert "Warning: Its last frame has values that this document does not." in printed

@@ -1,17 +1,17 @@
 import json
-import shutil
 import subprocess
 import tracemalloc
 
 import pytest
 
+from stream_struct.analysis.foreign import Reparser
 from stream_struct.analysis.timeline import build_timeline
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.player.moments import FORMS, cue_at, marks, name_moment, parse_moment
 from stream_struct.player.payload import PatchWriter
-from tests.support import ROOT, unavailable
+from tests.support import ROOT, node
 
 TEXT = 'Here 🚀: {"name": "Zoë", "a/b": [1.5],\n"total": 420, "name": "Al"} Bye'
 
@@ -115,7 +115,6 @@ console.log(JSON.stringify(found.map((one) => one.position ?? null)));
 
 @pytest.mark.parametrize("source", ["invoice", "parallel-calls", "prose-then-calls", None])
 def test_an_exported_page_finds_the_same_moments(source):
-    node = shutil.which("node") or unavailable("no Node.js on PATH")
     timeline = build_timeline(load_bundled(source)) if source else timeline_of(TEXT)
     named = list(marks(timeline))
     others = ["7", "9999", "middle", "final:/no", "after:", 'after:": ', "after:o", "after:ë"]
@@ -134,8 +133,16 @@ def test_an_exported_page_finds_the_same_moments(source):
 
     patch, folder = PatchWriter(timeline).take(), (ROOT / "stream_struct/player/web").as_uri()
     printed = subprocess.check_output(
-        [node, "--input-type=module", "-e", LOOK_UP, folder],
+        [node(), "--input-type=module", "-e", LOOK_UP, folder],
         input=json.dumps({"cases": cases, "marks": named, "patch": patch, "forms": FORMS}),
         text=True,
     )
     assert json.loads(printed) == [in_python(*case) for case in cases]
+
+
+def test_with_one_other_parser_a_flicker_is_that_parsers_own():
+    timeline = timeline_of('{"n": 42, "s": "abc"}')
+    assert cue_at(timeline, "flicker", {}).at == 8
+    timeline.compare([Reparser("mine", lambda text: {"s": "?"} if len(text) < 19 else {})])
+    assert cue_at(timeline, "flicker", {}).at == 19
+    assert cue_at(timeline, "flicker:/n", {}).at == 8

@@ -1,12 +1,16 @@
 """Write the shell command that opens the app at the moment of a finding."""
 
+import json
 import os
 import shlex
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Final
 
 from stream_struct.analysis.check.report import Finding
 from stream_struct.analysis.loads import LOADS
+from stream_struct.analysis.outcomes import Parse
 from stream_struct.files.hard_documents import HARD, HARD_DOCUMENTS
 from stream_struct.parsing.policies import POLICIES
 
@@ -34,6 +38,22 @@ def play_text_command(way: str, finding: Finding) -> str | None:
     if len(text) > _LONGEST_TYPED_TEXT or not text.isprintable() or os.name == "nt":
         return None
     return f"printf %s {_quoted(text)} | {play_command(way, ['-', '--plain'], finding.at)}"
+
+
+def way_for(parse: Parse) -> str | None:
+    """Name a function as a command would, if it can: it has no name for a lambda or a closure."""
+    if parse is json.loads:
+        return LOADS
+    name = getattr(parse, "__name__", "")
+    module = sys.modules.get(getattr(parse, "__module__", ""))
+    if module is None or getattr(module, name, None) is not parse:
+        return None
+    if module.__package__:
+        return f"{module.__name__}:{name}"
+    file = Path(getattr(module, "__file__", None) or "")
+    if file.suffix != ".py":
+        return None
+    return f"{file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file}:{name}"
 
 
 def _quoted(word: str) -> str:
