@@ -7,7 +7,7 @@ from typing import Any, Final
 
 import click
 
-from stream_struct.cli import app, check, export, figure, inspect, record, serve
+from stream_struct.cli import app, check, export, figure, inspect, record, serve, site
 from stream_struct.cli.terminal import note
 from stream_struct.errors import StreamStructError
 from stream_struct.files.disk import protecting_inputs
@@ -46,6 +46,7 @@ def _errors_in_one_line() -> Iterator[None]:
         check.check,
         figure.figure,
         export.export,
+        site.site,
         record.record,
         serve.serve,
     ],

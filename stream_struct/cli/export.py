@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 import click
 
 from stream_struct.cli.compare import compare_option
+from stream_struct.cli.interruption import exiting_on_sigterm
 from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note
 from stream_struct.parsing.policies import POLICIES
@@ -53,6 +54,7 @@ _PICTURES: Final = (".png", ".gif", ".mp4", ".webm")
 )
 @compare_option
 @opening_options(reading=True, labels=True)
+@exiting_on_sigterm()
 def export(
     recording: str | None,
     output: Path,
@@ -74,7 +76,7 @@ def export(
     tour = None if lessons is None else TourFile(lessons, parsers).read()
     if recording is None:
         assert tour is not None
-        _write_page(output, None, *_open_on_tour(tour, opening, at, settings), plotly)
+        _write_page(output, None, *_open_on_tour(tour, opening, at, settings), plotly, theme)
         return
 
     reading: dict[str, Any] = {"lenient": opening.lenient, "multiple": opening.multiple}
@@ -86,7 +88,7 @@ def export(
     cue = cue_at(playable.timeline, at, settings)
     if output.suffix.lower() in _PAGES:
         named = replace(playable, link={"recording": recording})
-        _write_page(output, named, cue, tour, plotly)
+        _write_page(output, named, cue, tour, plotly, theme)
     elif output.suffix.lower() == ".png":
         _write_still(output, playable, cue, size, theme or "light")
     else:
@@ -123,11 +125,12 @@ def _write_page(
     cue: "Cue",
     tour: "Tour | None",
     plotly: "PlotlySource | None",
+    theme: "Theme | None",
 ) -> None:
     from stream_struct.files.disk import write_atomically
     from stream_struct.player.export import export_html
 
-    write_atomically(output, export_html(playable, cue, tour, plotly or "inline"))
+    write_atomically(output, export_html(playable, cue, tour, plotly or "inline", theme))
     whose = "each stream's" if tour else "the stream's"
     note(f"Wrote {output}. It holds {whose} raw bytes, which anyone who gets the file can read.")
 

@@ -1,15 +1,15 @@
 """A stream, a tour or both as one HTML file. `web/hosts/contents.js` describes what it holds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
 from stream_struct.analysis.timeline import Timeline
-from stream_struct.files.recording import Recording
+from stream_struct.files.recording import Recording, dump_recording
 from stream_struct.player.cues import measure
-from stream_struct.player.html_page import PlotlySource, page_html
+from stream_struct.player.html_page import PlotlySource, Theme, page_html
 from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
 from stream_struct.player.moments import FORMS, marks
 from stream_struct.player.scene import Cue, Playable, build_scene
@@ -17,9 +17,25 @@ from stream_struct.player.tour import Tour
 
 
 def export_html(
-    playable: Playable | None, cue: Cue, tour: Tour | None = None, plotly: PlotlySource = "inline"
+    playable: Playable | None,
+    cue: Cue,
+    tour: Tour | None = None,
+    plotly: PlotlySource = "inline",
+    theme: Theme | None = None,
 ) -> bytes:
     """Write the page. It opens with `cue` on `playable`, or else on the first lesson."""
+    contents = page_contents(playable, cue, tour)
+    title = tour.title if tour else contents["streams"][0]["scene"]["about"]["title"]
+    return page_html(title, "standalone.js", contents, plotly, theme).encode(errors="replace")
+
+
+def page_contents(
+    playable: Playable | None, cue: Cue, tour: Tour | None, *, with_recordings: bool = False
+) -> dict[str, Any]:
+    """Return all that a page with no server needs in order to play a stream, a tour or both.
+
+    A site asks for the recordings too, so that its engine can measure them in other ways.
+    """
     held, lessons, opening = _Streams(), [], None
     if tour is not None:
         for number, lesson in enumerate(tour.lessons, 1):
@@ -28,21 +44,41 @@ def export_html(
     if playable is not None:
         name = (playable.link or {}).get("recording") or playable.recording.title
         opening = held.add(playable, name, cue.settings)
-    compared = {way: None for one in held.streams for way in one["reading"].get("compare", ())}
-    contents = {
+    compared = [way for one in held.streams for way in one["reading"].get("compare", ())]
+    return {
         "title": tour.title if tour else None,
         "streams": held.streams,
+        "recordings": held.recording_files() if with_recordings else {},
         "lessons": lessons,
         "opening": {"stream": opening, "cue": _cue(cue)},
-        "rules": {
-            name: asdict(rule) | {"wanted": rule.wanted}
-            for name, rule in setting_rules({"jiter": None} | compared).items()
-        },
+        **link_rules(compared),
+    }
+
+
+def link_rules(compared: Iterable[str] = ()) -> dict[str, Any]:
+    """Return what a page needs in order to check a link. `compared` are parsers besides jiter."""
+    rules = setting_rules(dict.fromkeys(["jiter", *compared]))
+    return {
+        "rules": {name: asdict(rule) | {"wanted": rule.wanted} for name, rule in rules.items()},
         "carriedOver": CARRIED_OVER,
         "momentForms": FORMS,
     }
-    title = tour.title if tour else held.streams[0]["scene"]["about"]["title"]
-    return page_html(title, "standalone.js", contents, plotly).encode(errors="replace")
+
+
+def measured_stream(playable: Playable, reading: Mapping[str, Any]) -> dict[str, Any]:
+    """Return one reading of a stream as a page holds it, with the moments that a link may name."""
+    found = list(marks(playable.timeline))
+    return {"reading": reading, "scene": build_scene(playable, Cue()), "marks": found}
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """Return the name, with a number after it if it is taken.
+
+    >>> unused_name("invoice", ["invoice", "invoice-2"])
+    'invoice-3'
+    """
+    names = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 2))]
+    return next(one for one in names if one not in taken)
 
 
 def file_stem(name: str) -> str:
@@ -75,9 +111,7 @@ class _Streams:
             {
                 "name": self._name_for(recording, source),
                 "recording": min(held, default=index),
-                "reading": reading,
-                "scene": build_scene(playable, Cue()),
-                "marks": list(marks(playable.timeline)),
+                **measured_stream(playable, reading),
             }
         )
         self._recordings.append(recording)
@@ -85,6 +119,11 @@ class _Streams:
         if offered is not None and offered not in self._readings_of(recording).values():
             self.add(measure(recording, offered), source, offered)
         return index
+
+    def recording_files(self) -> dict[int, str]:
+        """Return the text of each recording's file, by the number that its streams share."""
+        numbers = sorted({stream["recording"] for stream in self.streams})
+        return {number: dump_recording(self._recordings[number]).decode() for number in numbers}
 
     def _readings_of(self, recording: Recording) -> dict[int, dict[str, Any]]:
         return {
@@ -98,10 +137,7 @@ class _Streams:
         for stream, other in zip(self.streams, self._recordings, strict=True):
             if other.chunks == recording.chunks:
                 return str(stream["name"])
-        name = file_stem(source)
-        taken = {stream["name"] for stream in self.streams}
-        names = [name, *(f"{name}-{number}" for number in range(2, len(taken) + 2))]
-        return next(one for one in names if one not in taken)
+        return unused_name(file_stem(source), {stream["name"] for stream in self.streams})
 
 
 def _other_reading(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, bool] | None:

@@ -38,23 +38,44 @@ def page_html(
     Without a `theme`, it is light or dark as the viewer's system is.
     """
     url = _cdn_url() if plotly == "cdn" else ""
+    script = _linked_plotly(url) if url else _held_plotly()
+    policy = _CONTENT_POLICY.format(plotly=url)
+    return assemble_page(title, entry, data, plotly=script, policy=policy, theme=theme)
+
+
+def assemble_page(
+    title: str,
+    entry: str,
+    data: object,
+    *,
+    plotly: str,
+    policy: str,
+    head: str = "",
+    theme: Theme | None = None,
+) -> str:
+    """Write a page from the parts in which an exported file and a site differ.
+
+    `plotly` is the element in which `unpack.js` finds Plotly, `policy` is the
+    Content-Security-Policy, and `head` is any further markup for the head.
+    """
     return f"""\
 <!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="{theme or "light dark"}">
-<meta http-equiv="Content-Security-Policy" content="{_CONTENT_POLICY.format(plotly=url)}">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{html.escape(title)} · stream_struct</title>
 <style>
 {player_css()}
 {player_file("standalone.css")}
 </style>
+{head}
 <body>
 <noscript>This player needs JavaScript.</noscript>
 <script type="application/json" id="data">{script_safe_json(data)}</script>
 <script type="application/gzip" id="player">{_packed_player(entry)}</script>
-{_linked_plotly(url) if url else _held_plotly()}
+{plotly}
 <script type="module">{player_file("unpack.js")}</script>
 </body>
 </html>

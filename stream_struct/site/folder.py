@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import Final
 
 from stream_struct.errors import SourceError
-from stream_struct.files.disk import write_atomically
+from stream_struct.files.disk import check_not_input, write_atomically
 
 INDEX: Final = "index.html"
 LEDGER: Final = ".stream-struct-site.json"
@@ -53,6 +53,9 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
                 f"{folder / name} would be replaced, but this command did not write it, or it was "
                 "edited since. Move it away, or choose another folder."
             )
+
+    for name, _ in old - wanted:
+        check_not_input(folder / name)
 
     folder.mkdir(parents=True, exist_ok=True)
     # The new files are listed first, so that a build that is killed leaves none unaccounted for.

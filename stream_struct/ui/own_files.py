@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Final
 
 import streamlit as st
 
 from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.labels import stream_labels
-from stream_struct.files.loading import import_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import parse_schema
+from stream_struct.player.paste import KINDS_OF_INPUT, offers_plain, open_paste
 from stream_struct.ui import components
 from stream_struct.ui.access import is_public
 from stream_struct.ui.session import Session
@@ -23,13 +24,7 @@ Upload or paste it in the sidebar. It is recognised by its content.
 
 | What you have | Where it comes from |
 | --- | --- |
-| A recording | `stream-struct record`, or **Download recording** here |
-| A response body | `curl -N` or `curl -i` |
-| A HAR file | your browser's network tab |
-| A cassette | vcrpy, Ruby's VCR or go-vcr |
-| Events or deltas | your own logs, as JSON Lines or an array |
-| Plain output | the model's text: whole, cut short or fenced |
-"""
+""" + "".join(f"| {kind} | {origin} |\n" for kind, origin in KINDS_OF_INPUT.items())
 
 _READINGS: Final = {False: "Events", True: "Plain output"}
 
@@ -66,7 +61,7 @@ def picker(session: Session) -> Stream | None:
         number = _choose_stream(session, recordings, key)
         recording = recordings[number - 1]
         can_read_again = given.identity or session.setup.reopen
-        if can_read_again and (plain or recording.reading == "events"):
+        if can_read_again and offers_plain(recording, plain):
             _read_as_control(session, given, plain)
     if schema is not None:
         recording = replace(recording, schema=schema)
@@ -99,20 +94,17 @@ def _inputs(session: Session) -> _Input | None:
         placeholder='data: {"choices": [{"delta": …',
     )
     if text.strip() and (upload is None or st.session_state.get("pasted_last")):
-        return _from_bytes(f"text-{hash(text)}", text.encode(errors="replace"), None)
+        return _from_paste(f"text-{hash(text)}", text, None)
     if upload is not None:
-        return _from_bytes(upload.file_id, upload.getvalue(), upload.name)
+        return _from_paste(upload.file_id, upload.getvalue(), upload.name)
     if session.setup.recordings:
         source = {} if is_public() else session.setup.source  # the host's paths are its own
         return _Input(None, source, lambda _, plain: session.setup.streams(plain=plain))
     return None
 
 
-def _from_bytes(identity: str, data: bytes, name: str | None) -> _Input:
-    def read(pointer: str, plain: bool) -> list[Recording]:
-        return import_recordings(data, name or "Pasted text", pointer=pointer or None, plain=plain)
-
-    return _Input(identity, {"recording": name} if name else {}, read)
+def _from_paste(identity: str, content: str | bytes, name: str | None) -> _Input:
+    return _Input(identity, {"recording": name} if name else {}, partial(open_paste, content, name))
 
 
 def _pointer(session: Session, given: _Input | None) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -5,6 +7,7 @@ from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.browser.firefox import running_firefox
+from tests.browser.hosting import build_site, serving
 from tests.support import chromium
 
 PATIENCE = 60_000
@@ -47,6 +50,16 @@ def app():
         yield url
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of the default site, below a base path. Its first build downloads the engine."""
+    chromium()
+    root = tmp_path_factory.mktemp("host")
+    build_site(root)
+    with serving(root) as url:
+        yield url
+
+
 @pytest.fixture
 def visit(browser):
     """Open a URL. The test fails if the page throws, shows a traceback or asks another host.
@@ -60,12 +73,12 @@ def visit(browser):
         viewport = dict(zip(("width", "height"), size, strict=True))
         page = browser.new_context(viewport=viewport, **options).new_page()
         page.set_default_timeout(PATIENCE)
-        own = (url.split("?")[0], "blob:", "data:", *also)
+        own = (re.split("[?#]", url)[0], "blob:", "data:", *also)
         if not chart:
             own += ("https://cdn.plot.ly/",)  # it is blocked before it leaves the browser
             network = page.context.new_cdp_session(page)
             network.send("Network.enable")
-            network.send("Network.setBlockedURLs", {"urls": ["*/plotly*.min.js"]})
+            network.send("Network.setBlockedURLs", {"urls": ["*/plotly*.min.js", "*/plotly-*.bin"]})
         page.on(
             "request", lambda request: request.url.startswith(own) or faults.append(request.url)
         )

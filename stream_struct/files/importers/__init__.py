@@ -73,6 +73,15 @@ def import_raw(data: bytes, name: str) -> list[Recording]:
     return [replace(from_body(data), title=name)]
 
 
+def holds_requests(text: str) -> bool:
+    """Whether a text that opens is a container, whose requests may hold keys and cookies."""
+    try:
+        content = unwrap(without_terminal(decode_text(text.encode(errors="replace"))))
+        return _exchanges(content) is not None
+    except SourceError:  # it opens only as plain output, but is enough like a container
+        return True
+
+
 def _exchanges(text: str) -> Iterable[Exchange] | None:
     """Return the exchanges in a container, or `None` if the text is not one."""
     found = (container.read_exchanges(text) for container in (har, cassette, curl))

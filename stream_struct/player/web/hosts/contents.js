@@ -24,6 +24,7 @@ import { Timeline } from "../data/timeline.js";
  * @typedef {object} Contents Written by `export.py`.
  * @property {string | null} title
  * @property {Stream[]} streams
+ * @property {Record<number, string>} [recordings] On a site, their files, by their numbers.
  * @property {{card: Lesson, stream: number, cue: Cue}[]} lessons
  * @property {{stream: number | null, cue: Cue}} opening With no stream, it is the first lesson's.
  * @property {Record<string, Rule>} rules
@@ -33,6 +34,7 @@ import { Timeline } from "../data/timeline.js";
 
 /** The settings that only Python can obey, as they are when off. */
 const STRICT_READING = { lenient: false, multiple: false, compare: null };
+const NOT_EXPORTED = "the file holds no such reading. Export it again with one";
 const WHOLE_NUMBER = /^[0-9]{1,9}$/;
 
 /**
@@ -78,6 +80,52 @@ function findPlace({ streams, lessons, opening }, query, ignore) {
 }
 
 /**
+ * Return those of the settings in `STRICT_READING` that are on, once a link has had its say.
+ * @param {Contents["rules"]} rules
+ * @param {Query} query
+ * @param {Values} own The reading that the link starts from.
+ * @returns {Values}
+ */
+export function askedReading(rules, query, own = {}) {
+  /** @type {(name: string) => any} */
+  const asked = (name) => (name in query ? parse(query[name], rules[name]) : null) ?? own[name];
+  // A parser that is to fill a column must be compared as well.
+  const wanted = [...(asked("compare") ?? []), ...(asked("columns") ?? [])];
+  const compare = [...new Set(wanted)].filter((name) => rules.compare.options.includes(name));
+  return {
+    ...(asked("lenient") && { lenient: true }),
+    ...(asked("multiple") && { multiple: true }),
+    ...(compare.length > 0 && { compare }),
+  };
+}
+
+/**
+ * Return the reading that a link asks of a stream, and the stream that is read so, if it is held.
+ * @param {Contents} contents
+ * @param {Stream} stream
+ * @param {Query} query
+ */
+function findExactReading({ streams, rules }, stream, query) {
+  const reading = askedReading(rules, query, stream.reading);
+  /** @param {Stream} other */
+  const isReadSo = (other) =>
+    other.recording === stream.recording &&
+    Object.keys(STRICT_READING).every((name) => `${other.reading[name]}` === `${reading[name]}`);
+  return { reading, held: streams.find(isReadSo) };
+}
+
+/**
+ * Return the stream that a link leads to and the reading that it asks for, unless that is held.
+ * @param {Contents} contents
+ * @param {Query} query
+ */
+export function missingReading(contents, query) {
+  const { stream } = findPlace(contents, query, () => {});
+  const { reading, held } = findExactReading(contents, stream, query);
+  return held ? null : { stream, reading };
+}
+
+/**
  * Return the reading of a stream that is nearest to what a link asks, and the settings it fails.
  * @param {Contents} contents
  * @param {Stream} stream
@@ -100,9 +148,10 @@ function findReading({ streams }, stream, asked) {
  * Follow a link. What cannot be obeyed is ignored, and described in `problems`.
  * @param {Contents} contents
  * @param {Query} query
+ * @param {string} whyNotHeld What to say if the link asks for a reading that is not held.
  * @returns {{scene: Scene, problems: string[]}}
  */
-export function followLink(contents, query) {
+export function followLink(contents, query, whyNotHeld = NOT_EXPORTED) {
   /** @type {string[]} */
   const problems = [];
   /** @type {Values} */
@@ -120,9 +169,9 @@ export function followLink(contents, query) {
     if (asked[name] === undefined) ignore(name, `use ${rule.wanted}`);
   }
 
-  const { stream, unmet } = findReading(contents, place.stream, asked);
-  for (const name of unmet)
-    ignore(name, "the file holds no such reading. Export it again with one");
+  const { held = place.stream } = findExactReading(contents, place.stream, query);
+  const { stream, unmet } = findReading(contents, held, asked);
+  for (const name of unmet) ignore(name, whyNotHeld);
 
   const { scene, marks, reading } = stream;
   const timeline = new Timeline();

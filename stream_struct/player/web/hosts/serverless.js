@@ -3,6 +3,7 @@
 import { createAddress } from "../address.js";
 import { el, setChildren } from "../dom.js";
 import { createPlayer } from "../player.js";
+import { isDark, onThemeChange } from "./theme.js";
 
 /** @import { CarriedOver, Query } from "../address.js" */
 /** @import { Host } from "../settings.js" */
@@ -40,7 +41,6 @@ export function startPlayer(parent, { open, carriedOver, host, onShown }) {
     read: address.readAgain,
     ...host,
   });
-  const dark = matchMedia("(prefers-color-scheme: dark)");
   /** @type {Scene | null} */
   let scene = null;
   let requests = 0;
@@ -62,13 +62,13 @@ export function startPlayer(parent, { open, carriedOver, host, onShown }) {
       opened.problems.map((problem) => el("p", "", problem)),
     );
     frame.hidden = scene === null;
-    if (scene) player.show(scene, dark.matches);
+    if (scene) player.show(scene, isDark());
     else player.clear();
     onShown?.(scene, query);
     address.shown(scene);
   }
 
-  dark.addEventListener("change", () => scene && player.show(scene, dark.matches));
+  onThemeChange(() => scene && player.show(scene, isDark()));
   address.read();
   return { address, player };
 }

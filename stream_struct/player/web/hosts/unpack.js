@@ -1,4 +1,4 @@
-/** @file Starts an exported page: inflates the player, and runs Plotly from the file or a CDN. */
+/** @file Starts an exported page or a site: inflates the player, and runs Plotly from wherever it is. */
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLScriptElement} */ (document.getElementById(id));
@@ -11,12 +11,20 @@ function decode(base64) {
   return bytes;
 }
 
+/** @param {string} file */
+async function download(file) {
+  const response = await fetch(file).catch(() => null);
+  if (!response?.ok) throw new Error("Plotly did not arrive. Reload the page.");
+  return response.blob();
+}
+
 /**
- * Return an address for the script that an element holds.
+ * Return an address for the compressed script that an element holds, or names in `data-file`.
  * @param {HTMLScriptElement} packed
  */
 async function inflate(packed) {
-  const stream = new Blob([decode(packed.text)]).stream();
+  const { file } = packed.dataset;
+  const stream = (file ? await download(file) : new Blob([decode(packed.text)])).stream();
   const headers = { "Content-Type": "text/javascript;charset=utf-8" };
   const script = new Response(stream.pipeThrough(new DecompressionStream("gzip")), { headers });
   return URL.createObjectURL(await script.blob());

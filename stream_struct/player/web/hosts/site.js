@@ -1,0 +1,139 @@
+/** @file The site: the player beside a sidebar, with the engine for whatever is not held as data. */
+
+import { readFragment as fragmentOfAddress } from "../address.js";
+import { readFragment } from "../data/fragment.js";
+import { el } from "../dom.js";
+import { createEngine } from "../engine/client.js";
+import { createCatalogue, findEntry } from "../site/catalogue.js";
+import { createNotice, createProgress } from "../site/notice.js";
+import { createOwnStreams, placeIn } from "../site/own_streams.js";
+import { createInvitation, listenForPastes } from "../site/paste_panel.js";
+import { downloadSharedFile, sharedLink } from "../site/sharing.js";
+import { createSidebar } from "../site/sidebar.js";
+import { startPlayer } from "./serverless.js";
+
+/** @import { Query } from "../address.js" */
+/** @import { Shared } from "../data/fragment.js" */
+/** @import { Read, Site } from "../site/catalogue.js" */
+
+const READING = "stream_struct.site.reading";
+const TOO_LONG =
+  "This is too long for a link. Send it as a file instead: dropped on this page, it opens at this moment.";
+
+/** A browser lets a page that was opened from a file fetch nothing. */
+function explainServing() {
+  return el(
+    "main",
+    "invitation",
+    el("h1", "", "This site needs a web server"),
+    el("p", "", "It was opened as a file. To serve it, run this in its folder:"),
+    el("pre", "", "python -m http.server"),
+    el(
+      "p",
+      "",
+      "Then open http://localhost:8000. To publish it, copy the folder to a static host.",
+    ),
+  );
+}
+
+/**
+ * @param {Site} site
+ * @param {Promise<unknown>} plotly
+ */
+export default function start(site, plotly) {
+  if (location.protocol === "file:") return document.body.append(explainServing());
+
+  const engine = createEngine(() => site.engine);
+  const [notice, progress] = [createNotice(), createProgress()];
+  const catalogue = createCatalogue(offerRetry);
+  const own = createOwnStreams(site, { go, showCode, tell: notice.show });
+  const sidebar = createSidebar(site, own.element, go);
+  const invitation = Object.assign(createInvitation(site.kindsOfInput), { hidden: true });
+  const stage = el("div", "site-stage", notice.element, progress.element);
+  document.body.append(sidebar.element, stage);
+  document.body.className = "ss-site";
+  listenForPastes(own.openText, own.openFile);
+
+  /** Aborted when the visitor goes on to another address. */
+  let visit = new AbortController();
+  /** The fragment whose code is in the editor already, where the visitor may have changed it. */
+  let fragmentWithCode = "";
+  let isOwn = false;
+
+  const { address, player } = startPlayer(stage, {
+    carriedOver: site.carriedOver,
+    host: { plotly, engine, linkTo },
+    open,
+    onShown(scene) {
+      progress.show(null);
+      invitation.hidden = scene !== null || !isOwn;
+      if (scene && isOwn) sidebar.setOpen(false);
+    },
+  });
+  stage.append(invitation);
+
+  /** @type {(place: Query, fragment?: string) => void} */
+  function go(place, fragment) {
+    address.go(place, fragment);
+  }
+
+  /** @param {Shared} shared */
+  function showCode({ code, language }) {
+    if (code !== undefined && language) player.editor?.open({ code, language });
+  }
+
+  /**
+   * Offer a button for a failure that may not happen twice, and pass any other on.
+   * @param {any} error
+   */
+  function offerRetry(error) {
+    if (!error?.canRetry) throw error;
+    notice.show(error.message, { "Try again": address.read });
+  }
+
+  /** @param {Query} query */
+  async function open(query) {
+    visit.abort();
+    visit = new AbortController();
+    const { signal } = visit;
+    /** @type {Read} */
+    const read = (name, keywords) =>
+      engine.call(`${READING}:${name}`, keywords, {
+        signal,
+        onProgress: (state) => signal.aborted || progress.show(state),
+      });
+    notice.clear();
+
+    const fragment = fragmentOfAddress();
+    const carried = await readFragment(fragment).catch((error) => {
+      notice.show(error.message);
+      return /** @type {Shared} */ ({});
+    });
+    signal.throwIfAborted();
+    if (fragment !== fragmentWithCode) showCode(carried);
+    fragmentWithCode = fragment;
+
+    isOwn = carried.text !== undefined || query.source === "file";
+    const entry = findEntry(site, query);
+    sidebar.show(isOwn ? placeIn(query) : entry.place, isOwn ? fragment : "");
+    try {
+      return await (isOwn
+        ? own.open(query, carried, read, signal)
+        : catalogue.open(entry, query, read));
+    } catch (error) {
+      signal.throwIfAborted();
+      offerRetry(error);
+      return { scene: null, problems: [] };
+    }
+  }
+
+  /** @param {Query} link */
+  async function linkTo(link) {
+    const stream = isOwn ? own.share(link) : { query: link, shared: {} };
+    const shared = { ...stream.shared, ...player.editor?.shared() };
+    const url = await sharedLink(stream.query, shared);
+    const download = () => downloadSharedFile(stream.query, shared);
+    if (url === null) notice.show(TOO_LONG, { "Download the file": download });
+    return url;
+  }
+}
