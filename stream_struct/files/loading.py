@@ -13,6 +13,7 @@ from stream_struct.files.compression import gunzip
 from stream_struct.files.disk import read_bytes
 from stream_struct.files.hard_documents import HARD, hard_document
 from stream_struct.files.importers import import_raw, import_text
+from stream_struct.files.importers.aws_frames import describe_frames, is_framed
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import Recording
@@ -85,9 +86,13 @@ def import_recordings(
     'Read as plain model output, cut into deltas of 4 characters.'
     """
     check_size(len(data), "The input")
+    data = gunzip(data)
     if raw:
-        return import_raw(gunzip(data), name)
-    return import_text(decode_text(gunzip(data)), name, pointer or None, plain=plain)
+        return import_raw(data, name)
+    recordings = import_text(decode_text(data), name, pointer or None, plain=plain)
+    if is_framed(data):
+        recordings[-1] = recordings[-1].with_note(describe_frames(data))
+    return recordings
 
 
 def choose_stream(recordings: list[Recording], number: int | None = None) -> Recording:

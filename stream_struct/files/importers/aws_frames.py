@@ -12,6 +12,7 @@ import zlib
 from typing import Final
 
 from stream_struct.errors import SourceError
+from stream_struct.wire import fields
 
 _PRELUDE: Final = struct.Struct(">III")
 _CHECKSUM_SIZE: Final = 4
@@ -40,6 +41,15 @@ def unframe(data: bytes) -> bytes:
             raise SourceError(f"The AWS event stream is damaged at byte {start:,}.") from None
         start += size
     return b"\n".join([*lines, b"{" if start < len(data) else b""])  # a cut frame is a cut event
+
+
+def describe_frames(data: bytes) -> str:
+    """Return the note for a file of frames, which no editor can show."""
+    events = [line for line in unframe(data).splitlines() if line != b"{"]
+    note = f"Read as an AWS event stream of {len(events):,} frames."
+    if events and events[-1].startswith(b'{"error":'):
+        note += f" The last is an error: {fields.error_message(json.loads(events[-1])['error'])}"
+    return note
 
 
 def _begins_frame(data: bytes, start: int) -> bool:

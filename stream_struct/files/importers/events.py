@@ -37,9 +37,12 @@ def import_events(scanned: Iterable[Entry]) -> list[Recording]:
     if not known:
         return []
     is_sse = any("data:" in entry.before for entry in known)
+    has_others = any(entry.value and not is_providers(entry) for entry in entries)
+    if has_others and all(map(_is_silent, known)):
+        return []  # a home-made stream may well have a `start` or a `ping` among its own events
     if not (is_sse or any(entry.value and entry.value.is_certain for entry in known)):
-        # They say nothing, as when a request fails at once, so nothing may speak for prose.
-        has_others = any(entry.value and not is_providers(entry) for entry in entries)
+        # No event has a delta, as when a request fails at once. They could be a model's own
+        # output, so they count as events only if the file holds nothing else.
         is_sole = not (known[1:] or known[0].before.strip("[ ")) and entries[0].text in (
             "[",
             known[0].text,
@@ -70,6 +73,13 @@ def is_providers(entry: Entry) -> bool:
     """Whether the entry has the shape of a provider's event or error."""
     role = entry.value
     return bool(role and (role.dialect or role.is_error)) or "event: error" in entry.fields
+
+
+def _is_silent(entry: Entry) -> bool:
+    """Whether an event has no delta, stop reason or error, and does not open a response."""
+    role = entry.value
+    is_error = "event: error" in entry.fields or bool(role and (role.is_error or role.stop))
+    return not (is_error or (role and role.is_certain))
 
 
 def _lost_if_wrapped(entry: Entry) -> Entry:

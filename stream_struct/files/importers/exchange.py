@@ -49,6 +49,7 @@ class Exchange:
     chosen: bool = False
     first_line: int = 1
     note: str | None = None
+    why_no_body: str | None = None  # if the file shows that the response streamed, and lost it
 
 
 def import_exchanges(
@@ -146,7 +147,9 @@ def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
 
 def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recording]:
     url = _split(exchange.url)
-    redactor = Redactor(request_credentials(url, exchange.request_headers))
+    redactor = Redactor(
+        request_credentials(url, exchange.request_headers), failed=exchange.status >= 300
+    )
     body = body if read else gunzip(exchange.body)  # AWS's frames stay as they were
     masked = redactor.feed(body) + redactor.close()
     content_type = header_value(exchange.headers.get("content-type"))
@@ -155,6 +158,8 @@ def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recordi
         original = (TimedChunk(0, masked),) if masked else ()
         failed = replace(from_events([], None), failure=Failure(failure), original=original)
         recordings = [replace(failed, content_type=content_type)]
+    elif exchange.why_no_body and read:
+        recordings = [replace(from_events([], None), failure=Failure(exchange.why_no_body))]
     elif not masked.strip():
         raise SourceError("The response's body was not saved. Save it again once it has ended.")
     elif read is None:

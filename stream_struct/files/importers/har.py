@@ -8,11 +8,18 @@ from contextlib import suppress
 from typing import Any, Final
 
 from stream_struct.errors import SourceError
+from stream_struct.files.importers.aws_frames import is_framed
 from stream_struct.files.importers.exchange import Exchange
 from stream_struct.files.importers.pointer import decode, first_at, resolve
 
 _START: Final = re.compile(r'\s*+\{\s*+"log"\s*+:\s*+\{')
 _MARK: Final = re.compile(r'"(?:startedDateTime|creator|response)"\s*:')
+_SANITIZED: Final = "This HAR export is sanitized: it lists the stream's events without their data."
+_HOW_TO_EXPORT: Final = (
+    "The response was not saved. In the settings of Chrome's DevTools, turn on \"Allow to generate "
+    'HAR with sensitive data", and then choose "Export HAR (with sensitive data)" in the Network '
+    "panel. That file also holds your cookies and keys, so do not share it."
+)
 # Browsers give the five bytes that Windows-1252 leaves out the same characters as Latin-1 does.
 _AS_LATIN_1: Final = {
     ord(char): byte
@@ -38,7 +45,9 @@ def _exchange(entry: Any, number: int) -> Exchange:
     headers = {"content-type": _text(entry, "/response/content/mimeType")}
     headers |= _headers(entry, "/response/headers")
     headers.pop("content-encoding", None)  # the browser has undone it
-    text, note = _text(entry, "/response/content/text") or _messages(entry), None
+    messages = first_at(entry, list, "/_eventSourceMessages") or []
+    text = _text(entry, "/response/content/text") or _as_events(messages)
+    note, why_no_body = (_SANITIZED, _HOW_TO_EXPORT) if messages and not text else (None, None)
     body, size = text.encode(errors="replace"), resolve(entry, "/response/content/size")
     is_certain = "charset" in headers["content-type"].lower() or len(body) == size
     if _text(entry, "/response/content/encoding") == "base64":
@@ -46,7 +55,9 @@ def _exchange(entry: Any, number: int) -> Exchange:
             body = base64.b64decode(body)
         except ValueError:
             raise SourceError(f"The body of the HAR file's entry {number} is not base64.") from None
-    elif not is_certain and (original := _misread(text)):
+    elif is_framed(original := _as_single_bytes(text)):
+        body = original  # mitmproxy saves AWS's binary frames as Latin-1 text
+    elif not is_certain and _is_utf_8_beyond_ascii(original):
         body, note = original, "The browser had saved UTF-8 as Windows-1252; that is undone."
     return Exchange(
         status=first_at(entry, int, "/response/status") or 0,
@@ -56,26 +67,33 @@ def _exchange(entry: Any, number: int) -> Exchange:
         headers=headers,
         request=decode(_text(entry, "/request/postData/text")),
         note=note,
+        why_no_body=why_no_body,
     )
 
 
-def _messages(entry: Any) -> str:
-    """Write out the events that Chrome keeps of an `EventSource`, whose body it does not save."""
+def _as_events(messages: list[Any]) -> str:
+    """Write out the events that Chrome keeps when it saves no body, as for an `EventSource`."""
+    if all(resolve(message, "/data") is None for message in messages):
+        return ""
     events = []
-    for message in first_at(entry, list, "/_eventSourceMessages") or []:
+    for message in messages:
         name, data = _text(message, "/eventName"), _text(message, "/data")
         events += [f"event: {name}\n"] if name not in ("", "message") else []
         events += [*(f"data: {line}\n" for line in data.split("\n")), "\n"]
     return "".join(events)
 
 
-def _misread(text: str) -> bytes | None:
-    """Return the UTF-8 that gives this text when read as Windows-1252, Chrome's default."""
+def _as_single_bytes(text: str) -> bytes:
+    """Return the bytes that give this text as Windows-1252 or Latin-1, or none if no bytes do."""
     with suppress(UnicodeError):
-        original = text.translate(_AS_LATIN_1).encode("latin-1")
-        if not codecs.getincrementaldecoder("utf-8")().decode(original).isascii():
-            return original
-    return None
+        return text.translate(_AS_LATIN_1).encode("latin-1")
+    return b""
+
+
+def _is_utf_8_beyond_ascii(data: bytes) -> bool:
+    with suppress(UnicodeError):
+        return not codecs.getincrementaldecoder("utf-8")().decode(data).isascii()
+    return False
 
 
 def _headers(entry: Any, pointer: str) -> dict[str, str]:

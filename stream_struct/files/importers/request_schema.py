@@ -18,7 +18,7 @@ def request_schema(request: Any) -> dict[str, Any] | None:
     Every dialect is tried, since a failed request has no events to show which one it is in.
     """
     dialects = [facts.request for facts in FACTS.values()]
-    found = [resolve(request, pointer) for dialect in dialects for pointer in dialect.text_schema]
+    found = [each for d in dialects for at in d.text_schema for each in _all_at(request, at)]
     found += [schema for dialect in dialects for schema in _tool_schemas(request, dialect)]
     # Bedrock sends the schema as a string of JSON.
     schemas = (decode(each) if isinstance(each, str) else each for each in found)
@@ -34,12 +34,13 @@ def _tool_schemas(request: Any, dialect: RequestFacts) -> Iterator[Any]:
 
 
 def _all_at(value: Any, pointer: str) -> list[Any]:
-    """Follow a pointer in which `*` is every index. A path that leads nowhere gives `None`."""
+    """Follow a pointer in which `*` is every item of a list, or a lone item in its place."""
     head, star, rest = pointer.partition("/*")
     found = resolve(value, head)
-    if not star or not isinstance(found, list):
+    if not star:
         return [found]
-    return [each for item in found for each in _all_at(item, rest)]
+    items = found if isinstance(found, list) else [found]
+    return [each for item in items for each in _all_at(item, rest)]
 
 
 def _is_json_schema(value: Any) -> bool:

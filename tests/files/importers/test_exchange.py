@@ -94,6 +94,10 @@ TOOLS = [{"name": "a", "input_schema": {}}, {"name": "b", "input_schema": SCHEMA
         ({"tools": TOOLS}, None),
         ({"generationConfig": {"responseSchema": {"type": "OBJECT"}}}, None),
         ({"format": "json"}, None),
+        ({"response_format": {"type": "json_object", "json_schema": SCHEMA}}, SCHEMA),  # Cohere
+        ({"response_format": {"type": "text", "schema": SCHEMA}}, SCHEMA),  # Gemini Interactions
+        ({"response_format": [{"type": "image"}, {"type": "text", "schema": SCHEMA}]}, SCHEMA),
+        ({"response_format": {"json_schema": {"name": "a", "strict": True}}}, None),
     ],
 )
 def test_the_schema_comes_from_the_request_when_there_is_just_one(body, schema):
@@ -203,9 +207,13 @@ def test_other_cassettes_give_the_response_and_the_requests_schema(kind):
     assert (result(recording), recording.schema, recording.server) == (WHOLE, SCHEMA, "a.test")
 
 
-def frame(name, payload, header="event-type"):
-    headers = f"{chr(len(header) + 1)}:{header}\7\0{chr(len(name))}{name}".encode()
-    body = headers + json.dumps(payload).encode()
+def frame(name, payload, header="event-type", message=None):
+    named = {f":{header}": name} | ({":error-message": message} if message else {})
+    headers = b"".join(
+        f"{chr(len(key))}{key}\7".encode() + len(value).to_bytes(2) + value.encode()
+        for key, value in named.items()
+    )
+    body = headers + (json.dumps(payload).encode() if payload else b"")
     start = struct.pack(">II", len(body) + 16, len(headers))
     start += zlib.crc32(start).to_bytes(4) + body
     return start + zlib.crc32(start).to_bytes(4)
@@ -223,6 +231,24 @@ def test_an_aws_event_stream_is_read_whole_cut_or_failed():
     failed = frame("throttlingException", {"message": "Slow down"}, "exception-type")
     (recording,) = load(b"".join([*FRAMES[:3], failed]))
     assert "Slow down (throttlingException)" in inspect_recording(recording).message
+
+
+def test_an_aws_error_frame_keeps_the_words_in_its_header():
+    words = "It went wrong. " * 20
+    (recording,) = load(b"".join([*FRAMES[:3], frame("Internal", None, "error-code", words)]))
+    assert inspect_recording(recording).message == f"{words} (Internal)"
+
+
+def test_aws_frames_that_a_har_file_holds_as_text_are_read():
+    assert read(har(entry(b"".join(FRAMES).decode("latin-1")))) == WHOLE
+
+
+def test_a_sanitized_har_file_says_so_and_its_saved_bodies_are_still_read():
+    events = {"_eventSourceMessages": [{"eventName": "message", "eventId": ""}]}
+    lost, kept = load(har(entry("") | events, entry() | events))
+    assert "sanitized" in lost.note
+    assert "Export HAR (with sensitive data)" in inspect_recording(lost).message
+    assert (result(lost), result(kept)) == (("error", []), WHOLE)
 
 
 def test_a_damaged_aws_frame_is_refused():

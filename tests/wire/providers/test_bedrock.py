@@ -1,13 +1,16 @@
+import json
+
 import botocore.session
 import pytest
 from botocore.validate import validate_parameters
 from starlette.responses import Response
 from yaml import safe_load
 
-from stream_struct import read_stream, stream_deltas
+from stream_struct import anthropic_text_delta, read_stream, stream_deltas
 from tests.live.servers import serving
 from tests.wire.answers import bedrock
 from tests.wire.reading import read
+from tests.wire.synthetic import STREAMS
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +65,20 @@ def test_what_boto3_yields_is_read(shared):
         *_, last = read_stream(client.converse_stream(modelId="m")["stream"])
     assert (last.dialect, last.ending) == ("bedrock", "complete")
     assert last.channels[0].value == {"city": "Paris", "country": "France", "population": 2161000}
+
+
+def invoked(event):
+    return {"chunk": {"bytes": json.dumps(event).encode()}}
+
+
+def test_the_body_of_invoke_model_is_read_in_the_models_own_dialect():
+    events = [invoked(event) for event in STREAMS["anthropic"]]
+    assert read(*events) == read(*STREAMS["anthropic"])
+    assert list(stream_deltas(events)) == ["{}"]
+    assert list(filter(None, map(anthropic_text_delta, events))) == ["A", "B"]
+
+
+@pytest.mark.parametrize("payload", [b"{", b"[]", b"\xff"])
+def test_an_unreadable_chunk_of_invoke_model_is_an_error(payload):
+    first, *rest = map(invoked, STREAMS["anthropic"])
+    assert read(first, {"chunk": {"bytes": payload}}, *rest).ending == "error"
