@@ -237,7 +237,7 @@ class Reader:
         if channel.kind != "tool":
             channel.add(delta.text)
             return channel
-        channel.name, channel.id = channel.name or delta.name, channel.id or delta.id
+        channel.name, channel.id = delta.name or channel.name, channel.id or delta.id
         was_done = channel.document.done
         channel.add(delta.text)
         if channel.document.done and not was_done:

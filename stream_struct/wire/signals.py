@@ -15,7 +15,8 @@ class Delta(NamedTuple):
     `call` tells the tool calls of a choice apart. `index` is the provider's own number for the
     call, which is the same unless the provider omits or reuses it. The first delta of a call says
     whether it is `hosted`, which means that the provider runs the tool itself, and whether its
-    input may be `free_text` instead of JSON.
+    input may be `free_text` instead of JSON. A `name` is the whole name so far, and replaces any
+    earlier one, since some vendors send it in pieces.
     """
 
     kind: Kind
@@ -37,13 +38,14 @@ class Delta(NamedTuple):
 class Stop(NamedTuple):
     """Why one choice stopped, or the whole stream if `choice` is `None`.
 
-    A stop that is `paused` no longer counts once the turn is resumed.
+    A stop that is `paused` no longer counts once the turn is resumed. `doubt` is a note that the
+    reason is unknown, so that the stop does not prove that the model had finished.
     """
 
     ending: Ending
     message: str = ""
     choice: int | None = None
-    note: str = ""
+    doubt: str = ""
     paused: bool = False
 
 

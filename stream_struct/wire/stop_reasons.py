@@ -13,7 +13,8 @@ _REASONS: Final[dict[Ending, str]] = {
     ),
     "truncated": (
         "length max_tokens model_length model_context_window_exceeded abort server_timeout "
-        f"repetition continuation timeout incomplete cancelled budget_exceeded {_PAUSES}"
+        "repetition continuation timeout incomplete interrupted cancelled budget_exceeded "
+        + _PAUSES
     ),
     "refused": (
         "content_filter refusal sensitive safety recitation blocklist prohibited_content spii "
@@ -45,7 +46,7 @@ def stop_for(
     word = reason.partition(":")[0].lower().replace("-", "_")
     ending = _ENDINGS.get(word, unknown)
     message = f"{field} is {reason}{f': {detail}' if detail else ''}"
-    note = ""
+    doubt = ""
     if word not in _ENDINGS and ending == "complete":
-        note = f"The {field} {reason!r} is not a known one, and was taken for a normal stop."
-    return Stop(ending, message, choice, note, paused=word in _PAUSES.split())
+        doubt = f"The {field} {reason!r} is not a known one, and was taken for a normal stop."
+    return Stop(ending, message, choice, doubt, paused=word in _PAUSES.split())

@@ -22,6 +22,10 @@ from stream_struct.wire.signals import (
 )
 
 _PARTED: Final = "A call has no arguments, and the next has no name: a proxy may have parted them."
+_INDEX_COUNTS: Final = (
+    "The text came as {} choices of one chunk each. The server seems to count its chunks in the "
+    "choice's index, which must be 0 in every chunk of one answer."
+)
 _FOR_DELTAS: Final = " If these strings are the model's own text, pass them to stream_partial_json."
 
 
@@ -36,7 +40,9 @@ class Transcript:
         self._provider: Provider | None = None
         self._settled = False  # whether the provider has read anything, which fixes the choice
         self._stops: dict[tuple[Ending, bool], str] = {}  # the first message; whether it is a pause
+        self._stop_is_in_doubt = False
         self._refusal: list[str] = []
+        self._events_with_deltas = 0
         self._begun: set[int] = set()  # choices
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta | None] = {}  # None once a call has arguments
@@ -76,17 +82,20 @@ class Transcript:
             elif not signal.text:
                 continue
             deltas.append(signal)
+        if deltas:
+            self._events_with_deltas += 1
         return deltas
 
     def follow(self, signal: Signal) -> None:
         """Take in a signal that is not a delta."""
         match signal:
-            case Stop(ending, message, choice, note, paused):
+            case Stop(ending, message, choice, doubt, paused):
                 self._stops.setdefault((ending, paused), message)
                 self._stopped.add(choice)
                 self.failed |= ending == "error"
-                if note:
-                    self.follow(Note(note))
+                if doubt:
+                    self._stop_is_in_doubt = True
+                    self.follow(Note(doubt))
             case Resume():
                 self._stops.pop(("truncated", True), None)
                 self._stopped.clear()
@@ -103,7 +112,7 @@ class Transcript:
 
     def close(self) -> list[Delta]:
         """Return `{}` for each call with no arguments, unless they may have been lost."""
-        whole = self.ending == "complete"
+        whole = self.ending == "complete" and not self._stop_is_in_doubt
         deltas = []
         for key, call in self._blank_calls.items():
             if call is None:
@@ -125,16 +134,34 @@ class Transcript:
                 yield Reason("cut short", f"The answer was cut short: {message}.{advice}")
             elif ending != "complete":
                 yield Reason(ending, message + advice)
-        if not (None in self._stopped or (self._stopped and self._begun <= self._stopped)):
+        if self._index_counts_chunks():
+            yield Reason("error", _INDEX_COUNTS.format(len(self._begun)))
+        elif None in self._stopped:
+            return
+        elif self._stopped and (going := sorted(self._begun - self._stopped)):
+            which = f"choice {going[0]}, of {len(self._begun | self._stopped)} choices"
+            yield Reason("dropped", f"The stream ended with no stop reason for {which}.")
+        elif not self._stopped:
             hint = "; the connection may have dropped"
             hint = hint if self._provider else ", and held no provider's event"
             yield Reason("dropped", f"The stream ended with no stop reason{hint}.{advice}")
 
+    def _index_counts_chunks(self) -> bool:
+        """Whether every delta came as a new choice, and only the last choice has stopped."""
+        stopped = {choice for choice in self._stopped if choice is not None}
+        choices = self._begun | stopped
+        is_one_each = len(choices) > 2 and 1 < self._events_with_deltas <= len(self._begun)
+        return is_one_each and bool(self._stopped) and stopped <= {max(choices)}
+
     def _recognise(self, event: Event) -> None:
-        """Choose the provider. A proxy's `ping` looks like Anthropic's, so a choice may change."""
+        """Choose the provider afresh, until one has read something.
+
+        A proxy's `ping` looks like Anthropic's, and many home-made streams open as the AI SDK's do.
+        """
         chosen = self._provider
-        if chosen is None or not (chosen.recognises(event) or fields.reports_error(event)):
-            self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), chosen)
+        is_error = self.failed or fields.reports_error(event)
+        if chosen is None or not (is_error or chosen.recognises(event)):
+            self._provider = next((kind() for kind in PROVIDERS if kind.recognises(event)), None)
 
     def _follow_call(self, delta: Delta) -> None:
         self._named[delta.key] = bool(delta.name or self._named.get(delta.key))

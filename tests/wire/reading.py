@@ -16,6 +16,12 @@ class Reading:
     message: str | None
 
 
+def texts(updates):
+    """Return the whole text of each channel, from the updates of a stream that withdraws none."""
+    places = range(len(updates[-1].channels))
+    return ["".join(u.channels[n].delta for u in updates if u.channels[n:]) for n in places]
+
+
 def read(*items):
     """Decode events or chunks."""
     decoder = Decoder()
@@ -23,7 +29,7 @@ def read(*items):
     channels = {}
     for delta in (delta for step in steps for delta in step.deltas):
         kind, name, text = channels.get(delta.key, (delta.kind, None, ""))
-        channels[delta.key] = kind, name or delta.name, text + delta.text
+        channels[delta.key] = kind, delta.name or name, text + delta.text
     transcript = decoder.transcript
     return Reading(transcript.dialect, [*channels.values()], transcript.ending, transcript.message)
 

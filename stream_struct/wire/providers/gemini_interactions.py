@@ -1,5 +1,6 @@
 """Gemini's Interactions API: numbered steps, and a status in place of a stop reason."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import ClassVar, Final
 
@@ -7,7 +8,8 @@ from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.blocks import Blocks
 from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
-from stream_struct.wire.signals import Delta, Dialect, Kind, Resume, Signal, Stop
+from stream_struct.wire.providers.repeats import check_repeat
+from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Kind, Resume, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
 _RUNNING: Final = ("", "queued", "in_progress")
@@ -22,7 +24,7 @@ class GeminiInteractions:
     facts: ClassVar[Facts] = Facts(
         client_call="client.interactions.create(..., stream=True)",
         request=RequestFacts(
-            text_schema=("/response_format/schema",),
+            text_schema=("/response_format/*/schema",),
             tools=("/tools/*",),
             tool_schema=("/parameters",),
         ),
@@ -33,6 +35,8 @@ class GeminiInteractions:
     def __init__(self) -> None:
         self._blocks = Blocks()
         self._steps: dict[int, Event] = {}
+        self._received: defaultdict[ChannelKey, list[str]] = defaultdict(list)
+        self._calls: dict[str | None, Delta] = {}  # the first delta of each, by id
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -42,6 +46,14 @@ class GeminiInteractions:
 
     def read(self, event: Event) -> Iterator[Signal]:
         """Yield what the event says."""
+        for signal in self._read(event):
+            if isinstance(signal, Delta):
+                self._received[signal.key].append(signal.text)
+                if signal.id:
+                    self._calls[signal.id] = signal
+            yield signal
+
+    def _read(self, event: Event) -> Iterator[Signal]:
         index = fields.number(event, "index") or 0
         match event.get("event_type"):
             case "step.delta":
@@ -54,14 +66,29 @@ class GeminiInteractions:
                 )
             case "interaction.created":
                 self._steps.clear()
+                self._received.clear()
                 yield Resume()
             case "interaction.status_update" | "interaction.completed":
                 interaction = fields.child(event, "interaction") or event
-                if not self._steps:  # none was streamed
-                    for number, step in enumerate(fields.children(interaction, "steps")):
+                steps = fields.children(interaction, "steps")
+                if self._steps:
+                    yield from self._check(steps)
+                else:  # none was streamed
+                    for number, step in enumerate(steps):
                         yield from self._start(step, number)
                 if (status := fields.text(interaction, "status")) not in _RUNNING:
                     yield stop_for("status", status)
+
+    def _check(self, steps: list[Event]) -> Iterator[Signal]:
+        """Compare the deltas with the steps that a last event repeats, if it has any."""
+        outputs = [step for step in steps if step.get("type") == "model_output"]
+        parts = [part for step in outputs for part in fields.children(step, "content")]
+        repeats = [(Delta("text", ""), "".join(fields.text(part, "text") for part in parts))]
+        for step in steps:
+            if (call := self._calls.get(fields.text(step, "id"))) and step.get("arguments"):
+                repeats.append((call, fields.arguments(step, "arguments")))
+        for channel, repeated in repeats:
+            yield from check_repeat(channel, "".join(self._received[channel.key]), repeated)
 
     def _start(self, step: Event, index: int) -> Iterator[Signal]:
         self._steps[index] = step

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, Final
 
 from stream_struct.errors import ProviderError
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
+from stream_struct.wire.providers.openai_chat_calls import Calls
 from stream_struct.wire.providers.openai_chat_parts import separate_chunk
+from stream_struct.wire.providers.repeats import check_repeat
 from stream_struct.wire.signals import Delta, Dialect, Refusal, Signal, Stop
 from stream_struct.wire.stop_reasons import stop_for
 
@@ -80,7 +81,8 @@ class OpenAIChat:
     )
 
     def __init__(self) -> None:
-        self._calls: defaultdict[int, _Calls] = defaultdict(_Calls)
+        self._calls: defaultdict[int, Calls] = defaultdict(Calls)
+        self._texts: defaultdict[int, list[str]] = defaultdict(list)  # until the choice stops
         self._streamed = False
 
     @staticmethod
@@ -102,6 +104,7 @@ class OpenAIChat:
         if not usual or choice.get("finish_reason") or "error" in choice or "x_groq" in event:
             return self._read(_unwrapped(event))
         self._streamed = True
+        self._texts[number].append(text)
         # Made as `_make` would make it, in half the time that filling in the defaults takes.
         return (tuple.__new__(Delta, ("text", text, number, 0, 0, None, None, False, False)),)
 
@@ -113,13 +116,29 @@ class OpenAIChat:
             self._streamed |= choice.get("delta") is not None
             if choice.get("message") and not self._streamed and event.get("object") != _CHUNK:
                 raise ProviderError('This is a whole answer, not a stream. Send "stream": true.')
-            yield from self._read_delta(fields.child(choice, "delta"), number)
+            for signal in self._read_delta(fields.child(choice, "delta"), number):
+                if type(signal) is Delta and signal.kind == "text":
+                    self._texts[number].append(signal.text)
+                yield signal
             if isinstance(completion := choice.get("text"), str) and not self._streamed:
                 yield Delta("text", completion, number)  # the older /completions endpoint
             if choice.get("error"):
                 yield Stop("error", fields.error_message(choice["error"]), number)
             if reason := fields.text(choice, "finish_reason"):
                 yield stop_for("finish_reason", reason, number)
+                yield from self._check_message(choice, number)
+
+    def _check_message(self, choice: Event, number: int) -> Iterator[Signal]:
+        """Compare the deltas with the whole answer, which vendors such as Perplexity repeat."""
+        received = self._texts.pop(number, [])
+        message, delta = choice.get("message"), fields.child(choice, "delta")
+        if not (isinstance(message, dict) and self._streamed):
+            return
+        # Others put a copy of only that delta there.
+        if isinstance(text := message.get("content"), str) and text != delta.get("content"):
+            yield from check_repeat(Delta("text", "", number), "".join(received), text)
+        if message.get("tool_calls") != delta.get("tool_calls"):
+            yield from self._calls[number].check(fields.children(message, "tool_calls"), number)
 
     def _read_delta(self, delta: Event, choice: int) -> Iterator[Signal]:
         if reasoning := _reasoning(delta):
@@ -135,63 +154,6 @@ class OpenAIChat:
             fragments = [*fragments, {"index": 0, "function": legacy}]
         for fragment in fragments:
             yield from self._calls[choice].read(fragment, choice)
-
-
-@dataclass(slots=True)
-class _Call:
-    number: int
-    index: int | None
-    name: str | None = None
-
-
-class _Calls:
-    """Decides which call of one choice a fragment belongs to.
-
-    Vendors omit the index, the id or the name, repeat them on every fragment, or give every call
-    the same one, so none of the three can be trusted alone.
-    """
-
-    def __init__(self) -> None:
-        self._count = 0
-        self._by_id: dict[str | None, _Call] = {}
-        self._latest: dict[int | None, _Call] = {}  # by the provider's index; None is the last call
-
-    def read(self, fragment: Event, choice: int) -> Iterator[Delta]:
-        custom = fields.child(fragment, "custom")
-        function = custom or fields.child(fragment, "function")
-        index = fields.number(fragment, "index")
-        call_id = fields.text(fragment, "id") or None
-        name = fields.text(function, "name") or None
-        text = fields.arguments(function, "input" if custom else "arguments")
-
-        call = self._by_id.get(call_id)
-        if call is None or index not in (None, call.index):
-            call = self._latest.get(index)
-        if call is None and not (call_id or name or text):
-            return  # a placeholder, which some vendors put beside ordinary text
-        if call is None or (name and self._begins_another(call, name, call_id, index, text)):
-            call = _Call(self._count, index)
-            self._count += 1
-
-        call.name = call.name or name
-        self._latest[index] = self._latest[None] = call
-        if call_id:
-            self._by_id[call_id] = call
-        number = call.number
-        place = number if index is None else index
-        yield Delta("tool", text, choice, number, place, name, call_id, free_text=bool(custom))
-
-    def _begins_another(
-        self, call: _Call, name: str, call_id: str | None, index: int | None, text: str
-    ) -> bool:
-        """Whether a fragment that has a name is a new call, rather than a repeat of the name."""
-        if call.name is None:
-            return False
-        if call_id and call_id not in self._by_id:
-            return True
-        if name != call.name:
-            return index is None or text.startswith("{")
-        return index is None and call_id is None and text.startswith("{")
 
 
 def _unwrapped(event: Event) -> Event:

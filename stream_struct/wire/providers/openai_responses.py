@@ -1,7 +1,8 @@
 """OpenAI Responses. Items are told apart by `output_index`, since proxies rewrite `item_id`.
 
 Content comes as deltas, then whole in a `done` event, in its item and in the last event. A server
-may leave out any of these, so each later form supplies only what has not yet arrived.
+may leave out any of these, so each later form supplies only what has not yet arrived. A
+later form that contradicts the deltas is an error.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import ClassVar, Final
 from stream_struct.wire import fields
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts, RequestFacts
+from stream_struct.wire.providers.repeats import differ, missing_end
 from stream_struct.wire.signals import (
     Delta,
     Dialect,
@@ -48,11 +50,13 @@ class OpenAIResponses:
 
     def __init__(self) -> None:
         self._arguments: dict[int, list[str]] = {}  # what each call has received, in order
-        self._texts: dict[int, list[str]] = {}  # likewise for each message
-        self._parts: set[tuple[int, int]] = set()  # the item and content indexes that had text
+        self._names: dict[int, str | None] = {}
+        self._texts: dict[int, list[str]] = {}  # what each message has received
+        self._parts: dict[tuple[int, int], list[str]] = {}  # the same, by item and content index
         self._commentary: set[int] = set()  # the messages that lead up to the answer
         self._refused = False
         self._index = 0
+        self._first_call = 0  # added to an index, to keep the calls of several responses apart
         self._text_channel = 0
         self._left_incomplete = False
 
@@ -73,11 +77,13 @@ class OpenAIResponses:
             self._index += 1
         match kind:
             case "created":
+                self._begin_response()
                 yield Resume()
             case "output_text.delta":
                 yield from self._text(fields.text(event, "delta"), _part(event))
-            case "output_text.done" if (self._index, _part(event)) not in self._parts:
-                yield from self._text(fields.text(event, "text"), _part(event))
+            case "output_text.done":
+                received = self._parts.get((self._index, _part(event)), [])
+                yield from self._rest_of_text(received, fields.text(event, "text"), _part(event))
             case "reasoning_text.delta" | "reasoning_summary_text.delta":
                 yield Delta("reasoning", fields.text(event, "delta"))
             case "refusal.delta":
@@ -96,7 +102,7 @@ class OpenAIResponses:
                 | "mcp_call_arguments.done"
                 | "custom_tool_call_input.done"
             ):
-                yield self._rest_of_call(event)
+                yield from self._rest_of_call(event)
             case "output_item.added":
                 if (item := fields.child(event, "item")).get("type") in _CALL_ITEMS:
                     yield self._call(item, "")
@@ -106,10 +112,15 @@ class OpenAIResponses:
                 yield from self._whole_item(fields.child(event, "item"))
             case "completed" | "incomplete" | "failed":
                 response = fields.child(event, "response")
-                yield from self._whole_output(fields.children(response, "output"))
                 yield _stop(kind, response)
+                yield from self._whole_output(fields.children(response, "output"))
                 if self._left_incomplete:
                     yield Stop("truncated", "a call is marked incomplete")
+
+    def _begin_response(self) -> None:
+        self._first_call += max(self._arguments, default=-1) + 1
+        for each in (self._arguments, self._names, self._texts, self._parts, self._commentary):
+            each.clear()
 
     def _whole_output(self, items: list[Event]) -> Iterator[Signal]:
         """Read the last event's items. Some may be left out, so a place is no `output_index`."""
@@ -117,37 +128,65 @@ class OpenAIResponses:
         for item in items:
             if item.get("phase") == "commentary" and (text := _content(item, "text")) in messages:
                 yield from self._mark_commentary(messages[text])
+        yield from self._whole_text(items)
         streamed_calls = iter(list(self._arguments))
+        streamed_arguments = {"".join(each) for each in self._arguments.values()}
         streamed = {index in self._commentary for index in self._texts}
         first_free = max([-1, *self._arguments, *self._texts]) + 1
         for unused, item in enumerate(items, first_free):
             if item.get("type") in _CALL_ITEMS:
                 self._index = next(streamed_calls, unused)
-                if (delta := self._rest_of_call(item)).text or self._index == unused:
-                    yield delta
+                self._left_incomplete |= item.get("status") == "incomplete"
+                if self._index == unused or _arguments(item) not in streamed_arguments:
+                    yield from self._rest_of_call(item)
             elif (item.get("phase") == "commentary") not in streamed:
                 self._index = unused
                 yield from self._whole_item(item)
 
+    def _whole_text(self, items: list[Event]) -> Iterator[Signal]:
+        """Compare the answer's text with the last event's, if that has a message that is new."""
+        known = {"".join(each): index in self._commentary for index, each in self._texts.items()}
+        messages = [
+            i for i in items if i.get("type") == "message" and i.get("phase") != "commentary"
+        ]
+        repeated = [text for each in messages if not known.get(text := _content(each, "text"))]
+        answer = [index for index in self._texts if index not in self._commentary]
+        if answer and not known.keys() >= set(repeated):
+            self._index = answer[-1]
+            received = [text for index in answer for text in self._texts[index]]
+            yield from self._rest_of_text(received, "".join(repeated), 0)
+
     def _whole_item(self, item: Event) -> Iterator[Signal]:
         if item.get("type") in _CALL_ITEMS:
-            yield self._rest_of_call(item)
+            yield from self._rest_of_call(item)
         elif (kind := fields.text(item, "type")).endswith("_call"):
-            yield Note(f"An item of type {kind} has no JSON arguments, and was passed over.")
+            yield Note(f"An item of type {kind} is not a function call, and is left out.")
         elif kind == "message":
             if item.get("phase") == "commentary":
                 yield from self._mark_commentary(self._index)
-            if self._index not in self._texts:
-                yield from self._text(_content(item, "text"), 0)
+            yield from self._rest_of_text(
+                self._texts.get(self._index, []), _content(item, "text"), 0
+            )
             if not self._refused:
                 yield from self._refusal(_content(item, "refusal"))
 
     def _text(self, text: str, part: int) -> Iterator[Delta]:
         if text:
             self._texts.setdefault(self._index, []).append(text)
-            self._parts.add((self._index, part))
+            self._parts.setdefault((self._index, part), []).append(text)
             kind: Kind = "reasoning" if self._index in self._commentary else "text"
             yield Delta(kind, text, 0, self._text_channel if kind == "text" else 0)
+
+    def _rest_of_text(self, received: list[str], repeated: str, part: int) -> Iterator[Signal]:
+        rest = missing_end("".join(received), repeated)
+        # The end of a message cannot be put in its place once a later message has begun.
+        is_too_late = (
+            received and rest and rest.strip() and self._index != next(reversed(self._texts))
+        )
+        if rest is not None and not is_too_late:
+            yield from self._text(rest, part)
+        elif self._index not in self._commentary:
+            yield differ(Delta("text", ""))
 
     def _mark_commentary(self, index: int) -> Iterator[Signal]:
         """Take a message for commentary. If it has passed for text, the text starts again."""
@@ -165,12 +204,14 @@ class OpenAIResponses:
             self._refused = True
             yield Refusal(text)
 
-    def _rest_of_call(self, item: Event) -> Delta:
-        """Return what the whole arguments add. If a proxy has respaced them, the deltas stand."""
-        received = "".join(self._arguments.get(self._index, ()))
-        whole = fields.arguments(item, "arguments") or fields.text(item, "input")
+    def _rest_of_call(self, item: Event) -> Iterator[Signal]:
+        """Yield what the whole arguments add to the deltas, and an error if the two differ."""
         self._left_incomplete |= item.get("status") == "incomplete"
-        return self._call(item, whole[len(received) :] if whole.startswith(received) else "")
+        rest = missing_end("".join(self._arguments.get(self._index, ())), _arguments(item))
+        delta = self._call(item, rest or "")
+        yield delta
+        if rest is None:
+            yield differ(delta._replace(name=self._names[self._index]))
 
     def _call(self, item: Event, text: str) -> Delta:
         index = self._index
@@ -178,11 +219,18 @@ class OpenAIResponses:
         id_field = "id" if item.get("type") == "mcp_approval_request" else "call_id"
         name, call_id = fields.text(item, "name") or None, fields.text(item, id_field) or None
         hosted, free_text = item.get("type") == "mcp_call", item.get("type") == "custom_tool_call"
-        return Delta("tool", text, 0, index, index, name, call_id, hosted, free_text)
+        self._names[index] = name or self._names.get(index)
+        return Delta(
+            "tool", text, 0, self._first_call + index, index, name, call_id, hosted, free_text
+        )
 
 
 def _part(event: Event) -> int:
     return fields.number(event, "content_index") or 0
+
+
+def _arguments(call: Event) -> str:
+    return fields.arguments(call, "arguments") or fields.text(call, "input")
 
 
 def _content(message: Event, key: str) -> str:

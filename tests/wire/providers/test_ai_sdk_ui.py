@@ -1,7 +1,18 @@
-from stream_struct import read_stream, stream_deltas, stream_partial_json_from
-from tests.wire.answers import ai_sdk_ui
-from tests.wire.reading import read
+import pytest
 
+from stream_struct import (
+    SourceError,
+    TruncatedError,
+    read_stream,
+    stream_deltas,
+    stream_partial_json,
+    stream_partial_json_from,
+)
+from tests.files import samples
+from tests.wire.answers import ai_sdk_ui
+from tests.wire.reading import read, sse
+
+START, STEP, RESET = ({"type": kind} for kind in ("start", "start-step", "reset-step"))
 FINISH = {"type": "finish"}
 
 
@@ -62,3 +73,88 @@ def test_a_home_made_stream_with_the_same_words_is_not_taken_for_it():
     assert read(*events).dialect is None
     assert list(stream_partial_json_from(events, lambda event: event.get("text"))) == [[1]]
     assert read({"type": "start-step"}, *events).ending == "error"
+
+
+def part(name, text, size=3):
+    deltas = [say(name, text[at : at + size]) for at in range(0, len(text), size)]
+    return [{"type": "text-start", "id": name}, *deltas, {"type": "text-end", "id": name}]
+
+
+def outcome(*events):
+    *_, last = read_stream(events)
+    return last.ending, [channel.value for channel in last.channels if channel.has_value]
+
+
+@pytest.mark.parametrize(
+    ("reason", "expected"),
+    [
+        ("interrupted", ("truncated", [])),
+        ("other", ("truncated", [])),
+        ("stop", ("complete", [{}])),
+    ],
+)
+def test_the_sdks_own_empty_input_counts_only_after_a_normal_stop(reason, expected):
+    assert outcome(STEP, whole("c", {}), {**FINISH, "finishReason": reason}) == expected
+
+
+def test_an_empty_input_counts_once_the_model_has_gone_on():
+    assert outcome(STEP, whole("c", {}), STEP) == ("truncated", [{}])
+
+
+def test_a_reset_withdraws_its_own_steps_text_and_calls_and_no_others():
+    first = [STEP, *part("a", "Paying: "), whole("c1", {"n": 1})]
+    failed = [STEP, *part("b", '{"paid": 1'), whole("c2", {"n": 2}), RESET]
+    again = [*part("b", '{"paid": 250}'), whole("c2", {"n": 3}), FINISH]
+    *_, last = read_stream([START, *first, *failed, *again])
+    assert [each.value for each in last.channels] == [{"n": 1}, {"paid": 250}, {"n": 3}]
+    assert last.ending == "complete"
+    assert "reset" in " ".join(last.notes)
+
+
+ATTEMPT = '{"kiln": "north side", "ramp": [{"rate": 60}, {"rate": 9}]}'
+VALUE = {"kiln": "north side", "ramp": [{"rate": 60}, {"rate": 9}]}
+
+
+@pytest.mark.parametrize("before", ["", "```json\n", "Here is the plan that you asked for:\n"])
+def test_a_retry_replaces_an_attempt_that_stopped_anywhere_in_its_document(before):
+    for cut in range(2, len(ATTEMPT)):
+        attempts = [*part("a", before + ATTEMPT[:cut]), *part("b", before + ATTEMPT)]
+        assert outcome(STEP, *attempts, FINISH) == ("complete", [VALUE]), cut
+
+
+def test_a_retry_may_begin_with_another_key_and_is_named_to_one_who_cannot_go_back():
+    events = [STEP, *part("a", '{"note": "ab'), *part("b", ATTEMPT), FINISH]
+    assert outcome(*events) == ("complete", [VALUE])
+    with pytest.raises(TruncatedError, match="streamRetries"):
+        list(stream_partial_json(stream_deltas(events)))
+
+
+@pytest.mark.parametrize("text", [ATTEMPT, '[[{"a": "{"}], [{"a": "`"}]]'])
+def test_one_answer_split_into_parts_anywhere_is_joined(text):
+    for cut in range(1, len(text)):
+        reading = read(STEP, *part("a", text[:cut]), *part("b", text[cut:]), FINISH)
+        assert reading.channels == [("text", None, text)], cut
+
+
+def test_whole_documents_in_parts_of_their_own_are_no_retry():
+    reading = read(STEP, *part("a", ATTEMPT), *part("b", ATTEMPT), FINISH)
+    assert reading.channels == [("text", None, ATTEMPT * 2)]
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        [START],
+        [{**START, "messageId": "m"}],
+        [START, STEP],
+        [START, {"type": "text-start", "id": "a"}],
+    ],
+)
+def test_a_stream_cut_before_any_text_is_truncated_also_in_a_file(events):
+    assert (read(*events).dialect, read(*events).ending) == ("ai-sdk-ui", "truncated")
+    assert samples.read(sse(*events)) == ("truncated", [])
+
+
+def test_a_home_made_file_that_opens_with_start_is_still_asked_for_a_pointer():
+    with pytest.raises(SourceError, match="looks like /text"):
+        samples.load(sse(START, *({"type": "token", "text": text} for text in ('{"a"', ": 1}"))))

@@ -106,3 +106,9 @@ def test_each_stop_reason_has_its_ending(dialect):
 @each_dialect
 def test_arguments_encoded_twice_are_an_error(write):
     assert last(write([], [("f", "c1", [json.dumps(DRAFT)])])).ending == "error"
+
+
+@pytest.mark.parametrize("dialect", WRITERS)
+def test_an_unknown_stop_reason_does_not_make_an_object_of_empty_arguments(dialect):
+    reading = read(*WRITERS[dialect]([], [("f", "c1", [])], stop="other"))
+    assert reading.channels == [("tool", "f", "")]

@@ -1,5 +1,7 @@
 import pytest
 
+from stream_struct import read_stream, stream_deltas
+from tests.wire.answers import message_chunk
 from tests.wire.reading import read, sse
 from tests.wire.synthetic import chat, chat_calls, fragment
 
@@ -166,3 +168,57 @@ def test_an_answer_that_was_not_streamed_is_an_error_that_says_so():
     reading = read({"object": "chat.completion", "choices": [{"message": {"content": "AB"}}]})
     assert reading.ending == "error"
     assert '"stream": true' in reading.message
+
+
+def labelled(*parts):
+    """Calls at index 0, from triples of a name, arguments and an id."""
+    return [chat_calls(fragment(text, name, index=0, id=id_)) for name, text, id_ in parts]
+
+
+NAMES = {
+    "then the arguments": labelled(("fire_", "", "c"), ("kiln", "", None), (None, "{}", None)),
+    "with the arguments": labelled(("fire_", "", "c"), ("kiln", "{}", None)),
+    "with the id again": labelled(("fi", "", "c"), ("re_", "", "c"), ("kiln", "{}", "c")),
+    "with no id": labelled(("fire_", "", None), ("kiln", "{}", None)),
+    "growing": labelled(("fire_", "", "c"), ("fire_kiln", "{", None), ("fire_kiln", "}", None)),
+    "with no index": [
+        chat_calls(fragment("", "fire_", id="c")),
+        chat_calls(fragment("{}", "kiln")),
+    ],
+    "legacy": [
+        chat(function_call={"name": "fire_"}),
+        chat(function_call={"name": "kiln", "arguments": "{}"}),
+    ],
+}
+
+
+@pytest.mark.parametrize("kind", NAMES)
+def test_a_name_that_comes_in_pieces_is_joined(kind):
+    *_, last = read_stream([*NAMES[kind], STOP])
+    assert [(each.name, each.value) for each in last.channels] == [("fire_kiln", {})]
+    assert list(stream_deltas([*NAMES[kind], STOP], channel="fire_kiln"))
+
+
+def test_a_name_in_pieces_is_joined_through_langchain():
+    parts = [("fire_", "", "c"), ("kiln", "{}", None)]
+    calls = [{"name": name, "args": text, "id": id_, "index": 0} for name, text, id_ in parts]
+    chunks = [message_chunk(tool_call_chunks=[call]) for call in calls]
+    assert read(*chunks).channels == [("tool", "fire_kiln", "{}")]
+
+
+def test_a_call_with_no_arguments_is_not_joined_to_one_with_another_id():
+    reading = read(*labelled(("ping", "", "c"), ("get", "[1]", "d")), STOP)
+    assert reading.channels == [("tool", "ping", "{}"), ("tool", "get", "[1]")]
+
+
+@pytest.mark.parametrize("end", [[chat("stop", 3)], [chat("stop", 2)], [sse("[DONE]")]])
+def test_an_index_that_counts_the_chunks_is_an_error_that_says_so(end):
+    reading = read(*(chat(choice=n, content=text) for n, text in enumerate(["[1", "2", "]"])), *end)
+    assert reading.ending == "error"
+    assert "count its chunks in the choice's index" in reading.message
+
+
+def test_real_choices_of_one_chunk_each_are_complete_and_a_cut_one_is_named():
+    choices = [chat("stop", n, content="[1]") for n in range(3)]
+    assert read(*choices).ending == "complete"
+    assert "for choice 3, of 4" in read(*choices, chat(choice=3, content="[")).message
