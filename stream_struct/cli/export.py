@@ -1,4 +1,4 @@
-"""`stream-struct export`: write the player as a page, an animation or a still picture."""
+"""`stream-struct export`: write the player as a page, an animation, a still or slides."""
 
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 
 _PAGES: Final = (".html", ".htm")
 _PICTURES: Final = (".png", ".gif", ".mp4", ".webm")
+_SLIDES: Final = ".pdf"
+# The options that suit only some outputs: their suffixes, and what a message calls them.
+_ONLY_FOR: Final = {
+    "lessons": ((*_PAGES, _SLIDES), "an .html or a .pdf file"),
+    "plotly": (_PAGES, "an .html file"),
+    "size": ((*_PICTURES, _SLIDES), "an animation, a still or slides"),
+}
 
 
 @click.command()
@@ -31,7 +38,7 @@ _PICTURES: Final = (".png", ".gif", ".mp4", ".webm")
     "--output",
     type=click.Path(path_type=Path),
     required=True,
-    help="File to write: .html, .png, .gif, .mp4 or .webm.",
+    help="File to write: .html, .pdf, .png, .gif, .mp4 or .webm.",
 )
 @click.option("--lessons", metavar="FILE", help="A tour to hold: a TOML file, or `tour`.")
 @click.option("--policy", type=click.Choice(POLICIES), help="The policy to show.")
@@ -42,7 +49,7 @@ _PICTURES: Final = (".png", ".gif", ".mp4", ".webm")
     "--size",
     metavar="WxH",
     callback=read_size,
-    help="Size of an animation [800x450] or a still [1600x900].",
+    help="Size of an animation [800x450] or a still [1600x900], or the shape of slides.",
 )
 @click.option(
     "--theme",
@@ -66,7 +73,10 @@ def export(
     opening: Opening,
     **given: object,
 ) -> None:
-    """Write RECORDING or a tour as one HTML file that plays offline, an animation or a still."""
+    """Write RECORDING or a tour as a page, an animation, a still or slides.
+
+    An .html file plays offline. A .pdf file has a page for each lesson of the tour.
+    """
     from stream_struct.player.cues import measure, read_settings
     from stream_struct.player.moments import cue_at
     from stream_struct.player.tour_file import TourFile
@@ -76,7 +86,11 @@ def export(
     tour = None if lessons is None else TourFile(lessons, parsers).read()
     if recording is None:
         assert tour is not None
-        _write_page(output, None, *_open_on_tour(tour, opening, at, settings), plotly, theme)
+        cue, tour = _open_on_tour(tour, opening, at, settings)
+        if output.suffix.lower() == _SLIDES:
+            _write_slides(output, cue, tour, size, theme or "light")
+        else:
+            _write_page(output, None, cue, tour, plotly, theme)
         return
 
     reading: dict[str, Any] = {"lenient": opening.lenient, "multiple": opening.multiple}
@@ -98,12 +112,16 @@ def export(
 
 def _check_choices(recording: str | None, output: Path, options: dict[str, object]) -> None:
     # This also keeps a slip of the hand from replacing the recording itself.
-    if output.suffix.lower() not in (*_PAGES, *_PICTURES):
-        raise click.UsageError(f"{output} must end in .html, .png, .gif, .mp4 or .webm.")
-    is_page = output.suffix.lower() in _PAGES
-    for name in ["size"] if is_page else ["lessons", "plotly"]:
-        if options[name] is not None:
-            kind = "an animation or a still" if is_page else "an .html file"
+    suffix = output.suffix.lower()
+    if suffix not in (*_PAGES, *_PICTURES, _SLIDES):
+        raise click.UsageError(f"{output} must end in .html, .pdf, .png, .gif, .mp4 or .webm.")
+    if suffix == _SLIDES and recording is not None:
+        raise click.UsageError(
+            "A .pdf file holds the slides of a tour, so give --lessons and no RECORDING. "
+            "For one recording, write a .png, or draw its chart with `stream-struct figure`."
+        )
+    for name, (suffixes, kind) in _ONLY_FOR.items():
+        if options[name] is not None and suffix not in suffixes:
             raise click.UsageError(f"--{name} is for {kind}, which {output} is not.")
     if recording is None and options["lessons"] is None:
         raise click.UsageError("Name a RECORDING to export, or a tour with --lessons.")
@@ -145,6 +163,23 @@ def _write_still(
     check_writable(output)
     write_atomically(output, still_png(playable, cue, Look(size or DEFAULT_STILL_SIZE, theme)))
     note(f"Wrote {output}.")
+
+
+def _write_slides(
+    output: Path, opening: "Cue", tour: "Tour", size: tuple[int, int] | None, theme: "Theme"
+) -> None:
+    from stream_struct.files.disk import check_writable, write_atomically
+    from stream_struct.player.animation import DEFAULT_STILL_SIZE, slides_pdf
+    from stream_struct.player.animation.camera import Look
+
+    check_writable(output)
+    first, *others = tour.lessons
+    tour = replace(tour, lessons=(replace(first, cue=opening), *others))
+    look = Look(size or DEFAULT_STILL_SIZE, theme)
+    with closing(ProgressLine()) as line:
+        pdf = slides_pdf(tour, look, lambda share: line.show("Drawing", f"{share:.0%}"))
+    write_atomically(output, pdf)
+    note(f"Wrote {output}, with a page for each lesson.")
 
 
 def _write_animation(

@@ -1,20 +1,24 @@
-"""The player as a GIF, a video or a still picture."""
+"""The player as a GIF, a video, a still picture or slides."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
 from stream_struct.analysis.pacing import Progress
 from stream_struct.files.disk import check_writable, write_atomically
-from stream_struct.player.animation.camera import Look, film, photograph
+from stream_struct.player.animation.camera import Look, film, photograph, print_slides
 from stream_struct.player.animation.gif import FRAME_RATE as GIF_FRAME_RATE
 from stream_struct.player.animation.gif import encode_gif
 from stream_struct.player.animation.video import FRAME_RATE as VIDEO_FRAME_RATE
 from stream_struct.player.animation.video import encode_video, find_ffmpeg
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.player.tour import Tour
 
 DEFAULT_SIZE: Final = (800, 450)
 DEFAULT_STILL_SIZE: Final = (1600, 900)
+
+_PROJECTED: Final = {"present": True, "embed": False}
 
 
 def write_animation(
@@ -38,3 +42,13 @@ def still_png(playable: Playable, cue: Cue, look: Look) -> bytes:
     png = io.BytesIO()
     photograph(playable, cue, look).image().save(png, "PNG")
     return png.getvalue()
+
+
+def slides_pdf(tour: Tour, look: Look, on_progress: Progress) -> bytes:
+    """Return a page for each lesson, as a projector shows it at its moment or else at its end."""
+    scenes = []
+    for number, lesson in enumerate(tour.lessons, 1):
+        # The camera asks for reduced motion, so a lesson with no moment opens at its end.
+        projected = replace(lesson.cue, settings=lesson.cue.settings | _PROJECTED)
+        scenes.append(build_scene(lesson.playable, projected, tour.card(number)))
+    return print_slides(tour.title, scenes, look, on_progress)

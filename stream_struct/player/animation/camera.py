@@ -1,4 +1,4 @@
-"""Photograph the real player at each step of its own clock, in the browser that kaleido drives."""
+"""Film, photograph or print the real player, in the browser that kaleido drives."""
 
 import asyncio
 import base64
@@ -6,7 +6,7 @@ import io
 import logging
 import math
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final, TypeVar
 
@@ -22,7 +22,7 @@ from PIL import Image
 from stream_struct.analysis.pacing import Progress
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.player.html_page import Theme, page_html
-from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 
 LONGEST_SECONDS: Final = 180
 
@@ -31,6 +31,8 @@ _LAST_HOLD_SECONDS: Final = 2.5
 # The player is laid out in about this many CSS pixels and scaled, so a large film has large type.
 _LAYOUT_AREA: Final = 960 * 540
 _SMALLEST_SCALE: Final = 0.75
+# A slide also holds a lesson's words. At 16:9 this is the page that slide programs use.
+_SLIDE_AREA: Final = 1280 * 720
 _PATIENCE_SECONDS: Final = 120
 
 _T = TypeVar("_T")
@@ -63,7 +65,7 @@ def film(
     """Return a shot for each position that the player stops at on its way from the cue."""
 
     async def follow_the_clock(tab: Tab) -> list[Shot]:
-        await _open(tab, playable, cue, look)
+        await _open_film(tab, playable, cue, look)
         most = LONGEST_SECONDS * frame_rate
         positions = await _evaluate(tab, f"film.positions({frame_rate}, {most + 1})")
         if len(positions) > most:
@@ -86,10 +88,31 @@ def photograph(playable: Playable, cue: Cue, look: Look) -> Shot:
     position = playable.timeline.size if cue.at is None else cue.at
 
     async def take_one(tab: Tab) -> Shot:
-        await _open(tab, playable, replace(cue, at=position), look)
+        await _open_film(tab, playable, replace(cue, at=position), look)
         return Shot(await _screenshot(tab, position), look.size, 1)
 
     return _in_browser(take_one)
+
+
+def print_slides(title: str, scenes: Sequence[Scene], look: Look, on_progress: Progress) -> bytes:
+    """Return a PDF with a page for each scene, in the shape of `look.size`. Its text stays text."""
+
+    async def add_each_and_print(tab: Tab) -> bytes:
+        scale = math.sqrt(math.prod(look.size) / _SLIDE_AREA)
+        await _open(tab, page_html(title, "slides.js", scenes, theme=look.theme), look, scale)
+        for index in range(len(scenes)):
+            await _evaluate(tab, f"film.addSlide({index})")
+            on_progress((index + 1) / len(scenes))
+        pdf = await _send(
+            tab,
+            "Page.printToPDF",
+            preferCSSPageSize=True,
+            printBackground=True,
+            generateTaggedPDF=True,
+        )
+        return base64.b64decode(pdf["data"])
+
+    return _in_browser(add_each_and_print)
 
 
 def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
@@ -111,17 +134,22 @@ def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
         raise SourceError("The browser stopped while filming. Try a smaller --size.") from None
 
 
-async def _open(tab: Tab, playable: Playable, cue: Cue, look: Look) -> None:
+async def _open_film(tab: Tab, playable: Playable, cue: Cue, look: Look) -> None:
     scale = max(math.sqrt(math.prod(look.size) / _LAYOUT_AREA), _SMALLEST_SCALE)
+    scene = build_scene(playable, replace(cue, settings=cue.settings | {"embed": True}))
+    page = page_html(playable.recording.title, "film.js", scene, theme=look.theme)
+    await _open(tab, page, look, scale)
+
+
+async def _open(tab: Tab, page: str, look: Look, scale: float) -> None:
+    """Load a page, at `scale` pixels to a CSS pixel, and wait until it offers `window.film`."""
     width, height = (math.ceil(side / scale) for side in look.size)
     metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False}
     await _send(tab, "Emulation.setDeviceMetricsOverride", **metrics)
     # A transition would be caught wherever the machine's speed had brought it.
     features = [{"name": "prefers-reduced-motion", "value": "reduce"}]
-    await _send(tab, "Emulation.setEmulatedMedia", features=features)
+    await _send(tab, "Emulation.setEmulatedMedia", media="screen", features=features)
     await _send(tab, "Emulation.setScrollbarsHidden", hidden=True)
-    scene = build_scene(playable, replace(cue, settings=cue.settings | {"embed": True}))
-    page = page_html(playable.recording.title, "film.js", scene, theme=look.theme)
     # Not through a temporary file, which a browser installed as a snap could not read.
     await _send(tab, "Page.setDocumentContent", frameId=tab.target_id, html=page)
     await _evaluate(tab, "(async () => { while (!window.film) await new Promise(setTimeout); })()")
