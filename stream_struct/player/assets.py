@@ -52,7 +52,7 @@ def player_js(entry: str) -> str:
             imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative_path))
             if imported not in scopes:
                 add(imported)
-            return f'const {names} = modules["{imported}"];'
+            return f'const {names.replace(" as ", ": ")} = modules["{imported}"];'
 
         text = _IMPORT.sub(link, _read(name))
         exports = [f"{'default' if main else one}: {one}" for main, _, one in _EXPORT.findall(text)]

@@ -37,6 +37,7 @@ def read_paste(
     pointer: str = "",
     plain: bool = False,
     stream: int = 1,
+    may_hold_keys: bool = False,
     reading: Mapping[str, Any] | None = None,
     on_progress: Progress = lambda _: None,
 ) -> dict[str, Any]:
@@ -51,7 +52,7 @@ def read_paste(
     result: dict[str, Any] = {"stream": None, "streams": [], "offersPlain": True}
     try:
         whole = content if isinstance(content, str | bytes) else tuple(content)
-        recordings, listing = _open(whole, name, pointer, plain)
+        recordings, listing = _open(whole, name, pointer, plain, may_hold_keys)
         if not 1 <= stream <= len(recordings):
             problems.append(f"The link's stream={stream} is ignored: use 1 to {len(recordings)}.")
             stream = 1
@@ -68,7 +69,11 @@ def read_paste(
 
 @lru_cache(maxsize=1)  # each other stream or reading of a paste asks again
 def _open(
-    content: str | bytes | tuple[str, ...], name: str | None, pointer: str, plain: bool
+    content: str | bytes | tuple[str, ...],
+    name: str | None,
+    pointer: str,
+    plain: bool,
+    may_hold_keys: bool,
 ) -> tuple[list[Recording], dict[str, Any]]:
     """Return a paste's streams, and what the page needs in order to list, store and share them."""
     parts = content if isinstance(content, tuple) else (content,)
@@ -76,7 +81,11 @@ def _open(
     listing = {}
     if len(recordings) > 1:
         listing["streams"] = stream_labels(recordings)
-    if isinstance(content, bytes) or (isinstance(content, str) and holds_requests(content)):
+    # A key may stand beside the events, as in the command that was copied with curl's output.
+    has_more = may_hold_keys and recordings[0].reading != "plain"
+    if isinstance(content, bytes) or (
+        isinstance(content, str) and (has_more or holds_requests(content))
+    ):
         listing["recordings"] = [dump_recording(one).decode() for one in recordings]
     return recordings, listing
 

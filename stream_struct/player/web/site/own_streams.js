@@ -22,8 +22,8 @@ import { createStorage, mayHoldKeys } from "./storage.js";
  * @typedef {object} Outcome What `read_paste` of `site/reading.py` returns, with the `Choices`.
  * @property {Pick<Stream, "reading" | "scene" | "marks"> | null} stream
  * @property {number} [number] Which of the paste's streams it is, from 1.
- * @property {string[]} [recordings] Stands in for a paste that is not text, or that holds requests
- *   and so perhaps keys. Only these are stored and shared.
+ * @property {string[]} [recordings] Stands in for a paste that is not text, or that may hold keys
+ *   beside its responses. Only these are stored and shared.
  * @property {string[]} problems
  */
 
@@ -175,7 +175,9 @@ export function createOwnStreams(site, { go, showCode, tell }) {
       [paste, place] = [found, placeIn(query)];
       // What was typed at this address and not yet played is still in the boxes after a reload.
       const isDraftOfThis = draft?.place === nameOf(place) || (!found && !place.paste);
-      panel.fill((isDraftOfThis && draft?.content ? draft : found) ?? { content: "" });
+      const typed = isDraftOfThis ? draft : undefined;
+      const played = found ?? { content: "" };
+      panel.fill(typed?.content ? typed : { ...played, schema: (typed ?? played).schema });
       if (!found) {
         panel.showChoices(null, place);
         return { scene: null, problems: "paste" in query ? [NOT_KEPT] : [] };
@@ -184,6 +186,7 @@ export function createOwnStreams(site, { go, showCode, tell }) {
       /** @type {Outcome & Choices} */
       const outcome = await read("read_paste", {
         ...found,
+        may_hold_keys: mayHoldKeys(found),
         pointer: query.pointer ?? "",
         plain: query.plain === "1",
         stream: /^[0-9]{1,9}$/.test(query.stream) ? Number(query.stream) : 1,

@@ -18,8 +18,8 @@
 const VERSION = 1;
 const [DATABASE, PASTES, DRAFTS] = ["stream_struct pastes", "pastes", "drafts"];
 const MOST_PASTES = 20;
-// A request's header or URL, as a HAR file, a cassette or `curl -v` has it.
-const SIGN_OF_A_KEY = /authorization|api[-_]?key|[?&]key=|\bcookie["']?\s*[:,]|"headers"/i;
+// A request's header, URL or command, as a HAR file, a cassette or a terminal has it.
+const SIGN_OF_A_KEY = /authorization|api[-_]?key|[?&]key=|\b(cookie|headers)["']?\s*[:,]|\bcurl /i;
 
 /**
  * Whether a paste could hold a key, which must not be stored. Only Python can take keys out.
