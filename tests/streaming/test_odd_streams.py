@@ -10,6 +10,7 @@ from tests.support import ROOT
 FOLDER = ROOT / "tests" / "fixtures" / "odd-streams"
 ENTRIES = [e for e in json.loads((FOLDER / "manifest.json").read_bytes()) if e["group"] == "reader"]
 CAUSES = {
+    "ai-sdk-interrupted.sse": "interrupted",
     "arguments-cumulative.sse": "lenient",
     "arguments-encoded-twice.sse": "lenient",
     "arguments-sent-twice.sse": "lenient",
@@ -37,7 +38,9 @@ def each(entries):
 @each(ENTRIES)
 def test_an_odd_stream_gives_what_its_manifest_says(entry):
     report, _ = inspect(entry)
-    if "expected" in entry:
+    if "or_refusal_naming" in entry and report["ending"] != "complete":
+        assert any(word in report["message"] for word in entry["or_refusal_naming"])
+    elif "expected" in entry:
         assert {key: report[key] for key in entry["expected"]} == entry["expected"]
     elif entry.get("not_complete"):
         assert report["ending"] != "complete"
