@@ -37,7 +37,7 @@ def test_the_commands_lead_from_a_capture_to_a_talk(tmp_path, monkeypatch):
         assert result.exit_code == 0, (line, result.stderr)
     written = {path.name for path in tmp_path.iterdir() if path.suffix in (".html", ".gif", ".pdf")}
     assert (written, len(launches)) == (
-        {"talk.html", "demo.html", "invoice.html", "invoice.gif", "invoice.pdf"},
+        {"talk.html", "demo.html", "invoice.html", "slides.pdf", "invoice.gif", "invoice.pdf"},
         2,
     )
     assert "The total lies" in (tmp_path / "talk.html").read_text(encoding="utf-8")
