@@ -4,6 +4,7 @@ import json
 import pytest
 
 from stream_struct.errors import SourceError
+from stream_struct.files.disk import protecting_inputs, read_bytes
 from stream_struct.site import folder
 from stream_struct.site.folder import LEDGER, write_folder
 
@@ -35,6 +36,16 @@ def test_a_page_that_someone_else_wrote_or_edited_is_not_replaced(built_before, 
     with pytest.raises(SourceError, match=r"index\.html would be replaced"):
         write_folder(tmp_path, NEW)
     assert content_of(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["index.html", "engine/x-1.bin"])
+def test_an_old_file_that_the_command_has_read_is_neither_replaced_nor_deleted(name, tmp_path):
+    write_folder(tmp_path, OLD)
+    with protecting_inputs():
+        read_bytes(tmp_path / name)
+        with pytest.raises(SourceError, match="is an input"):
+            write_folder(tmp_path, NEW)
+    assert content_of(tmp_path) == OLD
 
 
 def test_an_old_file_that_was_edited_is_not_deleted(tmp_path):

@@ -207,6 +207,16 @@ def test_other_cassettes_give_the_response_and_the_requests_schema(kind):
     assert (result(recording), recording.schema, recording.server) == (WHOLE, SCHEMA, "a.test")
 
 
+def test_a_short_key_is_masked_in_the_body_of_an_error_status_and_not_in_an_answer():
+    refused, answered = entry("Unknown key: Crème.", 401, mime="text/plain"), entry()
+    for each in (refused, answered):
+        each["request"]["headers"] = [{"name": "Authorization", "value": "Bearer Crème"}]
+    failed, whole = load(har(refused, answered))
+    assert "Unknown key: [redacted]." in failed.failure.message
+    assert b"".join(chunk.data for chunk in failed.saved_chunks) == b"Unknown key: [redacted]."
+    assert result(whole) == WHOLE
+
+
 def frame(name, payload, header="event-type", message=None):
     named = {f":{header}": name} | ({":error-message": message} if message else {})
     headers = b"".join(

@@ -90,3 +90,15 @@ def test_an_error_event_follows_events_padded_with_spaces():
     error = {"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}
     reading = read(b'event: ping\ndata: {"type": "ping"   }  \n\nevent: error\n', sse(error))
     assert (reading.dialect, reading.message) == ("anthropic", "Busy (overloaded_error)")
+
+
+@pytest.mark.parametrize(("reason", "arguments"), [("tool_use", "{}"), ("other", "")])
+def test_only_a_known_normal_stop_makes_an_object_of_empty_arguments(reason, arguments):
+    call = {"type": "tool_use", "name": "save", "input": {}}
+    reading = read(
+        {"type": "content_block_start", "index": 0, "content_block": call},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}},
+        {"type": "message_stop"},
+    )
+    assert reading.channels == [("tool", "save", arguments)]

@@ -222,3 +222,9 @@ def test_real_choices_of_one_chunk_each_are_complete_and_a_cut_one_is_named():
     choices = [chat("stop", n, content="[1]") for n in range(3)]
     assert read(*choices).ending == "complete"
     assert "for choice 3, of 4" in read(*choices, chat(choice=3, content="[")).message
+
+
+@pytest.mark.parametrize(("reason", "arguments"), [("tool_calls", "{}"), ("other", "")])
+def test_only_a_known_normal_stop_makes_an_object_of_empty_arguments(reason, arguments):
+    reading = read(*labelled(("save", "", "c")), chat(reason), sse("[DONE]"))
+    assert reading.channels == [("tool", "save", arguments)]
