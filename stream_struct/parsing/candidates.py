@@ -135,8 +135,9 @@ def _is_array_in_sentence(c: Candidate) -> bool:
 
 def _is_worth_a_note(c: Candidate) -> bool:
     """Whether an array in a sentence is a value, and not a subscript, a link or a citation."""
-    is_value = c.next_character in "<\r\n" or ("," in c.group and c.next_character != "(")
     is_introduced = c.position == "introduced" and not c.follows_document
+    is_list = "," in c.group or (is_introduced and '"' in c.group)
+    is_value = c.next_character in "<\r\n" or (is_list and c.next_character != "(")
     return _is_array_in_sentence(c) and is_value and ('"' in c.group or is_introduced)
 
 

@@ -36,11 +36,15 @@ MARKERS: Final = (
     Marker("reasoning", "<thought>", "</thought>"),
     Marker("reasoning", "<reasoning>", "</reasoning>"),
     Marker("reasoning", "[THINK]", "[/THINK]"),  # Mistral
+    Marker("reasoning", "◁think▷", "◁/think▷"),  # Kimi
+    Marker("reasoning", "<|START_THINKING|>", "<|END_THINKING|>", mid_line=True),  # Cohere
+    Marker("reasoning", "<|begin_of_thought|>", "<|end_of_thought|>", mid_line=True),
     Marker("reasoning", "<|channel>thought", "<channel|>", mid_line=True),  # Gemma
     Marker("reasoning", "<|channel|>analysis", "<|channel|>final", "<|end|>", mid_line=True),
     Marker("call", "<parameter=NAME>", "</parameter>", mid_line=True),  # Qwen, MiniMax, DeepSeek
     Marker("call", "<param=NAME>", "</param>", mid_line=True),
     Marker("call", "<invoke=NAME>", "</invoke>", mid_line=True),
+    Marker("call", "<invoke>", "</invoke>", mid_line=True),
     Marker("call", "<arg_value>", "</arg_value>", mid_line=True),  # GLM
 )
 
@@ -72,6 +76,7 @@ _TAG: Final = re.compile(
 )
 _CUT_TAG_NAME: Final = re.compile(rf"</?[\w:{_BAR}]{{0,42}}\Z")
 _GIVES_NAME: Final = re.compile(r"=|\s+name\s*=")
+_SENTENCE_GOES_ON: Final = re.compile(r"[.,;)]| [^\W\d]")
 
 _SHORTEST_FENCE: Final = 3
 # A word after the label makes it part of a sentence, as in "in a ```json block".
@@ -135,9 +140,10 @@ class Splitter:
         end = _scan_line(text, pos).end()
         if end == pos and text[pos] in _FIRST_CHARACTERS:
             found = _marker_at(text, pos, at_end)
-            if found is None:
+            is_named = None if found is None else self._is_only_named(text, *found, at_end)
+            if found is None or is_named is None:
                 return "undecided", pos
-            if not self._opens_inline_code and (piece := self._follow_marker(found[0])):
+            if not is_named and (piece := self._follow_marker(found[0])):
                 return piece, found[1]
         if end == pos and text[pos] in "[{":
             return "bracket", pos
@@ -171,6 +177,19 @@ class Splitter:
     @property
     def _opens_inline_code(self) -> bool:
         return self._in_inline_code and self._visible == "`"
+
+    def _is_only_named(self, text: str, spelling: str, end: int, at_end: bool) -> bool | None:
+        """Whether the text only speaks of the marker, as in `Use <invoke> for that`.
+
+        The result is `None` if it is too soon to say.
+        """
+        if self._opens_inline_code:
+            return True
+        if spelling not in _OPENED_BY or self._previous != " " or self._visible in "\r\n>":
+            return False
+        if text[end : end + 2] in ("", " ") and not at_end:
+            return None
+        return _SENTENCE_GOES_ON.match(text, end) is not None
 
     def _follow_marker(self, spelling: str) -> Piece | None:
         """Act on a marker, or return `None` if it means nothing here."""

@@ -19,6 +19,8 @@ CALLS = [
     ("<tool_call>\n<function=fire>\n<parameter=ramp>\n", "\n</parameter>\n</function>"),
     ('I will fire it. <invoke name="fire"><ramp>', "</ramp></invoke>"),
     ('<\uff5cDSML\uff5cparameter name="ramp" string="false">', "</\uff5cDSML\uff5cparameter>"),
+    ("<invoke>\n<parameters><ramp>", "</ramp></parameters></invoke>"),
+    ("Firing. <parameter=kiln> north </parameter> <parameter=ramp> ", " </parameter>"),
     ("```xml\n<parameter=ramp>", "</parameter>\n```"),
 ]
 
@@ -51,6 +53,17 @@ def test_call_markup_is_an_error_that_says_so(opening, closing, parameter):
     assert "tool call that the server left in the text" in message
     with pytest.raises(InvalidJSONError, match="tool call"):
         parse_partial_json(text)
+
+
+@pytest.mark.parametrize("marker", [row.opening for row in MARKERS])
+@pytest.mark.parametrize("sentence", ["Use {} for that.", "It begins with {}.", "Try `{}`"])
+def test_a_marker_that_a_sentence_only_names_opens_nothing(marker, sentence):
+    assert outcomes(f"{sentence.format(marker)}\n{ANSWER}") == {"{'n': 1}"}
+
+
+def test_an_array_between_a_colon_and_a_full_stop_gets_a_note():
+    ((_, message, _),) = outcomes('Answer: ["x"].')
+    assert "JSON in the sentence at offset 8" in message
 
 
 @pytest.mark.parametrize(
