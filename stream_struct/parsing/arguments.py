@@ -217,7 +217,7 @@ class LenientArguments(Arguments):
             )
             for piece in resends.weigh(found, expects_value=wants_value):
                 self._take(piece)
-        if resends.verdict is False:
+        if resends.are_resends is False:
             self._stage = LenientArguments._plain
             for piece in resends.close():
                 self._take(piece)

@@ -1,7 +1,7 @@
 """Step two of finding the document: choose among the brackets that step one leaves in the text.
 
 This module knows JSON, and no Markdown: `spans` tells it where a bracket stands. The first row of
-`RULES` that fits a bracket gives its verdict. Every verdict but `UNDECIDED` is one that more text
+`RULES` that fits a bracket gives its role. Every role but `UNDECIDED` is one that more text
 could not change, so the choice does not depend on where the deltas are cut.
 """
 
@@ -29,7 +29,7 @@ from stream_struct.parsing.brackets import (
 )
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD
 from stream_struct.parsing.spans import (
-    Position,
+    Placement,
     Splitter,
     ends_line,
     is_markdown_bracket,
@@ -37,7 +37,7 @@ from stream_struct.parsing.spans import (
 )
 
 
-class Verdict(Enum):
+class Role(Enum):
     """What a bracket is. The five fallbacks are the document only if no better one comes."""
 
     DOCUMENT = auto()
@@ -54,14 +54,14 @@ class Verdict(Enum):
     UNDECIDED = auto()
 
 
-DOCUMENT, PROSE, UNDECIDED = Verdict.DOCUMENT, Verdict.PROSE, Verdict.UNDECIDED
+DOCUMENT, PROSE, UNDECIDED = Role.DOCUMENT, Role.PROSE, Role.UNDECIDED
 
 
 @dataclass
 class Candidate(Bracket):
     """A bracket, with where it stands and how the text is being read."""
 
-    position: Position
+    placement: Placement
     lenient: bool = False
     multiple: bool = False
     in_channel: bool = False  # whether the answer may be in another channel of the stream
@@ -80,12 +80,12 @@ class Candidate(Bracket):
 
 
 class Rule(NamedTuple):
-    """A bracket in one of these positions that passes the test gets the verdict."""
+    """A bracket in one of these placements that passes the test gets the role."""
 
     example: str
-    positions: tuple[Position, ...]
+    placements: tuple[Placement, ...]
     test: Callable[[Candidate], bool]
-    verdict: Verdict
+    role: Role
 
 
 def _is_cut_opening(c: Candidate) -> bool:
@@ -99,12 +99,12 @@ def _is_plain_array(c: Candidate) -> bool:
 
 
 def _is_all_brackets(c: Candidate) -> bool:
-    is_deep_in_prose = c.position not in _LINE and c.window.count("[") > 1
+    is_deep_in_prose = c.placement not in _LINE and c.window.count("[") > 1
     return c.fills_window and c.begins(ONLY_BRACKETS) and not is_deep_in_prose
 
 
 def _is_cut_first_token(c: Candidate) -> bool:
-    is_expected = c.position == "first" or c.multiple or c.begins(SCALAR_ARRAY)
+    is_expected = c.placement == "first" or c.multiple or c.begins(SCALAR_ARRAY)
     if not (is_expected and c.begins(ONLY_FIRST_TOKEN)):
         return False
     return try_parsing(c.window, lenient=c.lenient) is not None
@@ -116,7 +116,7 @@ def _reach(c: Candidate) -> str:
         return ""
     if c.begins(OPENS_BLOCK):
         return up_to_fence(c.window)
-    return c.window.partition("\n")[0] if c.position in _LINE else ""
+    return c.window.partition("\n")[0] if c.placement in _LINE else ""
 
 
 def _may_yet_enclose_key(c: Candidate) -> bool:
@@ -130,12 +130,12 @@ def _is_introduced_array(c: Candidate) -> bool:
 
 
 def _is_array_in_sentence(c: Candidate) -> bool:
-    return not (c.is_object or (c.position in _LINE and c.ends_line))
+    return not (c.is_object or (c.placement in _LINE and c.ends_line))
 
 
 def _is_worth_a_note(c: Candidate) -> bool:
     """Whether an array in a sentence is a value, and not a subscript, a link or a citation."""
-    is_introduced = c.position == "introduced" and not c.follows_document
+    is_introduced = c.placement == "introduced" and not c.follows_document
     is_list = "," in c.group or (is_introduced and '"' in c.group)
     is_value = c.next_character in "<\r\n" or (is_list and c.next_character != "(")
     return _is_array_in_sentence(c) and is_value and ('"' in c.group or is_introduced)
@@ -150,10 +150,10 @@ def _is_lone_number(c: Candidate) -> bool:
     return re.fullmatch(ONE_NUMBER, c.group) is not None and not (c.multiple or c.follows_numbers)
 
 
-_LINE: Final[tuple[Position, ...]] = ("first", "line")
-_INTRODUCED: Final[tuple[Position, ...]] = ("introduced",)
+_LINE: Final[tuple[Placement, ...]] = ("first", "line")
+_INTRODUCED: Final[tuple[Placement, ...]] = ("introduced",)
 _SET_APART: Final = (*_LINE, *_INTRODUCED)
-_ANYWHERE: Final[tuple[Position, ...]] = (*_SET_APART, "sentence")
+_ANYWHERE: Final[tuple[Placement, ...]] = (*_SET_APART, "sentence")
 
 # In an example, … stands for text that has yet to come.
 RULES: Final = (
@@ -174,7 +174,7 @@ RULES: Final = (
     Rule("[and so on…", _SET_APART, _may_yet_enclose_key, UNDECIDED),
     # One that does not begin as data
     Rule("So {} it is", _ANYWHERE, lambda c: not c.is_data and c.begins(EMPTY_OBJECT),
-         Verdict.MENTION),
+         Role.MENTION),
     Rule("Dear {name}", _ANYWHERE, lambda c: not c.is_data, PROSE),
     # Data that has not closed
     Rule("So [1, …", _ANYWHERE, lambda c: c.may_grow and c.end == 0, UNDECIDED),
@@ -185,101 +185,101 @@ RULES: Final = (
          lambda c: c.end == 0 and c.fills_window and c.parses, DOCUMENT),
     # Data that has closed, or never will
     Rule("[1] …", _ANYWHERE, lambda c: c.may_grow and not c.rest.strip(BLANKS), UNDECIDED),
-    Rule('Answer: ["x"]', _INTRODUCED, _is_introduced_array, Verdict.INTRODUCED_ARRAY),
+    Rule('Answer: ["x"]', _INTRODUCED, _is_introduced_array, Role.INTRODUCED_ARRAY),
     Rule("So [1, 2", _ANYWHERE, lambda c: c.end == 0, PROSE),
-    Rule("So:\n[1]]", _LINE, lambda c: c.next_character in ("]", "}"), Verdict.BROKEN),
-    Rule('Pick from ["a", "b"] now', _ANYWHERE, _is_worth_a_note, Verdict.MENTION),
+    Rule("So:\n[1]]", _LINE, lambda c: c.next_character in ("]", "}"), Role.BROKEN),
+    Rule('Pick from ["a", "b"] now', _ANYWHERE, _is_worth_a_note, Role.MENTION),
     Rule("See [1].", _ANYWHERE, _is_array_in_sentence, PROSE),
     Rule('{"a": 1}\n[1, oops]', _LINE, lambda c: c.multiple, DOCUMENT),
     Rule("So {a: oops}", _ANYWHERE, lambda c: not c.parses, PROSE),
     Rule('{"a": 1} or {a: 2}', _ANYWHERE, lambda c: c.is_object and c.is_extra and not c.lenient,
          PROSE),
-    Rule("Pass {a: 1} to it", _ANYWHERE, _is_unread_object, Verdict.UNREAD_OBJECT),
+    Rule("Pass {a: 1} to it", _ANYWHERE, _is_unread_object, Role.UNREAD_OBJECT),
     Rule("So {a: 1}", _ANYWHERE, lambda c: c.is_object and not (c.multiple or c.is_extra),
-         Verdict.LOOSE_OBJECT),
-    Rule("[1]", _LINE, _is_lone_number, Verdict.LONE_NUMBER),
+         Role.LOOSE_OBJECT),
+    Rule("[1]", _LINE, _is_lone_number, Role.LONE_NUMBER),
     Rule("[1.5]", _ANYWHERE, lambda _: True, DOCUMENT),
 )  # fmt: skip
 
 _FALLBACKS: Final = (
-    Verdict.EXAMPLE,
-    Verdict.LOOSE_OBJECT,
-    Verdict.LONE_NUMBER,
-    Verdict.INTRODUCED_ARRAY,
-    Verdict.BROKEN,
+    Role.EXAMPLE,
+    Role.LOOSE_OBJECT,
+    Role.LONE_NUMBER,
+    Role.INTRODUCED_ARRAY,
+    Role.BROKEN,
 )
 _BRACES_NOTE: Final = "The braces at offset {} were taken for prose."
 _SENTENCE_NOTE: Final = "The JSON in the sentence at offset {} was taken for prose."
 _NOTES: Final = {
-    Verdict.EXAMPLE: "The JSON in the code at offset {} was taken for an example.",
-    Verdict.LOOSE_OBJECT: _BRACES_NOTE,
-    Verdict.UNREAD_OBJECT: _BRACES_NOTE,
-    Verdict.INTRODUCED_ARRAY: _SENTENCE_NOTE,
-    Verdict.MENTION: _SENTENCE_NOTE,
+    Role.EXAMPLE: "The JSON in the code at offset {} was taken for an example.",
+    Role.LOOSE_OBJECT: _BRACES_NOTE,
+    Role.UNREAD_OBJECT: _BRACES_NOTE,
+    Role.INTRODUCED_ARRAY: _SENTENCE_NOTE,
+    Role.MENTION: _SENTENCE_NOTE,
 }
 
 
 def rule_for(candidate: Candidate) -> Rule:
     """Return the first rule that fits."""
-    return next(r for r in RULES if candidate.position in r.positions and r.test(candidate))
+    return next(r for r in RULES if candidate.placement in r.placements and r.test(candidate))
 
 
 class Fallback(NamedTuple):
     """A candidate that is the document if no better one comes, and how to read again from it."""
 
-    verdict: Verdict
+    role: Role
     offset: int
     splitter: Splitter
 
 
 class Chooser:
-    """Judges each bracket in turn, and remembers what it passes over."""
+    """Classifies each bracket in turn, and remembers what it passes over."""
 
     def __init__(self) -> None:
-        self._fallbacks: dict[Verdict, Fallback] = {}  # the first of each kind
+        self._fallbacks: dict[Role, Fallback] = {}  # the first of each kind
         self._noted: dict[str, int] = {}  # the first offset that each note applies to
         self._accepted = DOCUMENT  # a kind of fallback, once the text has ended with no document
-        self.counts: dict[Verdict, int] = {}  # of the brackets that were passed over
-        self._judged_to = 0  # a bracket before this offset is inside one that was passed over
+        self.counts: dict[Role, int] = {}  # of the brackets that were passed over
+        self._classified_to = 0  # a bracket before this offset is inside one that was passed over
 
-    def judge(self, candidate: Candidate, offset: int, splitter: Splitter) -> Verdict:
-        """Return the verdict on the bracket at an offset."""
-        if offset < self._judged_to:
+    def classify(self, candidate: Candidate, offset: int, splitter: Splitter) -> Role:
+        """Return the role of the bracket at an offset."""
+        if offset < self._classified_to:
             return PROSE
-        verdict = rule_for(candidate).verdict
-        if verdict is DOCUMENT and splitter.in_code:
-            verdict = Verdict.EXAMPLE
-        if verdict in (DOCUMENT, self._accepted):
+        role = rule_for(candidate).role
+        if role is DOCUMENT and splitter.in_code:
+            role = Role.EXAMPLE
+        if role in (DOCUMENT, self._accepted):
             return DOCUMENT
-        if verdict is not UNDECIDED:
-            self._pass_over(verdict, candidate, offset, splitter)
-        return verdict
+        if role is not UNDECIDED:
+            self._pass_over(role, candidate, offset, splitter)
+        return role
 
     def best_fallback(self, text: str, *, multiple: bool, has_call: bool) -> Fallback | None:
         """Return the candidate to read as the document, now that the text has ended with none.
 
         Beside a tool call, which is the answer, only a `[1]` on a line of its own still counts.
         """
-        for verdict in (Verdict.LONE_NUMBER,) if has_call else _FALLBACKS:
-            fallback = self._fallbacks.get(verdict)
+        for role in (Role.LONE_NUMBER,) if has_call else _FALLBACKS:
+            fallback = self._fallbacks.get(role)
             if fallback is None:
                 continue
             # Of `Input: ["a"]` and `Output: ["b"]`, nothing says which is the answer.
-            if verdict is Verdict.INTRODUCED_ARRAY and self.counts[verdict] > 1 and not multiple:
+            if role is Role.INTRODUCED_ARRAY and self.counts[role] > 1 and not multiple:
                 continue
-            if not (verdict is Verdict.BROKEN and is_markdown_bracket(text, fallback.offset)):
+            if not (role is Role.BROKEN and is_markdown_bracket(text, fallback.offset)):
                 return fallback
         return None
 
     def accept(self, fallback: Fallback) -> None:
-        """Prepare to judge the text again from a fallback, taking its kind for documents."""
-        self._accepted, self._judged_to = fallback.verdict, 0
+        """Prepare to read the text again from a fallback, taking its kind for documents."""
+        self._accepted, self._classified_to = fallback.role, 0
         self._noted = {note: at for note, at in self._noted.items() if at < fallback.offset}
 
     @property
     def has_fallback(self) -> bool:
         """Whether JSON has been seen that may yet be the document."""
-        return any(verdict is not Verdict.BROKEN for verdict in self._fallbacks)
+        return any(role is not Role.BROKEN for role in self._fallbacks)
 
     def notes(self, *, found_document: bool) -> list[str]:
         """Return a sentence on each kind of JSON that was passed over."""
@@ -289,23 +289,21 @@ class Chooser:
             for note, offset in self._noted.items()
         ]
 
-    def _pass_over(
-        self, verdict: Verdict, candidate: Candidate, offset: int, splitter: Splitter
-    ) -> None:
-        if verdict in _NOTES:
-            self._noted.setdefault(_NOTES[verdict], offset)
-        self.counts[verdict] = self.counts.get(verdict, 0) + 1
-        if verdict is not Verdict.EXAMPLE:  # the caller reads an example to its end
-            self._judged_to = offset + _length_of_prose(candidate)
-        if verdict not in _FALLBACKS and candidate.position == "first":
-            verdict = Verdict.BROKEN
-        if verdict in _FALLBACKS and verdict not in self._fallbacks:
-            self._fallbacks[verdict] = Fallback(verdict, offset, copy(splitter))
+    def _pass_over(self, role: Role, candidate: Candidate, offset: int, splitter: Splitter) -> None:
+        if role in _NOTES:
+            self._noted.setdefault(_NOTES[role], offset)
+        self.counts[role] = self.counts.get(role, 0) + 1
+        if role is not Role.EXAMPLE:  # the caller reads an example to its end
+            self._classified_to = offset + _length_of_prose(candidate)
+        if role not in _FALLBACKS and candidate.placement == "first":
+            role = Role.BROKEN
+        if role in _FALLBACKS and role not in self._fallbacks:
+            self._fallbacks[role] = Fallback(role, offset, copy(splitter))
 
 
 def _length_of_prose(c: Candidate) -> int:
     """Return how much of the window holds no other candidate, if the bracket is not a document."""
     if c.is_data and c.end:
         return c.end
-    # Judging a full window again at each of its brackets would be slow.
+    # Classifying a full window again at each of its brackets would be slow.
     return LOOKAHEAD // 2 if c.fills_window and (c.is_data or c.begins(ONLY_BRACKETS)) else 1

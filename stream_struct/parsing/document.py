@@ -3,6 +3,17 @@
 `spans` splits the text, and `candidates` chooses among its brackets. This module runs those two
 steps as further states of the machine, before and after the document. So the document's own deltas
 pay nothing for the search, and offsets count from the start of the whole text.
+
+A state is a method that reads some text, returns where it stopped, and may set the next state:
+
+    _lead           the start of the text, where a document needs no search
+    _prose          the search: asks `Splitter` for the next piece, and `Chooser` about a bracket
+    _in_example     JSON in code, which is skipped
+    _fenced         the blanks between a json fence and its document
+    (the machine's own states read the document)
+    _trailer        straight after the document, where a stray `,` or `]` is a fault
+    _link           after a fault that may have been in the text of a link
+    _after_fault    after a fault that a `</think>` may yet show to have been in reasoning
 """
 
 import re
@@ -11,7 +22,7 @@ from typing import Any, Final
 
 from stream_struct.errors import InvalidJSONError, LimitError, StreamStructError
 from stream_struct.parsing.brackets import SCALAR_ARRAY, try_parsing
-from stream_struct.parsing.candidates import Candidate, Chooser, Verdict
+from stream_struct.parsing.candidates import Candidate, Chooser, Role
 from stream_struct.parsing.fragments import (
     ONLY_IN_REASONING,
     JsonDetector,
@@ -24,7 +35,7 @@ from stream_struct.parsing.habits import VALUE_START, advice
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.mender import Mender
 from stream_struct.parsing.policies import NOTHING, Policy
-from stream_struct.parsing.spans import Position, Splitter, find_unopened, scan_link_text
+from stream_struct.parsing.spans import Placement, Splitter, find_unopened, scan_link_text
 
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _PLAIN_ARRAY: Final = re.compile(r'\[\{?"')
@@ -46,12 +57,15 @@ class Document(Mender):
     In a provider's `channel`, which may hold no document at all, a leading quote is prose. If it is
     `forgiving`, a second document is a note, and JSON that turns out to have been reasoning or a
     citation is taken back. Otherwise both are errors.
+
+    A guess is what is shown of a bracket whose role is not yet known, such as the `[1` that may
+    become `[1, 2]` or `[1] Smith`.
     """
 
     __slots__ = (
-        "_call", "_call_is_quoted", "_channel", "_chooser", "_example", "_forgiving", "_found_at",
-        "_has_call", "_has_read_prose", "_line", "_may_be_citation", "_reasoning", "_restarts",
-        "_second", "_splitter",
+        "_channel", "_chooser", "_example", "_forgiving", "_found_at", "_has_read_prose",
+        "_has_tool_call", "_line", "_markup_is_in_code", "_markup_offset", "_may_be_citation",
+        "_reasoning", "_restarts", "_second_offset", "_splitter",
     )  # fmt: skip
 
     def __init__(
@@ -66,7 +80,7 @@ class Document(Mender):
     ) -> None:
         self._channel = channel or forgiving
         self._forgiving = forgiving
-        self._has_call = False  # whether the stream has a tool call of its own
+        self._has_tool_call = False  # whether the stream has a tool call of its own
         self._reasoning = JsonDetector()
         self._restarts: list[str] = []  # a note on each time that JSON was taken back
         super().__init__(policy, lenient=lenient, multiple=multiple, log_changes=log_changes)
@@ -75,13 +89,13 @@ class Document(Mender):
         super()._reset()
         self._step = Document._lead
         self._splitter, self._chooser = Splitter(), Chooser()
-        self._found_at: Position | None = "first"  # of the latest document; None in a json fence
+        self._found_at: Placement | None = "first"  # of the latest document; None in a json fence
         self._example: Machine | None = None  # reads the JSON in code, to find where it ends
         self._line: list[str] = []  # in a run of documents, the line of prose so far
         self._has_read_prose = self._may_be_citation = False
-        self._call: int | None = None  # the offset of the first tool call markup
-        self._call_is_quoted = True  # whether all such markup is in code
-        self._second: int | None = None  # the offset of a second document
+        self._markup_offset: int | None = None  # of the first tool call markup
+        self._markup_is_in_code = True  # whether all such markup is in code
+        self._second_offset: int | None = None  # of a second document
 
     def twin(self, policy: Policy) -> "Document":
         """Return a new machine, which logs its changes, for this one's text from `start` on."""
@@ -89,9 +103,9 @@ class Document(Mender):
         twin._step = Document._before_document
         return twin
 
-    def excuse(self) -> None:
+    def note_tool_call(self) -> None:
         """Say that the stream has a tool call, so that the text need not yield an answer."""
-        self._has_call = True
+        self._has_tool_call = True
 
     def settle(self) -> None:
         """Decide what was waiting for more text. A document that is cut stays open."""
@@ -117,7 +131,7 @@ class Document(Mender):
 
     def finish(self, whole: bool) -> None:
         """End the input without raising. If it is cut in the only example, that is unfinished."""
-        in_only_example = self._example is not None and self._chooser.counts[Verdict.EXAMPLE] == 1
+        in_only_example = self._example is not None and self._chooser.counts[Role.EXAMPLE] == 1
         super().finish(whole or in_only_example)
 
     @property
@@ -125,9 +139,9 @@ class Document(Mender):
         """Whether the text is a document if it ends here, but may go on to be something else."""
         if self.started or self.error is not None:
             return super().needs_the_end
-        if self._chooser.has_fallback or self._call is not None:
+        if self._chooser.has_fallback or self._markup_offset is not None:
             return True
-        is_prose = self._splitter.position == "sentence" and "{" not in self._carry
+        is_prose = self._splitter.placement == "sentence" and "{" not in self._carry
         held = None if is_prose or self._example else self._try_parsing(self._carry)
         return bool(held and (held.done or held.needs_the_end))
 
@@ -146,14 +160,14 @@ class Document(Mender):
             notes.append("Prose follows the document on its line, so it may be only a citation.")
         if (marker := self._splitter.marker) and marker.span == "reasoning":
             notes.append(f"{marker.opening} was never closed, so the rest was taken for reasoning.")
-        elif self._reasoning.found and not (self.started or self._has_call or notes):
+        elif self._reasoning.found and not (self.started or self._has_tool_call or notes):
             notes.append(ONLY_IN_REASONING)
-        if self._call is not None and self.error is None:
-            notes.append(f"The tool call markup at offset {self._call} was passed over.")
-        if self._second is not None:
+        if self._markup_offset is not None and self.error is None:
+            notes.append(f"The tool call markup at offset {self._markup_offset} was passed over.")
+        if self._second_offset is not None:
             notes.append(
-                f"Another document begins at offset {self._second}, and only the first was read. "
-                + advice("multiple")
+                f"Another document begins at offset {self._second_offset}, and only the first was "
+                f"read. {advice('multiple')}"
             )
         return notes
 
@@ -227,14 +241,15 @@ class Document(Mender):
                 return self._bracket(text, pos)
             case "unopened":
                 return self._restart_after_reasoning(text, pos, end)
-            case "json fence" if self._second is None:
+            case "json fence" if self._second_offset is None:
                 self._step = Document._fenced
             case "reasoning":
                 self._reasoning.feed(text[pos:end])
             case "call":
-                self._call = self._offset + pos if self._call is None else self._call
-                self._call_is_quoted &= splitter.in_code
-            case "text" if splitter.position == "first" and not self.done:
+                if self._markup_offset is None:
+                    self._markup_offset = self._offset + pos
+                self._markup_is_in_code &= splitter.in_code
+            case "text" if splitter.placement == "first" and not self.done:
                 self._step = Document._lead
         if self.guesser:
             self._show_guess(None)
@@ -254,28 +269,28 @@ class Document(Mender):
         return self._invalid(end - len(line), "a whole document", found)
 
     def _bracket(self, text: str, pos: int) -> int:
-        verdict = Verdict.PROSE
-        if self._second is None:
+        role = Role.PROSE
+        if self._second_offset is None:
             candidate = Candidate(
                 text[pos : pos + LOOKAHEAD],
                 at_end=self._ending,
-                position=self._splitter.position,
+                placement=self._splitter.placement,
                 lenient=self.lenient,
                 multiple=bool(self._floor),
                 in_channel=self._channel,
                 follows_document=self.started,
                 follows_numbers=self.done and _is_list_of_integers(self._draft),
             )
-            verdict = self._chooser.judge(candidate, self._offset + pos, self._splitter)
-        if verdict is Verdict.DOCUMENT:
+            role = self._chooser.classify(candidate, self._offset + pos, self._splitter)
+        if role is Role.DOCUMENT:
             return self._begin_document(text, pos)
-        if verdict is Verdict.UNDECIDED:
+        if role is Role.UNDECIDED:
             return self._wait(text, pos)
         self._show_guess(None)
         self._splitter.pass_over(text[pos])
         if self._floor and not self._splitter.in_code:
             self._line.append(text[pos])
-        if verdict is Verdict.EXAMPLE:
+        if role is Role.EXAMPLE:
             self._example, self._step = Machine("stable", strict=True), Document._in_example
             return pos
         return pos + 1
@@ -316,12 +331,12 @@ class Document(Mender):
 
         `eager` shows all that parses. The others show only leading brackets, which hold no field.
         """
-        position = self._splitter.position
-        may_be_citation = position == "line" and re.match(SCALAR_ARRAY, held)
-        if not (position == "first" or (self._shows.numbers and may_be_citation)):
+        placement = self._splitter.placement
+        may_be_citation = placement == "line" and re.match(SCALAR_ARRAY, held)
+        if not (placement == "first" or (self._shows.numbers and may_be_citation)):
             return None
         if not self._shows.numbers:
-            if "]" in held:  # all of it comes with the verdict
+            if "]" in held:  # all of it is shown once its role is known
                 return self.guesser
             held = _scan_brackets(held, 0)[0]
         machine = try_parsing(held, lenient=self.lenient, policy=self.policy) if held else None
@@ -339,7 +354,7 @@ class Document(Mender):
             return self._second_document(text, pos)
         if self._line and (broken := self._end_line(pos)):
             return self._refuse(broken, text, pos)
-        self._found_at = None if self._step is Document._fenced else self._splitter.position
+        self._found_at = None if self._step is Document._fenced else self._splitter.placement
         self._step = Document._before_document
         if not self.started and self._found_at != "first":
             colon = colon_of_key(self.text, self._offset + pos)
@@ -360,7 +375,7 @@ class Document(Mender):
         """Read the text again from its best fallback, if it has one."""
         text = self.text
         fallback = self._chooser.best_fallback(
-            text, multiple=bool(self._floor), has_call=self._has_call
+            text, multiple=bool(self._floor), has_call=self._has_tool_call
         )
         if fallback is None:
             return
@@ -372,10 +387,11 @@ class Document(Mender):
 
     def _refuse_call_markup(self) -> None:
         """Fail if a call was left in the text, unless the answer is there and only quotes one."""
-        if self._call is None or self.error is not None or self._has_call:
+        if self._markup_offset is None or self.error is not None or self._has_tool_call:
             return
-        if not (self.started and self._call_is_quoted):
-            self._stop_with(self._invalid(self._call - self._offset, "JSON", _CALL_LEFT_IN_TEXT))
+        if not (self.started and self._markup_is_in_code):
+            pos = self._markup_offset - self._offset
+            self._stop_with(self._invalid(pos, "JSON", _CALL_LEFT_IN_TEXT))
 
     def _refuse_last_line(self) -> None:
         if self._line and self.error is None and (broken := self._end_line(0)):
@@ -427,7 +443,7 @@ class Document(Mender):
             return self._begin_document(text, pos)
         if not self._forgiving:
             return self._fail(text, pos, "one document, not a second", "multiple")
-        self._second, self._step = self._offset + pos, Document._prose
+        self._second_offset, self._step = self._offset + pos, Document._prose
         return pos
 
     # After a fault, which later text may show to have been in reasoning or in a link

@@ -40,8 +40,8 @@ from stream_struct.parsing.habits import (
     starts_bare_key,
 )
 from stream_struct.parsing.long_string import LongString
-from stream_struct.parsing.pointers import Place, pointer_to
-from stream_struct.parsing.policies import NOTHING, Policy, Reason, Standing
+from stream_struct.parsing.pointers import Location, pointer_to
+from stream_struct.parsing.policies import NOTHING, HoldReason, Policy, Standing
 from stream_struct.parsing.tree import BLOCK, Tree
 
 Step = Callable[[Any, str, int], int]
@@ -145,7 +145,7 @@ class Machine(Tree):
             self._close_container(self.end or 0)
         if self._is_cut or not self.done:
             self.done = False
-            path = pointer_to(self._fault_place())
+            path = pointer_to(self._fault_location())
             self._offset = self.position  # aborting drops the carry, and `kept` still counts it
             self._abort(
                 TruncatedError(
@@ -205,7 +205,7 @@ class Machine(Tree):
 
     def standing(self) -> Standing:
         """Return what decides how much this policy shows now, and any that shows less."""
-        doubt: Reason | None = None
+        doubt: HoldReason | None = None
         if self.open_type == "number" and self._draft is NOTHING:
             doubt = "unparsable"
         elif self._grows:
@@ -505,7 +505,7 @@ class Machine(Tree):
     ) -> InvalidJSONError:
         text, offset = self.text, self._offset + pos
         line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-        path = pointer_to(self._fault_place())
+        path = pointer_to(self._fault_location())
         return InvalidJSONError(
             f"Invalid JSON at line {line}, column {column} (offset {offset}"
             f"{f', in {path}' if path else ''}): expected {expected}, found {found}."
@@ -528,9 +528,9 @@ class Machine(Tree):
         self.error, self._step, self._carry = error, Machine._stopped, ""
         raise error
 
-    def _fault_place(self) -> Place:
+    def _fault_location(self) -> Location:
         in_value = self.open_type is not None or self._step in (Machine._value, Machine._colon)
-        return self._value_place() if in_value else self._place
+        return self._value_location() if in_value else self._location
 
 
 def _habit_after(value: Any, char: str) -> Remedy | None:

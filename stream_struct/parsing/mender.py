@@ -12,7 +12,7 @@ from stream_struct.parsing.changes import Repair, repair_at
 from stream_struct.parsing.grammar import HIGH_SURROGATE, scanner, unescape
 from stream_struct.parsing.habits import Remedy
 from stream_struct.parsing.machine import Machine, Step
-from stream_struct.parsing.pointers import Place
+from stream_struct.parsing.pointers import Location
 from stream_struct.parsing.policies import Policy
 
 _PYTHON_LITERALS: Final[dict[str, tuple[str, Any]]] = {
@@ -93,7 +93,7 @@ class Mender(Machine):
                 return self._open_single_quotes(pos)
             case "trailing-comma":
                 if self._container:  # or else only a comment lies between the brackets
-                    self._report(habit, self._comma, self._place)
+                    self._report(habit, self._comma, self._location)
                 return self._close(pos)
             case "missing-comma":
                 self._step = Mender._value if self._key is None else Mender._next_key
@@ -111,22 +111,22 @@ class Mender(Machine):
                 return self._python_literal(text, pos)
         return super()._fail(text, pos, expected, habit if habit == "multiple" else None)
 
-    def _report(self, habit: Habit, offset: int, place: Place) -> None:
-        self.repairs.append(repair_at(habit, offset, place))
+    def _report(self, habit: Habit, offset: int, location: Location) -> None:
+        self.repairs.append(repair_at(habit, offset, location))
 
     def _mend(self, habit: Habit, offset: int) -> None:
         """Report a repair of the member being read, once its key is known."""
         if self.open_type is None and self._step is not Mender._value:
             self._in_key.append((habit, offset))
         else:
-            self._report(habit, offset, self._value_place())
+            self._report(habit, offset, self._value_location())
 
     # Comments
 
     def _open_comment(self, text: str, pos: int) -> int:
         in_member = self._key is not None or self.depth == 0
         self._report(
-            "comment", self._offset + pos, self._fault_place() if in_member else self._place
+            "comment", self._offset + pos, self._fault_location() if in_member else self._location
         )
         self._resume = self._step
         is_block = text.startswith("/*", pos)
@@ -216,6 +216,6 @@ class Mender(Machine):
         pos = self._end_string(text, pos, self._quote_at + 1)
         if self._in_key:
             for habit, offset in self._in_key:
-                self._report(habit, offset, self._value_place())
+                self._report(habit, offset, self._value_location())
             self._in_key.clear()
         return pos

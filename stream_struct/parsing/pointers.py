@@ -1,28 +1,28 @@
-"""Where a value is in a document: as a place, which is cheap, or as a JSON Pointer (RFC 6901)."""
+"""Where a value is in a document: as a cheap location, or as a JSON Pointer (RFC 6901)."""
 
 import re
 from typing import Any, Final
 
 from stream_struct.parsing.policies import NOTHING
 
-Place = Any
-"""`()` for the root, or else the parent's place and the value's own key or index."""
+Location = Any
+"""`()` for the root, or else the parent's location and the value's own key or index."""
 
 _INDEX: Final = re.compile("0|[1-9][0-9]{0,17}")
 
 
-def keys_to(place: Place) -> list[str | int]:
-    """Return the keys and indexes that lead from the root to a place."""
+def keys_to(location: Location) -> list[str | int]:
+    """Return the keys and indexes that lead from the root to a location."""
     keys = []
-    while place:
-        place, key = place
+    while location:
+        location, key = location
         keys.append(key)
     return keys[::-1]
 
 
-def pointer_to(place: Place) -> str:
-    """Write a place as a JSON Pointer."""
-    return "".join(map(pointer_step, keys_to(place)))
+def pointer_to(location: Location) -> str:
+    """Write a location as a JSON Pointer."""
+    return "".join(map(pointer_step, keys_to(location)))
 
 
 def pointer_step(key: str | int) -> str:

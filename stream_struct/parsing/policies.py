@@ -24,9 +24,9 @@ POLICIES: Final = tuple(SHOWS)
 NOTHING: Final[Any] = object()
 """Stands for no value, since `None` is a JSON value."""
 
-Reason = Literal["element", "string", "number", "unparsable", "literal", "escape", "quote"]
+HoldReason = Literal["element", "string", "number", "unparsable", "literal", "escape", "quote"]
 
-HELD: Final[dict[Reason, str]] = {
+HELD: Final[dict[HoldReason, str]] = {
     "element": (
         "{name} is held: stable waits for an array element to close, since until then it may "
         "still change."
@@ -51,12 +51,12 @@ HELD: Final[dict[Reason, str]] = {
     ),
 }
 
-Standing = tuple[int, int, ScalarType | None, Reason | None]
+Standing = tuple[int, int, ScalarType | None, HoldReason | None]
 """Where reading stands: the depth, that of the outermost open array, the type of the open scalar,
 and why the end of that scalar's text means nothing yet, if that is so."""
 
 
-def holding(policy: Policy, standing: Standing) -> tuple[int, Reason | None]:
+def holding(policy: Policy, standing: Standing) -> tuple[int, HoldReason | None]:
     """Return how many of the open values a policy shows, and why it holds anything back.
 
     >>> [holding(policy, (2, 2, "number", None)) for policy in POLICIES]

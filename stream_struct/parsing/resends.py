@@ -9,10 +9,10 @@ from typing import Final, NamedTuple
 from stream_struct.errors import InvalidJSONError, LimitError
 from stream_struct.parsing.machine import Machine
 
-_GLANCE: Final = 64  # characters to compare before copying a long text to compare it all
+_FIRST_COMPARED: Final = 64  # characters to compare before copying a long text to compare it all
 # A resend breaks the JSON within a delta or two. If the text is still valid this many characters
 # after a repeat, the repeat was nesting, and holding it any longer would freeze the frames.
-_LONGEST_DOUBT: Final = 128
+_LONGEST_HOLD: Final = 128
 
 
 class Piece(NamedTuple):
@@ -27,17 +27,17 @@ class Resends:
     """Cuts the text of an object into what is new and what is sent again."""
 
     def __init__(self, offset: int) -> None:
-        self.verdict: bool | None = None  # whether repeats are resends, once that is known
+        self.are_resends: bool | None = None  # said of the repeats, once it is known
         self._offset = offset  # of the text that is held
         self._new = ""
         self._held = 0  # how much of the new text is being repeated
-        self._doubts: list[Piece] = []  # from the first repeat on, until the verdict
+        self._undecided: list[Piece] = []  # from the first repeat on, until that is known
         self._strict = Machine("stable", strict=False)
 
     @property
     def is_idle(self) -> bool:
         """Whether nothing is held, so that text with no opening brace is new."""
-        return not (self._held or self._doubts)
+        return not (self._held or self._undecided)
 
     def feed(self, text: str) -> list[Piece]:
         """Return the pieces that the text settles. Pass each one through `weigh`."""
@@ -53,7 +53,7 @@ class Resends:
                 piece = Piece(self._offset + pos, new, repeats=True)
             elif (
                 len(text) - pos < len(new)
-                and new.startswith(text[pos : pos + _GLANCE])
+                and new.startswith(text[pos : pos + _FIRST_COMPARED])
                 and new.startswith(text[pos:])
             ):
                 self._held = len(text) - pos
@@ -70,22 +70,22 @@ class Resends:
 
     def weigh(self, piece: Piece, *, expects_value: bool) -> list[Piece]:
         """Return the pieces whose meaning is known. `expects_value` is about the text before."""
-        if self.verdict is None and (self._doubts or piece.repeats):
-            self._doubts.append(piece)
-            self.verdict = self._test(piece, expects_value=expects_value)
-            return [] if self.verdict is None else self._release()
-        return [piece._replace(repeats=False) if piece.repeats and not self.verdict else piece]
+        if self.are_resends is None and (self._undecided or piece.repeats):
+            self._undecided.append(piece)
+            self.are_resends = self._test(piece, expects_value=expects_value)
+            return [] if self.are_resends is None else self._release()
+        return [piece._replace(repeats=False) if piece.repeats and not self.are_resends else piece]
 
     def close(self) -> list[Piece]:
         """Return all that is held. A resend that is cut short is marked as a repeat."""
         if self._held:
-            self._doubts.append(Piece(self._offset, self._new[: self._held], repeats=True))
+            self._undecided.append(Piece(self._offset, self._new[: self._held], repeats=True))
             self._held = 0
         return self._release()
 
     def _test(self, piece: Piece, *, expects_value: bool) -> bool | None:
         """Read on strictly, and say whether it is a repeat that breaks the JSON."""
-        first = self._doubts[0]
+        first = self._undecided[0]
         start = first.offset - len(first.text)
         try:
             self._strict.feed(piece.text * 2 if piece is first else piece.text)
@@ -96,12 +96,12 @@ class Resends:
                 return not expects_value
             if piece.repeats:
                 return True
-            previous = self._doubts[-2]
+            previous = self._undecided[-2]
             after_quote = previous.repeats and previous.text.endswith('"')
             return after_quote and start + error.offset == piece.offset
         held = piece.offset + len(piece.text) - (first.offset + len(first.text))
-        return False if self._strict.done or (held > _LONGEST_DOUBT and not piece.repeats) else None
+        return False if self._strict.done or (held > _LONGEST_HOLD and not piece.repeats) else None
 
     def _release(self) -> list[Piece]:
-        pieces, self._doubts = self._doubts, []
-        return pieces if self.verdict else [piece._replace(repeats=False) for piece in pieces]
+        pieces, self._undecided = self._undecided, []
+        return pieces if self.are_resends else [piece._replace(repeats=False) for piece in pieces]

@@ -51,11 +51,11 @@ MARKERS: Final = (
 # In gpt-oss's harmony format this ends a message's header, and the message's own text follows.
 _END_OF_HEADER: Final = "<|message|>"
 
-Position = Literal["first", "line", "introduced", "sentence"]
+Placement = Literal["first", "line", "introduced", "sentence"]
 """Where something begins: first in the text, at the start of a later line, straight after a colon
 or the opening of inline code, or elsewhere in a sentence."""
 
-Piece = Literal["text", "bracket", "json fence", "reasoning", "call", "unopened", "undecided"]
+PieceKind = Literal["text", "bracket", "json fence", "reasoning", "call", "unopened", "undecided"]
 """What `Splitter.read` has met. `unopened` is the closing marker of reasoning that never opened."""
 
 _OPENED_BY: Final = {marker.opening: marker for marker in MARKERS}
@@ -105,7 +105,7 @@ class Splitter:
     >>> splitter, text = Splitter(), "Try `[1]`"
     >>> [splitter.read(text, pos, at_end=True) for pos in (0, 4, 5)]
     [('text', 4), ('text', 5), ('bracket', 5)]
-    >>> splitter.in_code, splitter.position
+    >>> splitter.in_code, splitter.placement
     (True, 'introduced')
     """
 
@@ -121,7 +121,7 @@ class Splitter:
         return bool(self._code)
 
     @property
-    def position(self) -> Position:
+    def placement(self) -> Placement:
         """Where the next character stands."""
         if not self._visible:
             return "first"
@@ -129,7 +129,7 @@ class Splitter:
             return "line"
         return "introduced" if self._visible == ":" or self._opens_inline_code else "sentence"
 
-    def read(self, text: str, pos: int, *, at_end: bool) -> tuple[Piece, int]:
+    def read(self, text: str, pos: int, *, at_end: bool) -> tuple[PieceKind, int]:
         """Read the piece at `pos`, which is one line at most, and return its kind and its end.
 
         A `bracket` in prose or code is left unread, for the caller to judge. So is an `undecided`
@@ -148,7 +148,7 @@ class Splitter:
         if end == pos and text[pos] in "[{":
             return "bracket", pos
         if end == pos and text[pos] in "`~":
-            piece, length = self._read_code_mark(text[pos : pos + LOOKAHEAD], at_end)
+            piece, length = self._read_backticks(text[pos : pos + LOOKAHEAD], at_end)
             return piece, pos + length
         end = max(end, pos + 1)
         self.pass_over(text[pos:end])
@@ -191,7 +191,7 @@ class Splitter:
             return None
         return _SENTENCE_GOES_ON.match(text, end) is not None
 
-    def _follow_marker(self, spelling: str) -> Piece | None:
+    def _follow_marker(self, spelling: str) -> PieceKind | None:
         """Act on a marker, or return `None` if it means nothing here."""
         if spelling in _ENDS_REASONING:
             return "unopened"
@@ -206,7 +206,7 @@ class Splitter:
 
     def _read_to_closing(
         self, marker: Marker, text: str, pos: int, at_end: bool
-    ) -> tuple[Piece, int]:
+    ) -> tuple[PieceKind, int]:
         end = _scan_to_marker(text, pos).end()
         if end > pos:
             return marker.span, end
@@ -218,7 +218,7 @@ class Splitter:
         self.marker = None
         return "text", found[1]
 
-    def _read_code_mark(self, window: str, at_end: bool) -> tuple[Piece, int]:
+    def _read_backticks(self, window: str, at_end: bool) -> tuple[PieceKind, int]:
         """Read the backticks or tildes that the window begins with."""
         run = window[: len(window) - len(window.lstrip(window[0]))]
         rest, is_fence = window[len(run) :], len(run) >= _SHORTEST_FENCE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from stream_struct.parsing.pointers import Place, keys_to, member, pointer_keys
+from stream_struct.parsing.pointers import Location, keys_to, member, pointer_keys
 from stream_struct.parsing.policies import NOTHING
 
 State = Literal["waiting", "arriving", "final", "absent"]
@@ -17,26 +17,26 @@ class States(NamedTuple):
     """How many open containers the frame holds."""
     hidden: tuple[Any, ...] = ()
     """Copies of the open containers inside those."""
-    place: Place = None
+    location: Location = None
     """That of the innermost open value, if there is one."""
 
     def state(self, pointer: str) -> State:
         """Return the state of the value at a JSON Pointer."""
         containers = [self.frame] if self.shown else []
-        for key in keys_to(self.place)[: max(self.shown - 1, 0)]:
+        for key in keys_to(self.location)[: max(self.shown - 1, 0)]:
             containers.append(containers[-1][key])
-        return state_at(pointer, self.place, [*containers, *self.hidden], self.frame)
+        return state_at(pointer, self.location, [*containers, *self.hidden], self.frame)
 
 
-def state_at(pointer: str, place: Place, containers: Sequence[Any], document: Any) -> State:
-    """Follow a pointer through the open `containers` towards `place`, then through what is final.
+def state_at(pointer: str, location: Location, containers: Sequence[Any], document: Any) -> State:
+    """Follow a pointer through the open `containers` to `location`, then through what is final.
 
-    When nothing is open, `place` is `None` and `document` is the finished value or `NOTHING`.
+    When nothing is open, `location` is `None` and `document` is the finished value or `NOTHING`.
     """
     steps = pointer_keys(pointer)
     value, depth = document, 0
-    if place is not None:
-        for step, key in zip(steps, keys_to(place), strict=False):
+    if location is not None:
+        for step, key in zip(steps, keys_to(location), strict=False):
             if step != str(key):
                 break
             depth += 1

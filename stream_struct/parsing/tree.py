@@ -9,7 +9,7 @@ from typing import Any, Final, Literal
 from stream_struct.parsing.changes import Change, change_at
 from stream_struct.parsing.grammar import MAX_DEPTH
 from stream_struct.parsing.long_string import LongString
-from stream_struct.parsing.pointers import Place, pointer_to
+from stream_struct.parsing.pointers import Location, pointer_to
 from stream_struct.parsing.policies import NOTHING, SHOWS, Policy, ScalarType, require_policy
 from stream_struct.parsing.states import State, States, state_at
 
@@ -30,9 +30,27 @@ class Tree:
 
     # Without slots, the machine has too many attributes for CPython's fast attribute access.
     __slots__ = (
-        "_array_depth", "_container", "_draft", "_floor", "_grows", "_key", "_logged", "_long",
-        "_outer", "_place", "_shown_depth", "_shows", "_states", "_tail", "changed", "changes",
-        "depth", "done", "open_type", "policy", "repeats",
+        "_array_depth",
+        "_container",
+        "_draft",
+        "_floor",
+        "_grows",
+        "_key",
+        "_location",
+        "_logged",
+        "_long",
+        "_outer",
+        "_shown_depth",
+        "_shows",
+        "_states",
+        "_tail",
+        "changed",
+        "changes",
+        "depth",
+        "done",
+        "open_type",
+        "policy",
+        "repeats",
     )  # fmt: skip
 
     def __init__(self, policy: Policy, *, multiple: bool, log_changes: bool) -> None:
@@ -50,7 +68,7 @@ class Tree:
         self.open_type: ScalarType | None = None  # of the scalar being read, shown or not
         self._container: Any = None  # the innermost level is kept out of the stack, for speed
         self._key: str | None = None
-        self._place: Place = None  # of the container
+        self._location: Location = None  # of the container
         self._outer: list[Level] = []
         self._array_depth = _EVERY_LEVEL  # of the outermost open array
         self._shown_depth = _EVERY_LEVEL  # the same, if the policy hides what is open inside it
@@ -118,12 +136,12 @@ class Tree:
 
     def path(self) -> str:
         """Return the JSON Pointer of the value being read."""
-        return pointer_to(self._value_place())
+        return pointer_to(self._value_location())
 
     def state(self, pointer: str) -> State:
         """Return the state of the value at a JSON Pointer."""
         document = self._draft if self.done else NOTHING
-        return state_at(pointer, self._open_place(), self._containers(), document)
+        return state_at(pointer, self._open_location(), self._containers(), document)
 
     def states(self, frame: Any = NOTHING) -> States:
         """Freeze the states, with the help of the current frame if the caller has it.
@@ -140,24 +158,24 @@ class Tree:
                 frame = NOTHING
             elif frame is NOTHING:
                 frame = self.frame()
-            self._states = States(frame, shown, hidden, self._open_place())
+            self._states = States(frame, shown, hidden, self._open_location())
         return self._states
 
     def _containers(self) -> list[Any]:
         return [*(container for container, _ in self._outer), self._container][1:]
 
-    def _value_place(self) -> Place:
+    def _value_location(self) -> Location:
         if self._key is not None:
-            return self._place, self._key
-        return (self._place, len(self._container)) if self.depth else ()
+            return self._location, self._key
+        return (self._location, len(self._container)) if self.depth else ()
 
-    def _open_place(self) -> Place:
-        return self._place if self.open_type is None else self._value_place()
+    def _open_location(self) -> Location:
+        return self._location if self.open_type is None else self._value_location()
 
     def _log(self, kind: Literal["opened", "appended", "completed"], end: int, value: Any) -> None:
         assert self.changes is not None
         self._logged = end
-        self.changes.append(change_at(kind, self._value_place(), end, value))
+        self.changes.append(change_at(kind, self._value_location(), end, value))
 
     # Strings and keys
 
@@ -218,7 +236,7 @@ class Tree:
     def _open_container(self, container: dict[str, Any] | list[Any], end: int) -> None:
         if self.changes is not None:
             self._log("opened", end, container.copy())
-        self._place, self._states = self._value_place(), None
+        self._location, self._states = self._value_location(), None
         self._outer.append((self._container, self._key))
         self._container, self._key = container, "" if isinstance(container, dict) else None
         self.depth += 1
@@ -234,7 +252,7 @@ class Tree:
             self._array_depth = self._shown_depth = _EVERY_LEVEL
         self._container, self._key = self._outer.pop()
         self.depth -= 1
-        self._place = self._place[0] if self.depth else None
+        self._location = self._location[0] if self.depth else None
         if self.depth == self._shown_depth:
             self.changed = True
         self._store(value, end)

@@ -40,28 +40,28 @@ class Patches(Frames):
         super().__init__(rules, min_interval, self._patch)
         self._append = append
         self._root: list[Any] = []
-        self._places = [_OpenContainer(self._root, 0, None)]
-        self._leaf: Any = NOTHING  # the unfinished scalar that was shown in the innermost place
+        self._parents = [_OpenContainer(self._root, 0, None)]
+        self._leaf: Any = NOTHING  # the unfinished scalar that was shown in the innermost parent
 
     def _patch(self, document: Machine) -> list[Operation]:
         changes = document.take_changes()
         runs = [change.value for change in takewhile(lambda c: c.kind == "appended", changes)]
         if isinstance(self._leaf, str) and len(runs) == len(changes):  # most deltas
-            place, text = self._places[-1], "".join(runs)
+            parent, text = self._parents[-1], "".join(runs)
             return self._grow(
-                place.path_of(place.slot), text, None if self._append else document.leaf()
+                parent.path_of(parent.slot), text, None if self._append else document.leaf()
             )
         if document.done:
             self._root[:] = [document.leaf()]
         finished, still_open = self._finished_slots(changes)
         operations = list(self._finish(finished, "".join(runs)))
         was_shown = self._leaf is not NOTHING and not finished[still_open - 1]
-        del self._places[still_open:]
+        del self._parents[still_open:]
         return operations + self._open(document, was_shown=was_shown)
 
     def _finished_slots(self, changes: list[Change]) -> tuple[list[list[_Slot]], int]:
-        """Return the slots filled in each place, in order, and how many places are still open."""
-        finished: list[list[_Slot]] = [[] for _ in self._places]
+        """Return the slots filled in each parent, in order, and how many parents are still open."""
+        finished: list[list[_Slot]] = [[] for _ in self._parents]
         still_open = len(finished)
         for change in changes:
             if change.kind == "completed" and len(keys := keys_of(change)) < still_open:
@@ -70,13 +70,13 @@ class Patches(Frames):
         return finished, still_open
 
     def _finish(self, finished: list[list[_Slot]], text: str) -> Iterator[Operation]:
-        """Bring the places up to date from the inside out. The first slot may have been shown."""
-        for place, slots in zip(reversed(self._places), reversed(finished), strict=True):
+        """Bring the parents up to date from the inside out. The first slot may have been shown."""
+        for parent, slots in zip(reversed(self._parents), reversed(finished), strict=True):
             if not slots:
                 continue
-            is_innermost = place is self._places[-1]
+            is_innermost = parent is self._parents[-1]
             if is_innermost and self._leaf is not NOTHING and slots[0] not in slots[1:]:
-                path, value = place.path_of(slots[0]), place.container[slots[0]]
+                path, value = parent.path_of(slots[0]), parent.container[slots[0]]
                 if isinstance(self._leaf, str):
                     yield from self._grow(path, text, value)
                 elif repr(value) != repr(self._leaf):  # `==` takes 1, 1.0 and true for the same
@@ -84,22 +84,22 @@ class Patches(Frames):
             was_shown = not is_innermost or self._leaf is not NOTHING
             # `add` also overwrites the value of a repeated key.
             for slot in dict.fromkeys(slots[1:] if was_shown else slots):
-                yield {"op": "add", "path": place.path_of(slot), "value": place.container[slot]}
+                yield {"op": "add", "path": parent.path_of(slot), "value": parent.container[slot]}
 
     def _open(self, document: Machine, *, was_shown: bool) -> list[Operation]:
-        """Show what is unfinished inside the last place that is still open, and note the places."""
-        places, depth = self._places, len(self._places) - 1
+        """Show what is unfinished inside the innermost open parent, and note the parents."""
+        parents, depth = self._parents, len(self._parents) - 1
         levels: list[Level] = [(self._root, None), *document.levels()][depth:]
-        path = places.pop().path
+        path = parents.pop().path
         for container, key in levels:
-            places.append(
-                place := _OpenContainer(container, len(container) if key is None else key, path)
+            parents.append(
+                parent := _OpenContainer(container, len(container) if key is None else key, path)
             )
-            path = place.path_of(place.slot)
+            path = parent.path_of(parent.slot)
         value = self._leaf = NOTHING if document.done else document.leaf()
         for container, key in reversed(levels[1:]):
             value = _with(container, key, value)
-        container, slot, _ = outer = places[depth]
+        container, slot, _ = outer = parents[depth]
         if value is NOTHING:
             if not was_shown:
                 return []

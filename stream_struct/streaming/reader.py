@@ -177,7 +177,7 @@ class Reader:
         has_call = self._has_call()
         for channel in self._channels.values():
             if has_call and isinstance(channel.document, Document):
-                channel.document.excuse()
+                channel.document.note_tool_call()
             was_done = channel.document.done
             channel.close(whole=whole)
             if channel.document.done and not was_done:

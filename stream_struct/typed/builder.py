@@ -4,8 +4,8 @@ from typing import Any
 
 from stream_struct.parsing.machine import Machine
 from stream_struct.parsing.policies import NOTHING
-from stream_struct.typed.drafts import Place, Tip
-from stream_struct.typed.shapes import shape_of
+from stream_struct.typed.converters import converter_for
+from stream_struct.typed.drafts import MemberBuilder, Tip
 from stream_struct.typed.validation import adapter_for, validate
 
 
@@ -15,8 +15,8 @@ class TypedBuilder:
     def __init__(self, schema: Any) -> None:
         self._schema = schema
         self._adapter = adapter_for(schema)
-        self._shape = shape_of(schema, {})
-        self._place = Place()
+        self._converter = converter_for(schema, {})
+        self._member = MemberBuilder()
         self._shown: Any = NOTHING
         self._done = False
         self._is_guess = False  # whether that came from a leading bracket that may be prose
@@ -27,10 +27,12 @@ class TypedBuilder:
             return NOTHING
         if document.done:
             self._done = True
-            frame = self._place.finished(self._shape, document.leaf())
+            frame = self._member.finished(self._converter, document.leaf())
         else:
             shown = document.guesser or document
-            frame = self._place.open(self._shape, shown.levels(), Tip(shown.leaf(), shown.repeats))
+            frame = self._member.open(
+                self._converter, shown.levels(), Tip(shown.leaf(), shown.repeats)
+            )
         was_guess, self._is_guess = self._is_guess, document.guesser is not None
         if frame is None or frame is self._shown:
             return NOTHING

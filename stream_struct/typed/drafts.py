@@ -36,7 +36,7 @@ class Draft(ABC):
         """Return the typed value. `levels` starts at this container, or is empty once it closed."""
 
 
-class Shape:
+class Converter:
     """What a type shows of a JSON value. This one shows nothing before the validated frame."""
 
     def scalar(self, value: Any, *, finished: bool) -> Any:  # noqa: ARG002
@@ -56,47 +56,51 @@ class Shape:
         return False
 
 
-class Place:
-    """Where a container's members arrive, one after another. It remembers the open one."""
+class MemberBuilder:
+    """Builds a container's members, one after another. It remembers the open one."""
 
     def __init__(self) -> None:
-        self._shape: Shape | None = None
+        self._converter: Converter | None = None
         self._source: Any = NOTHING
         self._draft: Draft | None = None
         self._built: Any = NOTHING
 
-    def open(self, shape: Shape, levels: list[Level], tip: Tip) -> Any:
+    def open(self, converter: Converter, levels: list[Level], tip: Tip) -> Any:
         """Return what is shown of the open member, or `NOTHING`."""
         if levels:
-            return self._container(shape, levels[0][0], levels, tip)
-        return NOTHING if tip.leaf is NOTHING else self._scalar(shape, tip.leaf, finished=False)
+            return self._container(converter, levels[0][0], levels, tip)
+        return NOTHING if tip.leaf is NOTHING else self._scalar(converter, tip.leaf, finished=False)
 
-    def finished(self, shape: Shape, value: Any) -> Any:
+    def finished(self, converter: Converter, value: Any) -> Any:
         """Return a finished member, with `None` in place of one that is withheld."""
         if value is None:
             return None
         if isinstance(value, dict | list):
-            built = self._container(shape, value, [], _CLOSED)
+            built = self._container(converter, value, [], _CLOSED)
         else:
-            built = self._scalar(shape, value, finished=True)
-        self._shape = None  # the next member may begin as this one ended, and go on
+            built = self._scalar(converter, value, finished=True)
+        self._converter = None  # the next member may begin as this one ended, and go on
         return None if built is NOTHING else built
 
     def is_inside(self, levels: list[Level]) -> bool:
         """Whether the same member is still open, so that no other can have finished."""
         return bool(levels) and levels[0][0] is self._source
 
-    def _container(self, shape: Shape, source: Any, levels: list[Level], tip: Tip) -> Any:
-        if self._draft is None or source is not self._source or shape is not self._shape:
-            self._shape, self._source = shape, source
-            self._draft = shape.draft(source, finished=not levels)
+    def _container(self, converter: Converter, source: Any, levels: list[Level], tip: Tip) -> Any:
+        if self._draft is None or source is not self._source or converter is not self._converter:
+            self._converter, self._source = converter, source
+            self._draft = converter.draft(source, finished=not levels)
         return NOTHING if self._draft is None else self._draft.show(levels, tip)
 
-    def _scalar(self, shape: Shape, value: Any, *, finished: bool) -> Any:
-        same = shape is self._shape and type(value) is type(self._source) and value == self._source
+    def _scalar(self, converter: Converter, value: Any, *, finished: bool) -> Any:
+        same = (
+            converter is self._converter
+            and type(value) is type(self._source)
+            and value == self._source
+        )
         if not same or self._built is NOTHING:
-            self._shape, self._source = shape, value
-            self._built = shape.scalar(value, finished=finished)
+            self._converter, self._source = converter, value
+            self._built = converter.scalar(value, finished=finished)
         return self._built
 
 
@@ -106,13 +110,13 @@ class ArrayDraft(Draft):
     def __init__(
         self,
         source: list[Any],
-        shape_at: Callable[[int], Shape],
+        converter_at: Callable[[int], Converter],
         make: Callable[[list[Any]], Any],
     ) -> None:
         self._source = source
-        self._shape_at = shape_at
+        self._converter_at = converter_at
         self._make = make
-        self._place = Place()
+        self._member = MemberBuilder()
         self._finished: list[Any] = []
         self._size = -1
         self._last: Any = NOTHING
@@ -122,8 +126,8 @@ class ArrayDraft(Draft):
         """Return the finished elements and the open one."""
         items = self._finished
         for index in range(len(items), len(self._source)):
-            items.append(self._place.finished(self._shape_at(index), self._source[index]))
-        opened = self._place.open(self._shape_at(len(items)), levels[1:], tip)
+            items.append(self._member.finished(self._converter_at(index), self._source[index]))
+        opened = self._member.open(self._converter_at(len(items)), levels[1:], tip)
         tail = [] if opened is NOTHING else [opened]
         size, last = len(items) + len(tail), (tail or items or [NOTHING])[-1]
         if size != self._size or last is not self._last:
@@ -135,9 +139,11 @@ class ArrayDraft(Draft):
 class SetDraft(Draft):
     """Shows finished elements only, since one that grew would leave the set and enter anew."""
 
-    def __init__(self, source: list[Any], shape: Shape, make: Callable[[set[Any]], Any]) -> None:
+    def __init__(
+        self, source: list[Any], converter: Converter, make: Callable[[set[Any]], Any]
+    ) -> None:
         self._source = source
-        self._shape = shape
+        self._converter = converter
         self._make = make
         self._count = 0
         self._members: set[Any] = set()
@@ -146,7 +152,7 @@ class SetDraft(Draft):
     def show(self, levels: list[Level], tip: Tip) -> Any:  # noqa: ARG002
         """Return the finished elements."""
         for value in self._source[self._count :]:
-            if (member := Place().finished(self._shape, value)) is not None:
+            if (member := MemberBuilder().finished(self._converter, value)) is not None:
                 with suppress(TypeError):  # validation will report what cannot be hashed
                     self._members.add(member)
         self._count = len(self._source)
@@ -163,7 +169,7 @@ class Route:
     """
 
     slot: Any
-    shape: Shape
+    converter: Converter
     inner: Path = ()
     preferred: tuple[Path, ...] = ()
 
@@ -181,7 +187,7 @@ class ObjectDraft(Draft):
         self._source = source
         self._routes = routes
         self._make = make
-        self._place = Place()
+        self._member = MemberBuilder()
         self._seen: dict[str, Any] = {}
         self._repeats = 0
         self._finished: dict[Any, Any] = dict.fromkeys(blank)
@@ -192,7 +198,7 @@ class ObjectDraft(Draft):
     def show(self, levels: list[Level], tip: Tip) -> Any:
         """Return the finished members and the open one."""
         inner = levels[1:]
-        touched = [] if self._place.is_inside(inner) else self._catch_up(tip.repeats)
+        touched = [] if self._member.is_inside(inner) else self._catch_up(tip.repeats)
         opened = self._open(levels[0][1], inner, tip) if inner or tip.leaf is not NOTHING else {}
         for slot in (*self._opened, *touched, *opened):
             value = opened[slot] if slot in opened else self._finished.get(slot, NOTHING)
@@ -220,14 +226,14 @@ class ObjectDraft(Draft):
             for route in self._routes(key):
                 value = dig(source[key], route.inner)
                 if value is not NOTHING and not self._is_overruled(route):
-                    self._finished[route.slot] = self._place.finished(route.shape, value)
+                    self._finished[route.slot] = self._member.finished(route.converter, value)
                     slots.append(route.slot)
         return slots
 
     def _open(self, key: Any, levels: list[Level], tip: Tip) -> dict[Any, Any]:
         for route in self._routes(key):
             if not route.inner and not self._is_overruled(route):
-                value = self._place.open(route.shape, levels, tip)
+                value = self._member.open(route.converter, levels, tip)
                 return {} if value is NOTHING else {route.slot: value}
         return {}
 

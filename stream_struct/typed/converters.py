@@ -1,6 +1,6 @@
 """What each kind of type shows of a JSON value before it is validated.
 
-A shape makes the shapes of its members on first use, which is what lets a type be recursive.
+A converter makes the converters of its members on first use, so a type can be recursive.
 """
 
 import dataclasses
@@ -19,18 +19,18 @@ from stream_struct.parsing.policies import NOTHING
 from stream_struct.typed import records
 from stream_struct.typed.drafts import (
     ArrayDraft,
+    Converter,
     Draft,
     ObjectDraft,
     Route,
     SetDraft,
-    Shape,
     WrappedDraft,
     holds_any,
 )
 from stream_struct.typed.hints import alternatives, field_hints, origin_of
 
 _JSON_SCALARS: Final = (str, int, float, bool)
-_WITHHELD: Final = Shape()
+_WITHHELD: Final = Converter()
 
 
 def _itself(members: Any) -> Any:
@@ -58,13 +58,13 @@ _MAPPINGS: Final[dict[Any, Callable[[dict[Any, Any]], Any]]] = {
 }
 
 
-def shape_of(annotation: Any, config: ConfigDict) -> Shape:
-    """Return the shape of an annotation, in a class with the given settings."""
+def converter_for(annotation: Any, config: ConfigDict) -> Converter:
+    """Return the converter of an annotation, in a class with the given settings."""
     types = list(alternatives(annotation))
-    shapes = [_compound_shape(member, config) for member in types if not _is_scalar(member)]
+    converters = [_compound_converter(member, config) for member in types if not _is_scalar(member)]
     if scalars := [member for member in types if _is_scalar(member)]:
-        shapes.append(_Scalar(scalars, config))
-    return shapes[0] if len(shapes) == 1 else _Union(shapes)
+        converters.append(_Scalar(scalars, config))
+    return converters[0] if len(converters) == 1 else _Union(converters)
 
 
 def _is_scalar(annotation: Any) -> bool:
@@ -76,7 +76,7 @@ def _is_scalar(annotation: Any) -> bool:
     return not (issubclass(cls, abc.Iterable) or records.is_record(cls))
 
 
-def _compound_shape(annotation: Any, config: ConfigDict) -> Shape:
+def _compound_converter(annotation: Any, config: ConfigDict) -> Converter:
     cls = origin_of(annotation)
     if cls in (Any, object):
         return _ANY
@@ -91,7 +91,7 @@ def _compound_shape(annotation: Any, config: ConfigDict) -> Shape:
     return _Root(cls) if issubclass(cls, RootModel) else _Record(annotation, config)
 
 
-class _Scalar(Shape):
+class _Scalar(Converter):
     """The scalar types of an annotation, without its constraints and validators."""
 
     def __init__(self, types: list[Any], config: ConfigDict) -> None:
@@ -121,7 +121,7 @@ class _Scalar(Shape):
         return not isinstance(value, dict | list)
 
 
-class _Any(Shape):
+class _Any(Converter):
     """Plain JSON."""
 
     def scalar(self, value: Any, *, finished: bool) -> Any:  # noqa: ARG002
@@ -136,7 +136,7 @@ class _Any(Shape):
 _ANY: Final = _Any()
 
 
-class _Array(Shape):
+class _Array(Converter):
     """A list, tuple or set."""
 
     def __init__(self, annotation: Any, config: ConfigDict) -> None:
@@ -146,8 +146,8 @@ class _Array(Shape):
         self._fixed = self._cls is tuple and ... not in self._arguments
 
     @cached_property
-    def _items(self) -> list[Shape]:
-        return [shape_of(item, self._config) for item in self._arguments if item is not ...]
+    def _items(self) -> list[Converter]:
+        return [converter_for(item, self._config) for item in self._arguments if item is not ...]
 
     def draft(self, source: Any, *, finished: bool) -> Draft | None:  # noqa: ARG002
         if not self.admits(source):
@@ -155,12 +155,12 @@ class _Array(Shape):
         if self._cls in _SETS:
             return SetDraft(source, self._items[0], _SETS[self._cls])
         make = self._padded if self._fixed else _SEQUENCES[self._cls]
-        return ArrayDraft(source, self._shape_at, make)
+        return ArrayDraft(source, self._converter_at, make)
 
     def admits(self, value: Any) -> bool:
         return isinstance(value, list)
 
-    def _shape_at(self, index: int) -> Shape:
+    def _converter_at(self, index: int) -> Converter:
         if not self._fixed:
             return self._items[0]
         return self._items[index] if index < len(self._items) else _WITHHELD
@@ -170,7 +170,7 @@ class _Array(Shape):
         return (*items, *[None] * size)[:size]
 
 
-class _NamedTuple(Shape):
+class _NamedTuple(Converter):
     """A `NamedTuple`, which an array fills in order and an object by name."""
 
     def __init__(self, annotation: Any, config: ConfigDict) -> None:
@@ -182,7 +182,7 @@ class _NamedTuple(Shape):
     @cached_property
     def _routes(self) -> dict[str, list[Route]]:
         hints = self._hints.items()
-        return {name: [Route(name, shape_of(hint, self._config))] for name, hint in hints}
+        return {name: [Route(name, converter_for(hint, self._config))] for name, hint in hints}
 
     def draft(self, source: Any, *, finished: bool) -> Draft | None:
         if isinstance(source, dict):
@@ -196,7 +196,7 @@ class _NamedTuple(Shape):
         return isinstance(value, dict | list)
 
 
-class _Mapping(Shape):
+class _Mapping(Converter):
     """A dict. A member whose key does not fit is left out."""
 
     def __init__(self, annotation: Any, config: ConfigDict) -> None:
@@ -205,8 +205,8 @@ class _Mapping(Shape):
         self._config = config
 
     @cached_property
-    def _shapes(self) -> list[Shape]:
-        return [shape_of(argument, self._config) for argument in self._arguments]
+    def _converters(self) -> list[Converter]:
+        return [converter_for(argument, self._config) for argument in self._arguments]
 
     def draft(self, source: Any, *, finished: bool) -> Draft | None:  # noqa: ARG002
         return ObjectDraft(source, self._routes, self._make) if self.admits(source) else None
@@ -215,12 +215,12 @@ class _Mapping(Shape):
         return isinstance(value, dict)
 
     def _routes(self, key: str) -> list[Route]:
-        keys, values = self._shapes
+        keys, values = self._converters
         slot = keys.scalar(key, finished=True)
         return [] if slot is NOTHING else [Route(slot, values)]
 
 
-class _Record(Shape):
+class _Record(Converter):
     """A Pydantic model, a dataclass or a TypedDict."""
 
     def __init__(self, annotation: Any, outer: ConfigDict) -> None:
@@ -242,9 +242,9 @@ class _Record(Shape):
     def _by_key(self) -> dict[Any, list[Route]]:
         routes: dict[Any, list[Route]] = {}
         for name, field in self._fields.items():
-            shape = shape_of(field.annotation, self._config)
+            converter = converter_for(field.annotation, self._config)
             for rank, path in enumerate(field.paths):
-                route = Route(name, shape, path[1:], field.paths[:rank])
+                route = Route(name, converter, path[1:], field.paths[:rank])
                 routes.setdefault(path[0], []).append(route)
         return routes
 
@@ -273,22 +273,22 @@ class _Record(Shape):
 
 def _contradicts(route: Route, value: Any) -> bool:
     """Whether a key fills a `Literal` field with a value that is none of its own."""
-    shape = route.shape
-    if route.inner or not (isinstance(shape, _Scalar) and shape.is_tag):
+    converter = route.converter
+    if route.inner or not (isinstance(converter, _Scalar) and converter.is_tag):
         return False
-    return shape.scalar(value, finished=True) is NOTHING
+    return converter.scalar(value, finished=True) is NOTHING
 
 
-class _Root(Shape):
+class _Root(Converter):
     """A `RootModel`, which shows what its root shows."""
 
     def __init__(self, cls: type[RootModel[Any]]) -> None:
         self._cls = cls
 
     @cached_property
-    def _root(self) -> Shape:
+    def _root(self) -> Converter:
         (field,) = records.fields_of(self._cls, self._cls.model_config)
-        return shape_of(field.annotation, self._cls.model_config)
+        return converter_for(field.annotation, self._cls.model_config)
 
     def scalar(self, value: Any, *, finished: bool) -> Any:
         root = self._root.scalar(value, finished=finished)
@@ -308,10 +308,10 @@ class _Root(Shape):
         return records.new_model(self._cls, {"root": root})
 
 
-class _Union(Shape):
+class _Union(Converter):
     """Shows a value once every member but one is ruled out, since a guess could be taken back."""
 
-    def __init__(self, members: list[Shape]) -> None:
+    def __init__(self, members: list[Converter]) -> None:
         self._members = members
 
     def scalar(self, value: Any, *, finished: bool) -> Any:
@@ -323,7 +323,7 @@ class _Union(Shape):
     def admits(self, value: Any) -> bool:
         return any(member.admits(value) for member in self._members)
 
-    def _only(self, value: Any, *, finished: bool) -> Shape:
+    def _only(self, value: Any, *, finished: bool) -> Converter:
         members = [member for member in self._members if member.admits(value)]
         if finished and len(members) > 1:
             members = [member for member in members if not member.misses_keys(value)]
