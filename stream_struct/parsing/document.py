@@ -100,7 +100,10 @@ class Document(Mender):
     def twin(self, policy: Policy) -> "Document":
         """Return a new machine, which logs its changes, for this one's text from `start` on."""
         twin = Document(policy, lenient=self.lenient, multiple=bool(self._floor), log_changes=True)
-        twin._step = Document._before_document
+        # A fault with no document, such as call markup, has a start but nothing to show.
+        is_only_fault = isinstance(self.error, InvalidJSONError) and self.error.offset == self.start
+        shows_nothing = is_only_fault and not self.has_value
+        twin._step = Document._stopped if shows_nothing else Document._before_document
         return twin
 
     def note_tool_call(self) -> None:

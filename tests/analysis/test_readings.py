@@ -72,6 +72,18 @@ def test_every_odd_stream_ends_with_the_readers_own_value(reading):
             assert shown == (document.frame() if document.has_value else NOTHING), name
 
 
+@pytest.mark.parametrize("multiple", [False, True])
+@pytest.mark.parametrize(
+    "text", ["<parameter=a>[1]</parameter>", 'So "n": 1, "to": {"a": 1}', '"id":0}\n{"id":1}']
+)
+def test_a_fault_with_no_document_shows_what_the_reader_shows(text, multiple):
+    timeline = build_timeline(recording_of(cut(text, 3)), multiple=multiple)
+    PatchWriter(timeline).take()
+    channel = timeline.channel()
+    document, shown = channel.reader.document, channel.ways["stable"].frame(channel.length)
+    assert shown == (document.frame() if document.has_value else NOTHING)
+
+
 @pytest.mark.parametrize(
     ("text", "reading", "suggested"),
     [
