@@ -149,7 +149,7 @@ class Reader:
         The result must be iterated, because a chunk of several events is read as that happens.
         """
         # This is the only choice between the two paths. Nearly every chunk is one event with one
-        # delta, and the fast path spares it the generators that any other needs.
+        # delta, and the fast path spares it the generators and calls that any other needs.
         decoded = self._decoder.feed_sole(item)
         if decoded is None:
             return self._read_events(self._decoder.feed(item), listener)
@@ -157,7 +157,12 @@ class Reader:
         if len(deltas) != 1 or self._transcript.failed or self._transcript.withdrawn:
             return self._read_events([decoded], listener)
         delta = deltas[0]
-        return listener.on_delta(self._add(delta), delta.text, event, True)
+        channel = self._channels.get((delta.kind, delta.choice, delta.call))
+        if channel is None or channel.kind == "tool":
+            channel = self._add(delta)
+        else:
+            channel.add(delta.text)
+        return listener.on_delta(channel, delta.text, event, True)
 
     def flush(self, listener: Listener = NOBODY) -> Iterator[Any]:
         """Read what the end of the input settles, such as a last event with no closing mark."""
