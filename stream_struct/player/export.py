@@ -39,7 +39,9 @@ def page_contents(
     held, lessons, opening = _Streams(), [], None
     if tour is not None:
         for number, lesson in enumerate(tour.lessons, 1):
-            index = held.add(lesson.playable, lesson.source["recording"], lesson.settings)
+            index = held.add(
+                lesson.playable, lesson.source.get("recording", lesson.title), lesson.settings
+            )
             lessons.append({"card": tour.card(number), "stream": index, "cue": _cue(lesson.cue)})
     if playable is not None:
         name = (playable.link or {}).get("recording") or playable.recording.title

@@ -32,7 +32,7 @@ A lesson sets up its own view, so only what suits the room or the frame enters o
 a lesson itself sets is not the viewer's choice, and never carries over.
 """
 
-BUNDLED_TOURS: Final = ("tour",)
+BUNDLED_TOURS: Final = ("tour", "course")
 """The names that a link's `tour` may have."""
 
 

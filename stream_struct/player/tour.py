@@ -1,28 +1,56 @@
-"""A tour: lessons that each stop a stream at one moment, and say something about it."""
+"""A tour: lessons that each stop a stream at one moment, and say or ask something about it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from stream_struct.player.moments import Moment, cue_at
 from stream_struct.player.scene import Cue, Playable
 
+Markup = list[str | dict[str, Any]]
+"""Texts, and elements with a `tag` and `children`. `markup.py` makes these of Markdown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """It is asked at the position `at`. Once answered, the stream plays on to any `answer_at`."""
+
+    ask: Markup
+    choices: tuple[str, ...]
+    answer: str
+    explain: Markup
+    at: int
+    answer_at: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    """A parser to write in Python. With no `documents`, it is checked on the bundled hard ones."""
+
+    starter: str
+    documents: tuple[str, ...]
+    promises: tuple[str, ...]
+    hints: tuple[Markup, ...]
+    solution: str
+
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """In `text`, backticks mark code. `code` is shown, never run.
+    """`code` is an example, which runs only in the browser of a viewer who asks for that.
 
-    `source` holds the keys that open its stream, as the file has them. `cue` is where `at` and
-    `settings` lead in `playable`.
+    `source` holds the keys that open its stream, as the file has them. A lesson of words alone has
+    none, and its `playable` is empty. `cue` is where `at` and `settings` lead in `playable`.
     """
 
     title: str
-    text: str
+    text: Markup
     code: str
     source: dict[str, Any]
     at: Moment | None
     settings: dict[str, Any]
     playable: Playable
     cue: Cue
+    question: Question | None = None
+    exercise: Exercise | None = None
 
     def cue_for(self, at: Moment | None, settings: dict[str, Any]) -> Cue:
         """Return its cue, in which a link's moment and settings have the last word."""
@@ -47,7 +75,16 @@ class Tour:
         return replace(self, lessons=tuple(lessons))
 
     def card(self, number: int) -> dict[str, Any]:
-        """Return a lesson's words, as a scene holds them."""
+        """Return what a lesson says and asks, as a scene holds it."""
         lesson = self.lessons[number - 1]
-        words = {"title": lesson.title, "text": lesson.text, "code": lesson.code}
-        return {"number": number, "count": len(self.lessons)} | words
+        return {
+            "tour": self.title,
+            "number": number,
+            "count": len(self.lessons),
+            "title": lesson.title,
+            "text": lesson.text,
+            "code": lesson.code,
+            "hasStream": bool(lesson.source),
+            "question": lesson.question and asdict(lesson.question),
+            "exercise": lesson.exercise and asdict(lesson.exercise),
+        }

@@ -1,44 +1,52 @@
-"""Tours as TOML files. docs/teaching.md specifies the format, and `tour.toml` is the example."""
+"""Tours as TOML files. docs/teaching.md specifies the format, and `course.toml` is an example."""
 
 import json
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from textwrap import dedent
 from threading import Lock
 from typing import Any, Final
 
 from stream_struct.analysis.foreign import OtherParser
-from stream_struct.controls import IN_LESSON, reword
-from stream_struct.errors import SourceError, StreamStructError
+from stream_struct.errors import SourceError
 from stream_struct.files.bundled import bundled_names
 from stream_struct.files.disk import read_bytes
 from stream_struct.files.importers.text import decode_text
+from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import read_schema
 from stream_struct.player.cues import check_keys, measure, read_settings
-from stream_struct.player.links import CARRIED_OVER, READING
-from stream_struct.player.moments import cue_at, name_moment
+from stream_struct.player.links import BUNDLED_TOURS, CARRIED_OVER, READING
+from stream_struct.player.markup import read_markup
+from stream_struct.player.moments import cue_at, name_moment, parse_moment
 from stream_struct.player.scene import Cue, Playable
-from stream_struct.player.tour import Lesson, Tour
+from stream_struct.player.tour import Exercise, Lesson, Tour
+from stream_struct.player.tour_tasks import (
+    EXERCISE_KEYS,
+    QUESTION_KEYS,
+    read_exercise,
+    read_question,
+)
+from stream_struct.player.tour_values import code_of, require, typed, within
 
 BUNDLED: Final = "tour"
 
 _WORDS: Final[dict[str, type]] = {"title": str, "text": str, "code": str}
 _SOURCE: Final[dict[str, type]] = {
     "recording": str,
+    "deltas": list,
     "recording_title": str,
     "schema": str,
     "pointer": str,
     "stream": int,
     "plain": bool,
 }
-_REQUIRED: Final = ("title", "text", "recording")
+_OWN_KEYS: Final = (*_WORDS, *_SOURCE, *QUESTION_KEYS, "answer_at", "exercise")
+_NEED_A_RECORDING: Final = ("pointer", "stream", "plain")
 _BEGIN_EACH_LESSON: Final = "Begin each lesson with the line [[lesson]]."
-_TYPE_NAMES: Final = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 # These suit the room or the frame, so a copied lesson should not insist on them.
 _NOT_COPIED: Final = [name for name, where in CARRIED_OVER.items() if where == "everywhere"]
 
@@ -50,7 +58,9 @@ class TourFile:
     """
 
     def __init__(self, source: str = BUNDLED, parsers: Sequence[OtherParser] = ()) -> None:
-        self._path = Path(__file__).with_name("tour.toml") if source == BUNDLED else Path(source)
+        self._path = (
+            Path(__file__).with_name(f"{source}.toml") if source in BUNDLED_TOURS else Path(source)
+        )
         self._parsers = parsers
         self._tour: Tour | None = None
         self._stamps: dict[Path, object] = {}
@@ -67,55 +77,75 @@ class TourFile:
 
     def _read_tour(self) -> Tour:
         if not self._path.exists():
-            raise SourceError(f"There is no file {self._path}. The bundled tour is {BUNDLED!r}.")
+            bundled = " and ".join(map(repr, BUNDLED_TOURS))
+            raise SourceError(f"There is no file {self._path}. The bundled tours are {bundled}.")
         data = read_bytes(self._watched(self._path))
-        with _within(self._path.name):
+        with within(self._path.name):
             document = _parse(decode_text(data))
-            if stray := [key for key in (*_WORDS, *_SOURCE) if key in document and key != "title"]:
+            if stray := [key for key in _OWN_KEYS if key in document and key != "title"]:
                 raise SourceError(f"{stray[0]} stands outside any lesson. {_BEGIN_EACH_LESSON}")
             check_keys(document, ["title", "lesson"])
-            title = _typed(document, {"title": str}).get("title", self._path.stem)
+            title = typed(document, {"title": str}).get("title", self._path.stem)
             tables = document.get("lesson")
             if not (tables and isinstance(tables, list) and all(type(t) is dict for t in tables)):
                 raise SourceError(f"{_BEGIN_EACH_LESSON} A tour needs one.")
-        lessons = []
+        lessons = list[Lesson]()
         for number, table in enumerate(tables, 1):
             named = f" ({table['title']!s:.60})" if table.get("title") else ""
-            with _within(f"{self._path.name}, lesson {number}{named}"):
-                lessons.append(self._read_lesson(table))
+            with within(f"{self._path.name}, lesson {number}{named}"):
+                exercises = (one.exercise for one in reversed(lessons) if one.exercise)
+                lessons.append(self._read_lesson(table, next(exercises, None)))
         return Tour(title, tuple(lessons))
 
-    def _read_lesson(self, table: dict[str, Any]) -> Lesson:
-        at, settings = read_settings(table, self._parsers, also=[*_WORDS, *_SOURCE])
-        if missing := [key for key in _REQUIRED if key not in table]:
-            raise SourceError(f"{missing[0]} is missing. A lesson needs {', '.join(_REQUIRED)}.")
-        words, source = _typed(table, _WORDS), _typed(table, _SOURCE)
+    def _read_lesson(self, table: dict[str, Any], last_exercise: Exercise | None) -> Lesson:
+        if stray := [key for key in EXERCISE_KEYS if key in table]:
+            raise SourceError(f"{stray[0]} belongs under the line [lesson.exercise].")
+        at, settings = read_settings(table, self._parsers, also=_OWN_KEYS)
+        require(table, ("title", "text"), "A lesson")
+        words, source = typed(table, _WORDS), typed(table, _SOURCE)
+        _check_source(table, settings)
+        if at is None and "ask" in table:
+            at = "start"  # playing the stream would give the answer away
         key = json.dumps([source, [settings.get(name) or None for name in READING]])
         if key not in self._playables:
             self._playables[key] = measure(self._open(source), settings, self._parsers)
         playable = self._playables[key]
-        with _within("channel"):
+        with within("channel"):
             cue_at(playable.timeline, None, settings)
-        with _within("at"):
+        with within("at"):
             cue = cue_at(playable.timeline, at, settings)
-        text, code = " ".join(words["text"].split()), dedent(words.get("code", "")).strip("\n")
-        return Lesson(words["title"], text, code, source, at, settings, playable, cue)
+        question = read_question(table, cue.at or 0, _answer_at(table, playable, cue))
+        exercise = None
+        if typed(table, {"exercise": dict}):
+            with within("exercise"):
+                exercise = read_exercise(table["exercise"], last_exercise)
+        text, code = read_markup(words["text"]), code_of(words.get("code", ""))
+        return Lesson(
+            words["title"], text, code, source, at, settings, playable, cue, question, exercise
+        )
 
     def _open(self, source: Mapping[str, Any]) -> Recording:
+        if "recording" in source:
+            recording = self._open_recording(source)
+        else:
+            recording = from_deltas(source.get("deltas", ()), "The lesson's deltas")
+            recording = replace(recording, origin="synthetic")
+        recording = replace(recording, title=source.get("recording_title") or recording.title)
+        if "schema" not in source:
+            return recording
+        with within("schema"):
+            return replace(recording, schema=read_schema(self._beside(source["schema"])))
+
+    def _open_recording(self, source: Mapping[str, Any]) -> Recording:
         name = source["recording"]
-        with _within("recording"):
+        with within("recording"):
             recordings = open_recordings(
                 name if name in bundled_names() else self._beside(name),
                 pointer=source.get("pointer"),
                 plain=source.get("plain", False),
             )
-        with _within("stream"):
-            recording = choose_stream(recordings, source.get("stream"))
-        recording = replace(recording, title=source.get("recording_title") or recording.title)
-        if "schema" not in source:
-            return recording
-        with _within("schema"):
-            return replace(recording, schema=read_schema(self._beside(source["schema"])))
+        with within("stream"):
+            return choose_stream(recordings, source.get("stream"))
 
     def _beside(self, name: str) -> Path:
         return self._watched(self._path.parent / name)
@@ -165,13 +195,32 @@ def _parse(text: str) -> dict[str, Any]:
     return document
 
 
-def _typed(table: Mapping[str, Any], types: Mapping[str, type]) -> dict[str, Any]:
-    """Return those of the keys that are there."""
-    values = {key: table[key] for key in types if key in table}
-    for key, value in values.items():
-        if type(value) is not types[key]:
-            raise SourceError(f"{key} cannot be {value!r:.80}. Use {_TYPE_NAMES[types[key]]}.")
-    return values
+def _check_source(table: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
+    """Refuse a key that has no effect on this kind of lesson."""
+    if "recording" in table:
+        if "deltas" in table:
+            raise SourceError("A lesson has one stream. Use recording or deltas, not both.")
+    elif "deltas" in table:
+        if not any(table["deltas"]):
+            raise SourceError("deltas is empty. List the pieces of the text, or leave the key out.")
+        if unused := [key for key in _NEED_A_RECORDING if key in table]:
+            raise SourceError(f"{unused[0]} says how to open a recording, and deltas need none.")
+    else:
+        about_a_stream = {*_SOURCE, *settings, "at", "answer_at"} - set(_NOT_COPIED)
+        if unused := [key for key in table if key in about_a_stream]:
+            raise SourceError(f"recording is missing, and {unused[0]} needs it, or else deltas.")
+
+
+def _answer_at(table: Mapping[str, Any], playable: Playable, cue: Cue) -> int | None:
+    if "answer_at" not in table:
+        return None
+    require(table, ("ask", "choices", "answer"), "A question")
+    try:
+        moment = parse_moment(str(table["answer_at"]))
+    except ValueError as forms:
+        raise SourceError(f"answer_at cannot be {table['answer_at']!r:.80}. Use {forms}.") from None
+    with within("answer_at"):
+        return cue_at(playable.timeline, moment, cue.settings).at
 
 
 def _stamp(path: Path) -> object:
@@ -179,11 +228,3 @@ def _stamp(path: Path) -> object:
         status = path.stat()
         return status.st_mtime_ns, status.st_size
     return None
-
-
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except StreamStructError as error:
-        raise SourceError(f"{place}: {reword(str(error), IN_LESSON)}") from None

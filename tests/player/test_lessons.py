@@ -9,6 +9,7 @@ from pydantic_core import from_json
 import stream_struct as ss
 from stream_struct.analysis.scores import score
 from stream_struct.player.tour_file import TourFile
+from tests.player.lessons import words_of
 
 LESSONS = TourFile().read().lessons
 
@@ -35,7 +36,7 @@ def test_1_every_field_has_arrived_yet_json_loads_raises():
     with pytest.raises(json.JSONDecodeError):
         json.loads(moment.prefix)
     assert moment.shown("stable") == json.loads(moment.channel.document)
-    assert "150 characters have arrived, and so have all 8 fields" in moment.lesson.text
+    assert "150 characters have arrived, and so have all 8 fields" in words_of(moment.lesson.text)
     assert (moment.length, moment.channel.length, moment.channel.trace.fields) == (149, 150, 8)
 
 
@@ -66,7 +67,7 @@ def test_5_half_a_rocket_is_not_shown():
     moment = Moment(5)
     assert moment.prefix.endswith(r"\ud83d\ude")
     assert [moment.shown(later=n)["mood"] for n in range(3)] == [*["Lift-off "] * 2, "Lift-off 🚀"]
-    assert "Step forward twice" in moment.lesson.text
+    assert "Step forward twice" in words_of(moment.lesson.text)
 
 
 def test_6_each_extractor_gets_something_else():
@@ -106,7 +107,7 @@ def test_9_streaming_saves_next_to_nothing():
     first = next(look for look in channel.looks if ss.parse_partial_json(moment.prefix[:look]))
     saved = channel.times[-1] - channel.time_of(first)
     assert 0 < saved < 0.25
-    assert f"only {saved:.2f} s before" in moment.lesson.text
+    assert f"only {saved:.2f} s before" in words_of(moment.lesson.text)
 
 
 def test_10_five_habits_are_mended_in_plain_sight_and_strict_reading_fails():
@@ -132,7 +133,7 @@ def test_11_jiter_is_as_early_as_growing_but_takes_eight_values_back():
         42,
     ]
     assert "total" not in moment.shown("growing")
-    assert "takes back 8 values" in moment.lesson.text
+    assert "takes back 8 values" in words_of(moment.lesson.text)
 
 
 PRINTED = [

@@ -9,6 +9,7 @@ from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.scene import Cue, prepare
 from stream_struct.player.tour_file import TourFile, lesson_toml
+from tests.player.lessons import words_of
 
 LESSON = '[[lesson]]\ntitle = "The total lies"\ntext = "Look."\nrecording = "invoice"\n'
 UNHEADED = LESSON.removeprefix("[[lesson]]\n")
@@ -47,7 +48,7 @@ def test_a_lesson_names_its_files_relative_to_the_tour(write):
         '''
     """).read()
     (lesson,) = tour.lessons
-    assert (tour.title, lesson.text) == ("Why it flickered", "It reads {4}, then `42`.")
+    assert (tour.title, words_of(lesson.text)) == ("Why it flickered", "It reads {4}, then 42.")
     assert lesson.code == "raise SystemExit"
     assert lesson.playable.recording.schema["properties"]["total"] == {"title": "Sum"}
     assert lesson.cue.at == len('{"total": 42')
@@ -95,7 +96,7 @@ def test_a_tour_follows_the_edits_to_its_files(write):
         with pytest.raises(SourceError, match="not TOML"):
             file.read()
     write(text.replace("Look.", "See."))
-    assert file.read().lessons[0].text == "See."
+    assert file.read().lessons[0].text == [{"tag": "p", "children": ["See."]}]
 
 
 @pytest.mark.parametrize(

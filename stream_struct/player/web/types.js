@@ -120,11 +120,13 @@
 /** @typedef {import("./settings.js").Settings} Settings */
 
 /**
+ * @typedef {import("./header/markup.js").Markup[]} Markup
+ *
  * @typedef {object} Lesson
  * @property {number} number
  * @property {number} count
  * @property {string} title
- * @property {string} text
+ * @property {Markup} text
  * @property {string} code
  */
 

@@ -3,6 +3,7 @@
 import { button, changeDetector, el, setText } from "../dom.js";
 import { lessonTask } from "../editor/tasks.js";
 import { highlight } from "./highlight.js";
+import { buildMarkup } from "./markup.js";
 
 /** @import { Controls, Scene, View } from "../types.js" */
 
@@ -17,7 +18,7 @@ export function createLesson(controls) {
   const [count, title, text] = [
     el("span", "footnote"),
     el("h2", "lesson-title"),
-    el("p", "lesson-text"),
+    el("div", "lesson-text markup"),
   ];
   const code = el("pre", "code");
   code.tabIndex = 0;
@@ -51,8 +52,7 @@ export function createLesson(controls) {
       setText(title, lesson.title);
       code.replaceChildren(...highlight(lesson.code));
       example.hidden = !lesson.code;
-      const parts = lesson.text.split(/`([^`]+)`/);
-      text.replaceChildren(...parts.map((part, n) => (n % 2 ? el("code", "", part) : part)));
+      text.replaceChildren(...buildMarkup(lesson.text));
     },
   };
 }
