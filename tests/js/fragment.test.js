@@ -34,7 +34,7 @@ test("no link is written that is too long, or that would be refused", async () =
 
 test("a link that is cut, damaged or unpacks past the limit is refused with the cause", async () => {
   const whole = packed('{"text": "Lemon pasta"}');
-  for (const fragment of [whole.slice(0, -4), "#v1=!", "#v1=", packed("{")])
+  for (const fragment of [whole.slice(0, -4), "#v1=!", "#v1=", packed("{"), packed("[]")])
     await assert.rejects(readFragment(fragment), /damaged, or was cut short/);
   await assert.rejects(readFragment(packed(Buffer.alloc(50_000_000))), /limit of 4 MiB/);
 });

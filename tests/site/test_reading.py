@@ -22,6 +22,14 @@ def test_every_kind_of_file_plays_to_its_end_and_no_key_is_given_back(kind):
     assert samples.KEY not in json.dumps(outcome)
 
 
+def test_the_command_above_a_response_is_left_out_of_what_is_stored_and_shared():
+    command = f'$ curl -N -H "Authorization: Bearer {samples.KEY}" https://example.org\n'
+    (recording,) = read_paste(command + samples.SSE, may_hold_keys=True)["recordings"]
+    assert samples.KEY not in recording
+    assert samples.read(recording) == samples.WHOLE
+    assert "recordings" not in read_paste('{"api_key": "the model\'s"}', may_hold_keys=True)
+
+
 def test_the_recordings_of_a_file_with_requests_open_as_the_file_did():
     har = samples.har(samples.entry(), samples.entry(samples.NAMED_SSE))
     first = read_paste(har, "a.har", stream=2)

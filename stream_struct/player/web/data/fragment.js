@@ -78,7 +78,9 @@ async function unpack(base64url) {
   try {
     const packed = inPieces(atob(base64url.replaceAll("-", "+").replaceAll("_", "/")));
     const json = packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-    return await new Response(json).json();
+    const values = await new Response(json).json();
+    if (values?.constructor !== Object) throw new TypeError("not an object");
+    return values;
   } catch {
     throw new Error(
       size > MOST_BYTES

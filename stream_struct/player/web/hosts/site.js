@@ -52,7 +52,7 @@ export default function start(site, plotly) {
   const stage = el("div", "site-stage", notice.element, progress.element);
   document.body.append(sidebar.element, stage);
   document.body.className = "ss-site";
-  listenForPastes(own.openText, own.openFile);
+  listenForPastes(own.openText, own.openFiles);
 
   /** Aborted when the visitor goes on to another address. */
   let visit = new AbortController();
@@ -87,8 +87,9 @@ export default function start(site, plotly) {
    * @param {any} error
    */
   function offerRetry(error) {
-    if (!error?.canRetry) throw error;
-    notice.show(error.message, { "Try again": address.read });
+    if (error?.needsReload) notice.show(error.message, { Reload: () => location.reload() });
+    else if (error?.canRetry) notice.show(error.message, { "Try again": address.read });
+    else throw error;
   }
 
   /** @param {Query} query */
@@ -129,7 +130,7 @@ export default function start(site, plotly) {
 
   /** @param {Query} link */
   async function linkTo(link) {
-    const stream = isOwn ? own.share(link) : { query: link, shared: {} };
+    const stream = link.source === "file" ? own.share(link) : { query: link, shared: {} };
     const shared = { ...stream.shared, ...player.editor?.shared() };
     const url = await sharedLink(stream.query, shared);
     const download = () => downloadSharedFile(stream.query, shared);

@@ -25,8 +25,11 @@ import { followLink, missingReading } from "../hosts/contents.js";
 /** @param {string} file */
 async function fetchContents(file) {
   const response = await fetch(file).catch(() => null);
-  if (response?.status === 404)
-    throw new Error("This site has been updated since the page was opened. Reload the page.");
+  if (response?.status === 404) {
+    const message =
+      "A file of this site is missing. If the site has been updated, reload the page.";
+    throw Object.assign(new Error(message), { needsReload: true });
+  }
   const contents = response?.ok ? await response.json().catch(() => null) : null;
   if (contents) return contents;
   const message = "This could not be loaded. Check the connection, and try again.";

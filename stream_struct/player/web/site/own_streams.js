@@ -5,6 +5,7 @@
  * in its fragment. `stream`, `pointer` and `plain` say how it is read.
  */
 
+import { fingerprint } from "../editor/tasks.js";
 import { askedReading, followLink } from "../hosts/contents.js";
 import { createPastePanel } from "./paste_panel.js";
 import { readSharedFile } from "./sharing.js";
@@ -71,6 +72,8 @@ export function createOwnStreams(site, { go, showCode, tell }) {
   let shared = {};
   /** Whether `shared` is one recording, which needs none of the parameters that chose it. */
   let isSharedAsRecording = false;
+  /** Counts the changes to the boxes, so that what was just typed is never written over. */
+  let edits = 0;
 
   const panel = createPastePanel({
     onEdit: saveDraft,
@@ -86,6 +89,7 @@ export function createOwnStreams(site, { go, showCode, tell }) {
   });
 
   function saveDraft() {
+    edits += 1;
     const typed = panel.typed();
     storage.putDraft({
       ...typed,
@@ -105,6 +109,8 @@ export function createOwnStreams(site, { go, showCode, tell }) {
     const id = `${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
     pastes.set(id, next);
     if (!mayHoldKeys(next)) storage.put(id, next);
+    // The boxes' text is now a paste. As a draft, Back would show it beside the paste before it.
+    if (["", next.content].includes(panel.typed().content)) storage.clearDraft();
     // Another schema leaves the choice of a stream as it was.
     const kept = next.content === paste?.content ? place : {};
     go({ ...kept, ...query, source: "file", paste: id }, "");
@@ -147,7 +153,12 @@ export function createOwnStreams(site, { go, showCode, tell }) {
 
   return {
     element: panel.element,
-    openFile,
+
+    /** @type {(files: File[], target: EventTarget | null) => void} */
+    openFiles(files, target) {
+      if (files.length > 1) tell(`These are ${files.length} files. Open one at a time.`);
+      else openFile(files[0], panel.isForSchema(target));
+    },
 
     /** @param {string} content */
     openText: (content) => play({ content, schema: panel.typed().schema }),
@@ -170,14 +181,17 @@ export function createOwnStreams(site, { go, showCode, tell }) {
      * @returns {Promise<Opened>}
      */
     async open(query, carried, read, signal) {
+      const editsBefore = edits;
       const [found, draft] = await Promise.all([findPaste(query, carried), storage.getDraft()]);
       signal.throwIfAborted();
-      [paste, place] = [found, placeIn(query)];
+      paste = found;
+      place = placeIn(carried.text === undefined ? query : { ...query, paste: "" });
       // What was typed at this address and not yet played is still in the boxes after a reload.
       const isDraftOfThis = draft?.place === nameOf(place) || (!found && !place.paste);
       const typed = isDraftOfThis ? draft : undefined;
       const played = found ?? { content: "" };
-      panel.fill(typed?.content ? typed : { ...played, schema: (typed ?? played).schema });
+      if (edits === editsBefore)
+        panel.fill(typed?.content ? typed : { ...played, schema: (typed ?? played).schema });
       if (!found) {
         panel.showChoices(null, place);
         return { scene: null, problems: "paste" in query ? [NOT_KEPT] : [] };
@@ -200,7 +214,6 @@ export function createOwnStreams(site, { go, showCode, tell }) {
       const content = outcome.recordings ?? found.content;
       if (place.paste && (outcome.recordings || mayHoldKeys(found)))
         storage.put(place.paste, { ...found, content });
-      if (outcome.recordings) storage.putDraft({ content: "", place: "" });
       isSharedAsRecording = Array.isArray(content);
       const text = Array.isArray(content) ? content[number - 1] : `${content}`;
       shared = { text, name: found.name, schema: found.schema };
@@ -232,5 +245,5 @@ export function placeIn(query) {
 
 /** @param {Query} place Return what tells one paste from another, whichever stream is chosen. */
 function nameOf(place) {
-  return place.paste ?? location.hash.slice(0, 200);
+  return place.paste ?? fingerprint(location.hash);
 }

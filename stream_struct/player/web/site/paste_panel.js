@@ -86,6 +86,8 @@ export function createPastePanel({ onEdit, onSubmit, onFile, onChoose, onForget 
   const pointer = Object.assign(el("input"), { placeholder: "/token/text", spellcheck: false });
   pointer.title = "Only for events that no known provider sends.";
   pointer.addEventListener("change", () => onChoose({ pointer: pointer.value.trim(), plain: "" }));
+  const pointerChoice = labelled("JSON Pointer to the delta", pointer);
+  for (const choice of [streamChoice, readingChoice, pointerChoice]) choice.hidden = true;
   const schemaPart = el(
     "details",
     "",
@@ -111,13 +113,16 @@ export function createPastePanel({ onEdit, onSubmit, onFile, onChoose, onForget 
       el("p", "footnote", PRIVACY),
       streamChoice,
       readingChoice,
+      pointerChoice,
       schemaPart,
-      labelled("JSON Pointer to the delta", pointer),
       forget,
     ),
 
     /** @returns {Paste} What the boxes hold. */
     typed: () => ({ content: text.value, schema: schemaValue() }),
+
+    /** @param {EventTarget | null} target Where a file was dropped or pasted. */
+    isForSchema: (target) => target instanceof Node && schemaPart.contains(target),
 
     /** @param {string} given */
     submitSchema(given) {
@@ -151,6 +156,7 @@ export function createPastePanel({ onEdit, onSubmit, onFile, onChoose, onForget 
       streams.value = place.stream ?? "1";
       readingChoice.hidden = !choices?.offersPlain;
       reading.show(place.plain === "1" ? "1" : "0");
+      pointerChoice.hidden = !choices || place.plain === "1";
       pointer.value = place.pointer ?? "";
     },
   };
@@ -159,16 +165,16 @@ export function createPastePanel({ onEdit, onSubmit, onFile, onChoose, onForget 
 /**
  * Take what is pasted or dropped anywhere on the page, except text that goes into a box.
  * @param {(text: string) => void} onText
- * @param {(file: File) => void} onFile
+ * @param {(files: File[], target: EventTarget | null) => void} onFiles
  */
-export function listenForPastes(onText, onFile) {
+export function listenForPastes(onText, onFiles) {
   /** @type {(event: Event, data: DataTransfer | null) => void} */
   const take = (event, data) => {
-    const [file, text] = [data?.files[0], data?.getData("text/plain")];
+    const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain")];
     const isForBox = event.target instanceof Element && event.target.closest(BOXES);
-    if (!file && (isForBox || !text?.trim() || event.type === "drop")) return;
+    if (files.length === 0 && (isForBox || !text?.trim() || event.type === "drop")) return;
     event.preventDefault();
-    if (file) onFile(file);
+    if (files.length > 0) onFiles(files, event.target);
     else if (text) onText(text);
   };
   const showTarget = (/** @type {boolean} */ is) =>

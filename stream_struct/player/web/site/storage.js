@@ -77,6 +77,8 @@ export function createStorage(onFailure) {
     /** @param {Draft} draft */
     putDraft: (draft) => use(DRAFTS, (store) => store.put(draft, location.pathname)),
 
+    clearDraft: () => use(DRAFTS, (store) => store.delete(location.pathname)),
+
     clear: () => Promise.all([PASTES, DRAFTS].map((name) => use(name, (store) => store.clear()))),
   };
 }
