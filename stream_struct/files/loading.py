@@ -42,7 +42,8 @@ def open_recordings(
     if isinstance(source, str) and source in names:
         return [load_bundled(source)]
     if isinstance(source, str) and source.startswith(HARD) and not os.path.lexists(source):
-        return read(hard_document(source.removeprefix(HARD)).encode(), source, plain=True)
+        # It is not read as a file is, which would change its line ends and so its positions.
+        return import_text(hard_document(source.removeprefix(HARD)), source, None, plain=True)
     if not os.path.lexists(source):
         raise SourceError(
             f"There is no file or bundled recording called {os.fspath(source)!r}. "
