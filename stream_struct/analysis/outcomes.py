@@ -2,17 +2,20 @@
 
 import dataclasses
 import json
+import re
 import reprlib
 import sys
 import traceback
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, Final, Literal, NamedTuple
 
 Parse = Callable[[str], Any]
 
 _LONGEST_ERROR: Final = 300
+_LONGEST_OBJECT: Final = 60
 _NOT_THE_PARSERS: Final = {"stream_struct", *sys.stdlib_module_names}
 
 
@@ -112,7 +115,13 @@ def _as_json(value: Any) -> Any:
         return value.model_dump(mode="json", by_alias=True, warnings=False)
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return dict(value) if isinstance(value, Mapping) else reprlib.repr(value)
+    if isinstance(value, Decimal):
+        return json.loads(str(value))
+    if isinstance(value, Mapping):
+        return dict(value)
+    # The brackets keep it from passing for a string, and an address would look like a flicker.
+    text = re.sub(r" at 0x\w+", "", repr(value)).removeprefix("<").removesuffix(">")
+    return f"<{text[:_LONGEST_OBJECT]}{'…' * (len(text) > _LONGEST_OBJECT)}>"
 
 
 def _wait_for(awaitable: Awaitable[Any]) -> Any:

@@ -79,10 +79,17 @@ def load_parsers(
 def _load(way: str, on_print: Callable[[str], object]) -> OtherParser:
     if way.lower().endswith(".jsonl"):
         return FramesFile.read(Path(way))
+    if way in _LIBRARIES:
+        return named_parser(way)
+    # Imported here, because a browser's Python has no processes.
+    from stream_struct.analysis.child import CODE_SUFFIXES, ChildParser
+
+    if way.rstrip(":").endswith(CODE_SUFFIXES):
+        raise SourceError(f"Name the function after the file, as in {way.rstrip(':')}:parse.")
     place, _, attribute = way.rpartition(":")
     if not place:
         return named_parser(way)
-    from stream_struct.analysis.child import ChildParser  # a browser's Python has no processes
-
+    if place.endswith(CODE_SUFFIXES) and not Path(place).is_file():
+        raise SourceError(f"There is no file {place}.")
     protect_input(Path(place))
     return ChildParser(place, attribute, on_print)

@@ -13,6 +13,7 @@ from itertools import pairwise
 from typing import Any, Final, NotRequired, TypedDict
 
 from stream_struct.analysis.check import TIME_LIMIT_SECONDS, check
+from stream_struct.analysis.check.prefixes import second_try
 from stream_struct.analysis.check.reference import Reference
 from stream_struct.analysis.check.report import HEADINGS, PROMISES, Finding, by_kind, summary
 from stream_struct.analysis.columns import integers
@@ -77,6 +78,7 @@ def plan(on_screen: Sequence[OnScreen], documents: Sequence[str] | None) -> dict
         Job(name=name, text=text, lengths=[*Reference(text).lengths], isJudged=True, onScreen=None)
         for name, text in (numbered or HARD_DOCUMENTS).items()
     ]
+    jobs.append(jobs[-1] | {"lengths": second_try(jobs[-1]["lengths"])})  # `check` may ask for it
     notes = [] if is_short or documents else [_TOO_LONG_TO_JUDGE]
     return {"jobs": jobs, "notes": notes, "seconds": TIME_LIMIT_SECONDS}
 
@@ -93,7 +95,7 @@ def judge(
         lambda _, lengths: _outcomes(next(in_turn), set(lengths)),
         promises or PROMISES,
     )
-    job_numbers = {job["name"]: number for number, job in enumerate(jobs)}
+    job_numbers = {job["name"]: number for number, job in enumerate(jobs[:-1])}
     return {
         "ok": report.ok,
         "summary": summary(report),

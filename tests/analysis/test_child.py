@@ -1,8 +1,9 @@
 import gc
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
@@ -128,6 +129,31 @@ def test_javascript_finds_its_own_packages_and_may_be_commonjs(tmp_path):
         assert next(parser.run("abc", [2])).frame == [2]
     with pytest.raises(SourceError, match="exports no function other"):
         ChildParser(str(tmp_path / "old.js"), "other")
+
+
+def test_a_bigint_is_a_number_unless_it_is_too_long_to_read(tmp_path):
+    node()
+    (tmp_path / "big.mjs").write_text("export const parse = () => [-(2n ** 64n), 10n ** 5000n];")
+    with closing(ChildParser(str(tmp_path / "big.mjs"), "parse")) as parser:
+        assert next(parser.run("[", [1])).frame == [-(2**64), "1" + "0" * 5000]
+
+
+def test_a_syntax_error_in_javascript_has_its_line(tmp_path):
+    node()
+    (tmp_path / "bad.mjs").write_text("export function parse(text) {\n  return (;\n}")
+    with pytest.raises(SourceError, match=r"SyntaxError: .* \(line 2 of bad\.mjs\)"):
+        ChildParser(str(tmp_path / "bad.mjs"), "parse")
+
+
+def test_typescript_runs_or_the_error_names_the_node_that_it_needs(tmp_path):
+    has_types = subprocess.check_output([node(), "-p", "!!process.features.typescript"], text=True)
+    (tmp_path / "mine.mts").write_text("export const parse = (text: string) => [text];")
+    refusal = pytest.raises(SourceError, match=r"cannot run TypeScript\. Use 22\.18")
+    with (
+        nullcontext() if has_types.strip() == "true" else refusal,
+        closing(ChildParser(str(tmp_path / "mine.mts"), "parse")) as parser,
+    ):
+        assert next(parser.run("abc", [2])).frame == ["ab"]
 
 
 def test_without_node_the_error_says_so(monkeypatch):

@@ -1,6 +1,7 @@
 import dataclasses
 import sys
 import time
+from decimal import Decimal
 
 import pytest
 from pydantic import BaseModel
@@ -64,7 +65,8 @@ def test_a_function_comes_from_a_module_or_a_file_with_its_neighbours(folder):
         ("json:__name__", "", "must be a function, not str"),
         ("a.py:parse", "def parse(:", "SyntaxError"),
         ("a.py:parse", "raise SystemExit(3)", "SystemExit"),
-        ("gone/a.py:parse", "", "No such file"),
+        ("gone/a.py:parse", "", "There is no file gone/a.py"),
+        ("a.py", "", "Name the function after the file, as in a.py:parse"),
         ("gone/a.jsonl", "", "cannot be read"),
         ("a.jsonl", "\n", "holds no frames"),
         ("a.jsonl", '{"at": 1, "value": {}}\n{"at": 2', "Line 2 of a.jsonl is not a frame"),
@@ -114,7 +116,8 @@ def cycle(_):
         (lambda _: 1 / 0, None),
         (sys.exit, None),
         (lambda _: Record(Model(n=4)), {"model": {"n": 4}}),
-        (lambda _: [float("nan"), {1}, b"a"], ["NaN", "{1}", "b'a'"]),
+        (lambda _: [float("nan"), {1}, b"a"], ["NaN", "<{1}>", "<b'a'>"]),
+        (lambda _: [object(), Decimal("2.5"), Decimal(7)], ["<object object>", 2.5, 7]),
         (lambda _: {(1, 2): 3}, "{(1, 2): 3}"),
         (lambda _: 10**5000, "<int that cannot be written>"),
         (cycle, "[[[[[[[...]]]]]]]"),

@@ -13,6 +13,13 @@ def parse(text):
     return parse_partial_json(text, policy="eager")
 """
 GROWING = EAGER.replace("eager", "growing")
+LAST_CHARACTER_ONLY = """
+from stream_struct import parse_partial_json
+seen = []
+def parse(text):
+    seen[len(text) - 1 :] = text[-1]
+    return parse_partial_json("".join(seen), policy="growing") if len(seen) == len(text) else None
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +49,9 @@ def verdict_of(code, streams=(), documents=None, promises=None):
     return judging.judge(jobs, promises, {}), jobs
 
 
-@pytest.mark.parametrize("code", [EAGER, GROWING, "from json import loads as parse"])
+@pytest.mark.parametrize(
+    "code", [EAGER, GROWING, LAST_CHARACTER_ONLY, "from json import loads as parse"]
+)
 def test_the_editors_verdict_is_that_of_check_parser(code):
     scope = {}
     exec(code, scope)
@@ -54,7 +63,7 @@ def test_the_editors_verdict_is_that_of_check_parser(code):
 def test_the_way_on_screen_is_scored_at_the_streams_own_positions():
     verdict, jobs = verdict_of(EAGER, [on_screen('{"a": 42}')])
     ((channel, way),) = verdict["ways"]
-    assert (channel, way["name"], len(jobs)) == (1, "yours", 1 + len(HARD_DOCUMENTS))
+    assert (channel, way["name"], len(jobs)) == (1, "yours", 2 + len(HARD_DOCUMENTS))
     assert [one[:5] for one in way["scores"]["character"]["flickers"]] == [
         ["/a", 108, 8, "4", "42"]
     ]

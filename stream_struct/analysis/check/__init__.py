@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final
 
 from stream_struct.analysis.check.judge import Judge
-from stream_struct.analysis.check.prefixes import HOW_PREFIXES_ARE_CHOSEN
+from stream_struct.analysis.check.prefixes import HOW_PREFIXES_ARE_CHOSEN, second_try
 from stream_struct.analysis.check.reference import Reference
 from stream_struct.analysis.check.report import PROMISES, Finding, Report, with_commands
 from stream_struct.analysis.loads import EVERY_PREFIX_UP_TO
@@ -30,6 +30,9 @@ def check(
     lengths: Sequence[int] | None = None,
 ) -> Report:
     """Judge a parser on JSON texts, given by name. A call that never came back ends the check.
+
+    A parser that passes gets the last document once more, in two deltas, because one that keeps
+    state between calls may be right only when the text grows by one character at a time.
 
     `command_for` returns the shell command that plays the moment of a finding. `lengths` are
     for a parser that was run elsewhere, and was given only those prefixes.
@@ -57,6 +60,9 @@ def check(
         if judge.stopped:
             notes.append(f"The check stopped in {name}, so later prefixes were not tried.")
             break
+        is_last = tried == len(documents)
+        if is_last and not findings and reference.is_whole and "ends-right" in chosen:
+            findings += judge.findings_of_second_try(run(text, second_try(reference.lengths)))
     if not has_whole:
         chosen = tuple(promise for promise in chosen if promise != "ends-right")
     if not (chosen or findings):

@@ -67,7 +67,8 @@ def why_taken_back(reference: Reference, keys: Keys, shown: Any, since: int, len
     """Explain why what was `shown` for the prefix `since` is gone from the one of `length`."""
     trace, nodes = reference.trace, reference.values_at(keys)
     begun = [node for node in nodes if trace.begins[node] <= since]
-    if not nodes and reference.situation(since) not in _LOST_IN and keys and type(keys[-1]) is str:
+    is_unknown_key = not nodes and keys and type(keys[-1]) is str and reference.values_at(keys[:-1])
+    if is_unknown_key and reference.situation(since) not in _LOST_IN:
         return _HALF_A_KEY
     if not begun:
         return _PLACEHOLDER if nodes else _NOT_IN_DOCUMENT

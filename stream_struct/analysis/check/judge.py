@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import reduce
 from typing import Any, Final
 
@@ -15,7 +16,10 @@ from stream_struct.analysis.trace import Node, brief_json
 from stream_struct.parsing.pointers import member, pointer_step
 from stream_struct.parsing.policies import NOTHING
 
-_NUMBERS: Final = (int, float)
+_KEEPS_STATE: Final = (
+    "The parser gave another answer when the same document came in two deltas; its answer must "
+    "depend only on the text that it is given, and not on earlier calls."
+)
 
 
 class Judge:
@@ -39,9 +43,7 @@ class Judge:
             self.prefixes += 1
             self._outcome, self._earlier_screen = outcome, self._screen
             if outcome.stopped:
-                self.stopped = True
-                kind: Kind = "timeout" if outcome.stopped == "timeout" else "raised"
-                return [*found, self._finding(kind, _stop_message(outcome))]
+                return [*found, self._stop()]
             if outcome.frame is not None:
                 self._screen = outcome.frame
                 if is_steady and self._screen is not self._earlier_screen:
@@ -56,6 +58,23 @@ class Judge:
             # If it never gave a frame, the exception is also the reason that every field was late.
             return [*(found if self._since else ()), self._finding("raised", message)]
         return found + (self._final() if "ends-right" in self._promises else [])
+
+    def findings_of_second_try(self, outcomes: Iterable[Outcome]) -> list[Finding]:
+        """Take other outcomes of the same document, whose last must be the same as before."""
+        expected = self._outcome.frame
+        *_, self._outcome = outcomes
+        if self._outcome.stopped:
+            return [self._stop()]
+        frame = self._outcome.frame
+        self._earlier_screen, self._screen = self._screen, NOTHING if frame is None else frame
+        for keys, shown, value in _unequal(differences(frame, expected)):
+            return [self._finding("final", _KEEPS_STATE, keys, shown, value)]
+        return []
+
+    def _stop(self) -> Finding:
+        self.stopped = True
+        kind: Kind = "timeout" if self._outcome.stopped == "timeout" else "raised"
+        return self._finding(kind, _stop_message(self._outcome))
 
     def _taken_back(self) -> list[Finding]:
         reference, length = self._reference, self._outcome.length
@@ -131,8 +150,10 @@ def _deadlines(reference: Reference) -> dict[int, list[Node]]:
 
 def _equal(one: Any, other: Any) -> bool:
     """Compare two scalars as JSON does: 1 is 1.0, but `true` is not 1."""
-    is_alike = type(one) is type(other) or (type(one) in _NUMBERS and type(other) in _NUMBERS)
-    return is_alike and bool(one == other)
+    if {type(one), type(other)} == {int, float}:
+        # JavaScript writes 1.1e20 as digits, which are not exactly the float that they stand for.
+        return one == other or Decimal(repr(one)) == Decimal(repr(other))
+    return type(one) is type(other) and bool(one == other)
 
 
 def _unequal(found: Iterable[Difference]) -> Iterator[Difference]:

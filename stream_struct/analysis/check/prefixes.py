@@ -32,6 +32,11 @@ def prefix_lengths(text: str) -> Sequence[int]:
     return sorted(lengths)
 
 
+def second_try(lengths: Sequence[int]) -> list[int]:
+    """Return the prefixes of the same document if it arrived in only two deltas."""
+    return sorted({lengths[0], lengths[-1]})
+
+
 def _new_patterns(text: str) -> list[int]:
     """Return where a pattern such as `0.0` first occurs, if that is past the first characters."""
     outline = re.sub(r'[^][{}:,"\\.+\-0]', "a", re.sub("[1-9]", "0", text))

@@ -21,7 +21,8 @@ from stream_struct.analysis.outcomes import Outcome, Raised, read_frame
 from stream_struct.analysis.pacing import Clock
 from stream_struct.errors import SourceError
 
-JAVASCRIPT_SUFFIXES: Final = (".mjs", ".js", ".cjs")
+_NODE_SUFFIXES: Final = (".mjs", ".js", ".cjs", ".mts", ".ts")
+CODE_SUFFIXES: Final = (".py", *_NODE_SUFFIXES)
 
 _LOAD_LIMIT_SECONDS: Final = 30.0  # importing a framework can take several
 _FOLDER: Final = Path(__file__).resolve().parent
@@ -95,7 +96,7 @@ class ChildParser(FunctionParser):
 
 
 def _interpreter(place: str) -> list[str]:
-    if not place.endswith(JAVASCRIPT_SUFFIXES):
+    if not place.endswith(_NODE_SUFFIXES):
         # With -P, a `json.py` in the working folder cannot pass for the library's.
         return [sys.executable, "-P", "-B", "-c", _START_PYTHON, str(_FOLDER.parents[2])]
     if (node := shutil.which("node")) is None:

@@ -1,5 +1,6 @@
 // The child process of a JavaScript parser. `__init__.py` gives the protocol.
 
+import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
@@ -11,6 +12,9 @@ const write = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 /** The names by which a stack trace may call the parser's file. */
 let fileNames = [];
+/** `JSON.stringify` refuses a BigInt, so its digits pass through it as a marked string. */
+const MARKED_BIGINT = /"\\u0000BigInt (-?\d+)"/g;
+const LARGEST_BIGINT = 10n ** 4000n; // Python refuses to read an integer of over 4,300 digits
 
 /**
  * Wait until a reply has left, so that the parent knows which prefix a call hangs on.
@@ -37,21 +41,35 @@ function raised(error) {
 function written(value) {
   /** @type {(key: string, member: unknown) => unknown} */
   const asJson = (_, member) => {
+    const isBigInt = typeof member === "bigint";
+    if (isBigInt && -LARGEST_BIGINT < member && member < LARGEST_BIGINT) return `\0BigInt ${member}`;
     const isNotFinite = typeof member === "number" && !Number.isFinite(member);
-    if (isNotFinite || typeof member === "bigint") return `${member}`;
+    if (isNotFinite || isBigInt) return `${member}`;
     return member instanceof Map ? Object.fromEntries(member) : member;
   };
   try {
-    return `value ${JSON.stringify(value, asJson) ?? null}`;
+    return `value ${JSON.stringify(value, asJson)?.replace(MARKED_BIGINT, "$1") ?? null}`;
   } catch {
     return `value ${JSON.stringify(inspect(value))}`;
   }
 }
 
+/**
+ * Add what Node leaves out when it cannot import the file, and throw the error again.
+ * @param {any} error
+ */
+function explainImportError(error) {
+  if (error?.code === "ERR_UNKNOWN_FILE_EXTENSION" && /ts$/.test(place))
+    throw new Error(`Node.js ${process.version} cannot run TypeScript. Use 22.18 or later.`);
+  if (error instanceof SyntaxError)
+    error.stack += `${spawnSync(process.execPath, ["--check", place]).stderr}`; // it has the line
+  throw error;
+}
+
 async function load() {
   const path = realpathSync(place);
   fileNames = [pathToFileURL(path).href, path];
-  const module = await import(fileNames[0]);
+  const module = await import(fileNames[0]).catch(explainImportError);
   const keys = attribute.split(".");
   // Node cannot tell every export of a CommonJS file by name, but has them all under `default`.
   const exports = keys[0] in module ? module : module.default;

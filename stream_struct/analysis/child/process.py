@@ -4,6 +4,7 @@ It needs only pipes and threads, which work alike on Linux, macOS and Windows.
 """
 
 import math
+import signal
 import subprocess
 import time
 import weakref
@@ -72,7 +73,8 @@ class ChildProcess:
         code = self._popen.wait()
         if self._deadline.was_missed:
             raise ChildStoppedError("timeout", f"it did not return within {seconds:g} seconds")
-        raise ChildStoppedError("crash", f"its process ended with exit code {code}")
+        cause = f"exit code {code}" if code >= 0 else f"the signal {signal.strsignal(-code)!r}"
+        raise ChildStoppedError("crash", f"its process ended with {cause}")
 
 
 def _watch(popen: subprocess.Popen[bytes], deadline: _Deadline) -> None:

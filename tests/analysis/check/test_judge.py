@@ -1,11 +1,12 @@
 import json
+from decimal import Decimal
 from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stream_struct import LimitError, SourceError, flickers, parse_partial_json
+from stream_struct import LimitError, Parser, SourceError, flickers, parse_partial_json
 from stream_struct.analysis.check import check
 from stream_struct.analysis.check.prefixes import prefix_lengths
 from stream_struct.analysis.outcomes import Outcome, outcomes_of
@@ -25,6 +26,18 @@ VALUES = st.recursive(
 def found(parse, text, *promises):
     report = check_parser(parse, [text], **({"promises": promises} if promises else {}))
     return [(one.kind, one.at, one.path, one.before, one.after) for one in report.findings]
+
+
+class Impostor:
+    """Is equal to anything, and prints as the string `a`."""
+
+    __hash__ = None
+
+    def __eq__(self, other):
+        return True
+
+    def __repr__(self):
+        return "a"
 
 
 def scripted(frames):
@@ -71,6 +84,15 @@ def test_an_element_is_not_due_until_stable_shows_it():
         ("[1.0, 2e1]", [1, 20], True),
         ('{"a": 1, "b": 2}', {"b": 2, "a": 1}, True),
         ("[1e999]", [float("inf")], True),
+        ("[1.2345678901234567e19]", [12345678901234567000], True),
+        ("[9007199254740993]", [9007199254740992.0], False),
+        ("[0.1]", [Decimal("0.1")], True),
+        ('[[1], "a"]', ((1,), "a"), True),
+        ("[null]", [float("nan")], False),
+        ('["a"]', [Impostor()], False),
+        ('["a"]', [b"a"], False),
+        ("[1]", {1}, False),
+        ("[1]", "[1]", False),
         ("null", None, True),
         ("[]", None, False),
     ],
@@ -96,6 +118,39 @@ def test_a_repeated_key_excuses_only_what_it_replaces():
 def test_a_parser_that_changes_its_frame_in_place_is_still_caught():
     frame = {}
     assert found(lambda text: frame.update(eager(text)) or frame, '{"n": 42}')[0][0] == "taken-back"
+
+
+def test_a_right_parser_may_return_the_same_object_each_time():
+    frame = {}
+    assert found(lambda text: frame.update(growing(text)) or frame, '{"n": 42, "s": "ab"}') == []
+
+
+def test_an_object_that_is_not_json_ends_wrong_but_is_no_flicker():
+    kept = []
+    findings = found(lambda _: kept.append(object()) or kept[-1], "[1]")
+    assert findings == [("final", 3, "", "<object object>", [1])]
+
+
+def incremental(new_text):
+    """Return a parser that keeps a `Parser` between calls, and gives it what it takes to be new."""
+    seen, parser = "", None
+
+    def parse(text):
+        nonlocal seen, parser
+        if len(text) == 1:
+            seen, parser = "", Parser(policy="growing")
+        parser.feed(new_text(seen, text))
+        seen = text
+        return parser.value
+
+    return parse
+
+
+def test_a_parser_may_keep_state_only_if_its_answer_depends_on_the_text_alone():
+    assert check_parser(incremental(lambda seen, text: text.removeprefix(seen))).ok
+    (finding,) = check_parser(incremental(lambda _, text: text[-1])).findings
+    assert (finding.kind, finding.prefix) == ("final", finding.text)
+    assert "not on earlier calls" in finding.message
 
 
 @pytest.mark.parametrize("promise", ["ends-right", "steady", "keeps-up"])
