@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
@@ -33,6 +34,12 @@ _PROMISES: Final = ("ends-right", "steady", "keeps-up")
     help="Try only this promise. May be repeated.",
 )
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
+@click.option(
+    "--lessons",
+    metavar="TOUR",
+    help="Grade an exercise of this tour: a TOML file, or `course`. Needs --lesson.",
+)
+@click.option("--lesson", type=int, metavar="N", help="The lesson's number, counted from 1.")
 @channel_option
 @opening_options()
 def check(
@@ -40,6 +47,8 @@ def check(
     files: tuple[str, ...],
     promises: tuple[str, ...],
     in_json: bool,
+    lessons: str | None,
+    lesson: int | None,
     channel: int | None,
     opening: Opening,
 ) -> None:
@@ -47,7 +56,8 @@ def check(
 
     WAY is file.py:function, module:function, file.mjs:function, a .jsonl file of frames, jiter,
     json-repair, partial-json-parser, langchain, json.loads, eager, growing or stable. With no FILE
-    it gets a bundled set of hard documents.
+    it gets a bundled set of hard documents. The parser's code runs on this machine, with your
+    rights.
 
     \b
     ends-right  the last frame is the document
@@ -60,19 +70,39 @@ def check(
     from stream_struct.cli.check_streams import check_streams
     from stream_struct.files.hard_documents import HARD_DOCUMENTS
 
-    promises = promises or _PROMISES
-    if files:
-        verdict = check_streams(way, _load(way), files, opening, channel, promises)
-    elif channel is not None:
-        raise click.UsageError("--channel needs a FILE to apply to.")
-    else:
+    if (lessons is None) != (lesson is None):
+        raise click.UsageError("--lessons TOUR and --lesson N go together. Give both.")
+    if lessons is not None and (files or promises):
+        raise click.UsageError(
+            "An exercise has its own documents and promises. Leave out FILE and --promise."
+        )
+    if not files:
         opening.streams(None)  # refuses the options that need a FILE
-        verdict = _check_texts(way, HARD_DOCUMENTS, promises)
+        if channel is not None:
+            raise click.UsageError("--channel needs a FILE to apply to.")
+
+    if lessons is not None and lesson is not None:
+        verdict = _check_exercise(way, lessons, lesson)
+    elif files:
+        verdict = check_streams(way, _load(way), files, opening, channel, promises or _PROMISES)
+    else:
+        verdict = _check_texts(way, HARD_DOCUMENTS, promises or _PROMISES)
     if in_json:
         for remark in verdict.notes:
             note(remark)
     report(json.dumps(as_json(verdict)) if in_json else str(verdict))
     sys.exit(0 if verdict.ok else 1)
+
+
+def _check_exercise(way: str, tour: str, number: int) -> "Report":
+    from stream_struct.files.hard_documents import HARD_DOCUMENTS
+    from stream_struct.player.tour_file import TourFile
+
+    title, exercise = TourFile(tour).exercise(number)
+    numbered = {f"document {n}": text for n, text in enumerate(exercise.documents, 1)}
+    verdict = _check_texts(way, numbered or HARD_DOCUMENTS, exercise.promises)
+    # "Exercise 3" is seldom lesson 3, so a teacher needs to see which one was graded.
+    return replace(verdict, notes=(f"This grades lesson {number}, {title!r}.", *verdict.notes))
 
 
 def _check_texts(way: str, texts: Mapping[str, str], promises: Sequence[str]) -> "Report":

@@ -3,7 +3,7 @@
 import json
 import tomllib
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -75,7 +75,35 @@ class TourFile:
                 self._tour = self._read_tour()
             return self._tour
 
+    def exercise(self, number: int) -> tuple[str, Exercise]:
+        """Return the title and the exercise of one lesson, without opening any stream."""
+        _, tables = self._read_tables()
+        numbers = [one for one, table in enumerate(tables, 1) if "exercise" in table]
+        if number not in numbers:
+            problem = (
+                f"Lesson {number} of {self._path.name} has no exercise."
+                if 1 <= number <= len(tables)
+                else f"There is no lesson {number} in {self._path.name}."
+            )
+            others = f"Lessons with an exercise: {', '.join(map(str, numbers)) or 'none'}."
+            raise SourceError(f"{problem} {others}")
+        table = tables[number - 1]
+        with self._within_lesson(number, table):
+            exercise = _read_exercise(table, None)
+        assert exercise is not None
+        return str(table.get("title", "")), exercise
+
     def _read_tour(self) -> Tour:
+        title, tables = self._read_tables()
+        lessons = list[Lesson]()
+        for number, table in enumerate(tables, 1):
+            with self._within_lesson(number, table):
+                exercises = (one.exercise for one in reversed(lessons) if one.exercise)
+                lessons.append(self._read_lesson(table, next(exercises, None)))
+        return Tour(title, tuple(lessons))
+
+    def _read_tables(self) -> tuple[str, list[dict[str, Any]]]:
+        """Return the tour's title, and each lesson as the file has it."""
         if not self._path.exists():
             bundled = " and ".join(map(repr, BUNDLED_TOURS))
             raise SourceError(f"There is no file {self._path}. The bundled tours are {bundled}.")
@@ -89,17 +117,14 @@ class TourFile:
             tables = document.get("lesson")
             if not (tables and isinstance(tables, list) and all(type(t) is dict for t in tables)):
                 raise SourceError(f"{_BEGIN_EACH_LESSON} A tour needs one.")
-        lessons = list[Lesson]()
-        for number, table in enumerate(tables, 1):
-            named = f" ({table['title']!s:.60})" if table.get("title") else ""
-            with within(f"{self._path.name}, lesson {number}{named}"):
-                exercises = (one.exercise for one in reversed(lessons) if one.exercise)
-                lessons.append(self._read_lesson(table, next(exercises, None)))
-        return Tour(title, tuple(lessons))
+        return title, tables
+
+    def _within_lesson(self, number: int, table: Mapping[str, Any]) -> AbstractContextManager[None]:
+        named = f" ({table['title']!s:.60})" if table.get("title") else ""
+        return within(f"{self._path.name}, lesson {number}{named}")
 
     def _read_lesson(self, table: dict[str, Any], last_exercise: Exercise | None) -> Lesson:
-        if stray := [key for key in EXERCISE_KEYS if key in table]:
-            raise SourceError(f"{stray[0]} belongs under the line [lesson.exercise].")
+        exercise = _read_exercise(table, last_exercise)
         at, settings = read_settings(table, self._parsers, also=_OWN_KEYS)
         require(table, ("title", "text"), "A lesson")
         words, source = typed(table, _WORDS), typed(table, _SOURCE)
@@ -115,10 +140,6 @@ class TourFile:
         with within("at"):
             cue = cue_at(playable.timeline, at, settings)
         question = read_question(table, cue.at or 0, _answer_at(table, playable, cue))
-        exercise = None
-        if typed(table, {"exercise": dict}):
-            with within("exercise"):
-                exercise = read_exercise(table["exercise"], last_exercise)
         text, code = read_markup(words["text"]), code_of(words.get("code", ""))
         return Lesson(
             words["title"], text, code, source, at, settings, playable, cue, question, exercise
@@ -193,6 +214,15 @@ def _parse(text: str) -> dict[str, Any]:
     except RecursionError:
         raise SourceError("The arrays or tables in this file are nested too deeply.") from None
     return document
+
+
+def _read_exercise(lesson: Mapping[str, Any], previous: Exercise | None) -> Exercise | None:
+    if stray := [key for key in EXERCISE_KEYS if key in lesson]:
+        raise SourceError(f"{stray[0]} belongs under the line [lesson.exercise].")
+    if not typed(lesson, {"exercise": dict}):
+        return None
+    with within("exercise"):
+        return read_exercise(lesson["exercise"], previous)
 
 
 def _check_source(table: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
