@@ -60,12 +60,13 @@ def test_a_python_library_fails_as_described_and_its_recipe_passes(way, heading,
     assert_passes(tmp_path / "recipe.py", heading)
 
 
-def test_json_repair_fails_as_described():
+def test_json_repair_fails_as_described_and_its_recipe_passes(tmp_path):
     found = findings("json-repair")
     late = {finding["document"] for finding in found if finding["kind"] != "taken-back"}
     assert late == {"short-escapes", "escaped-backslash"}
     for cause in ("Half a key", "Half a literal", "made up"):
         assert any(cause in finding["message"] for finding in found)
+    assert_passes(tmp_path / "recipe.py", "json-repair")
 
 
 def test_the_npm_libraries_fail_as_described_and_their_recipes_pass(tmp_path):

@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from stream_struct.analysis import child
 from tests.cli.running import run
 
 
@@ -39,6 +42,32 @@ def test_a_channel_is_inspected_alone_and_a_file_of_frames_may_describe_it(tmp_p
     assert [document["value"] for document in report["documents"]] == [json.loads(text)]
     (score,) = report["scores"]
     assert (score["channel"], score["counted_per"], score["warning"]) == (2, "delta", None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("code", "has_fields", "warning"),
+    [
+        ("async def parse(text): return json.loads(text)", True, None),
+        ("def parse(text): print('{'); return json.loads(text)", True, None),
+        ("def parse(text): return 10**5000", True, None),
+        ("def parse(text): time.sleep(60)", False, "did not return within"),
+        ("def parse(text): sys.exit(4)", False, "SystemExit: 4 (line 2 of mine.py)"),
+        ("def parse(text): os._exit(4)", False, "exit code 4"),
+    ],
+)
+def test_a_compared_parser_is_scored_whatever_it_does(
+    code, has_fields, warning, tmp_path, monkeypatch
+):
+    if "sleep" in code:
+        monkeypatch.setattr(child, "TIME_LIMIT_SECONDS", 0.2)
+    file = tmp_path / "mine.py"
+    file.write_text(f"import json, os, sys, time\n{code}")
+    printed = run("inspect", "-", "--compare", f"{file}:parse", "--json", input='["a"]').stdout
+    (score,) = json.loads(printed)["scores"]
+    assert (score["first_position"] is not None) == has_fields
+    assert score["wrong"] == ("10**" in code)
+    assert warning in score["warning"] if warning else score["warning"] is None
 
 
 def test_frames_of_another_stream_get_a_warning(tmp_path):

@@ -42,7 +42,8 @@ function written(value) {
   /** @type {(key: string, member: unknown) => unknown} */
   const asJson = (_, member) => {
     const isBigInt = typeof member === "bigint";
-    if (isBigInt && -LARGEST_BIGINT < member && member < LARGEST_BIGINT) return `\0BigInt ${member}`;
+    if (isBigInt && -LARGEST_BIGINT < member && member < LARGEST_BIGINT)
+      return `\0BigInt ${member}`;
     const isNotFinite = typeof member === "number" && !Number.isFinite(member);
     if (isNotFinite || isBigInt) return `${member}`;
     return member instanceof Map ? Object.fromEntries(member) : member;
