@@ -55,7 +55,7 @@ def inspect_recording(
     outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
     wanted = (each for key, each in reader.channels.items() if only in (None, key))
     documents = tuple(_found(each) for each in wanted if each.holds_document)
-    dialect = None if recording.is_dressed else reader.dialect
+    dialect = None if recording.has_made_up_events else reader.dialect
     note = reword(" ".join(filter(None, (recording.note, *reader.notes))), IN_TERMINAL) or None
     message = outcome.message and reword(outcome.message, IN_TERMINAL)
     return Inspection(dialect, documents, outcome.ending, message, note, lenient)

@@ -12,7 +12,7 @@ from stream_struct.wire.providers import FACTS
 
 WHOLE_ANSWER: Final = 'a whole answer, not a stream. It must be asked for with "stream": true'
 
-_MAX_WORDS: Final = 500  # characters
+_MAX_MESSAGE_LENGTH: Final = 500  # characters
 _HTML: Final = re.compile(r"\s*<(?:!doctype\s+html|html|head|body)\b", re.IGNORECASE)
 _TITLE: Final = re.compile(r"<(?:title|h1)[^<>]*>([^<]+)<", re.IGNORECASE)
 _PHRASES: Final = {status.value: status.phrase for status in HTTPStatus}
@@ -34,27 +34,27 @@ def is_whole_answer(value: Any) -> bool:
 
 
 def describe_status(status: int, body: str, mask: Callable[[str], str] = str) -> str:
-    """Describe a response whose status is not a success. `mask` hides secrets in its words."""
+    """Describe a response whose status is not a success. `mask` hides secrets in its message."""
     answer = f"The server answered {status} {_PHRASES.get(status, '')}".rstrip()
     if 300 <= status < 400:
         return f"{answer}. Redirects are not followed, so give the final URL."
-    words = _words(body, mask)
-    return f"{answer}{f': {words}' if words else '.'} {_ADVICE.get(status, '')}".rstrip()
+    message = _server_message(body, mask)
+    return f"{answer}{f': {message}' if message else '.'} {_ADVICE.get(status, '')}".rstrip()
 
 
 def describe_body(body: str, mask: Callable[[str], str] = str) -> str:
     """Describe a successful response that is not a stream."""
-    words = _words(body, mask)
+    message = _server_message(body, mask)
     if is_html(body):
-        return f"The server sent {words} That is not a stream, so check the base URL."
+        return f"The server sent {message} That is not a stream, so check the base URL."
     if is_whole_answer(_decode(body)):
         return f"The server sent {WHOLE_ANSWER}, and this server may ignore that."
-    if not words:
+    if not message:
         return "The server sent an empty answer, not a stream."
-    return f"The server sent something that is not a stream: {words}"
+    return f"The server sent something that is not a stream: {message}"
 
 
-def _words(body: str, mask: Callable[[str], str]) -> str:
+def _server_message(body: str, mask: Callable[[str], str]) -> str:
     if is_html(body):
         title = _TITLE.search(body)
         text = "an HTML page" + (f' titled "{html.unescape(title[1]).strip()}"' if title else "")
@@ -62,8 +62,8 @@ def _words(body: str, mask: Callable[[str], str]) -> str:
         text = _message(_decode(body)) or body
     # Masked before it is shortened, which could leave half a secret.
     line = " ".join(mask(text).split())
-    if len(line) > _MAX_WORDS:
-        return line[:_MAX_WORDS] + "…"
+    if len(line) > _MAX_MESSAGE_LENGTH:
+        return line[:_MAX_MESSAGE_LENGTH] + "…"
     return line if not line or line.endswith((".", "!", "?")) else line + "."
 
 

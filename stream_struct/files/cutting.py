@@ -25,7 +25,7 @@ from stream_struct.wire.sse import BARE, ERROR_LINE, EventStream
 from stream_struct.wire.transcript import Transcript
 
 
-class _Entry(NamedTuple):
+class _TimedEvent(NamedTuple):
     """One event of the stream. `event` is `None` if the payload cannot be read as one.
 
     `place` is set if the event holds one delta that can be cut: its channel, and its pointer.
@@ -41,14 +41,14 @@ class _Entry(NamedTuple):
 def cut_deltas(chunks: Sequence[TimedChunk], size: int) -> list[TimedChunk] | None:
     """Return the stream with deltas of `size` characters, or `None` if it has none to cut."""
     decoder = Decoder()
-    said = _read(decoder, chunks)
+    before = _read(decoder, chunks)
     if decoder.transcript.dialect is None:
         return None
     facts = FACTS[decoder.transcript.dialect]
     entries = list(_entries(_payloads(chunks, is_sse=decoder.framing == "sse"), facts.replay))
     if not any(entry.place for entry in entries):
         return None
-    cut: Iterable[_Entry] = (
+    cut: Iterable[_TimedEvent] = (
         entry
         for place, run in groupby(entries, lambda entry: entry.place)
         for entry in (_cut(run, place[1], size) if place else run)
@@ -56,7 +56,7 @@ def cut_deltas(chunks: Sequence[TimedChunk], size: int) -> list[TimedChunk] | No
     if facts.log.number_key:
         cut = _renumbered(cut, facts.log.number_key)
     written = list(_write(cut, decoder.framing))
-    if _read(Decoder(), written) != said:
+    if _read(Decoder(), written) != before:
         raise SourceError(
             "This stream's deltas cannot be cut without changing what it says, because its events "
             "do not follow their dialect closely enough. Serve it with the deltas that it has."
@@ -65,7 +65,7 @@ def cut_deltas(chunks: Sequence[TimedChunk], size: int) -> list[TimedChunk] | No
 
 
 def _read(decoder: Decoder, chunks: Sequence[TimedChunk]) -> tuple[object, ...]:
-    """Return all that cutting must leave alone: each channel's text, and the ending."""
+    """Return what cutting must not change: each channel's text, and the ending."""
     texts: dict[ChannelKey, list[str]] = {}
     body = b"".join(chunk.data for chunk in chunks)
     for decoded in [*decoder.feed(body), *decoder.close()]:
@@ -82,7 +82,9 @@ def _payloads(chunks: Sequence[TimedChunk], *, is_sse: bool) -> Iterator[tuple[f
     yield from ((chunks[-1].time, payload) for payload in splitter.close())
 
 
-def _entries(payloads: Iterable[tuple[float, Payload]], facts: ReplayFacts) -> Iterator[_Entry]:
+def _entries(
+    payloads: Iterable[tuple[float, Payload]], facts: ReplayFacts
+) -> Iterator[_TimedEvent]:
     transcript = Transcript()
     for time, payload in payloads:
         try:
@@ -92,16 +94,16 @@ def _entries(payloads: Iterable[tuple[float, Payload]], facts: ReplayFacts) -> I
         except StreamStructError:  # `[DONE]`, a keep-alive or a faulty event is passed on as it is
             events = None
         if events is None:
-            yield _Entry(time, payload)
+            yield _TimedEvent(time, payload)
             continue
         for event, deltas in read:
-            yield _Entry(time, payload, event, *_sole_delta(event, deltas, facts))
+            yield _TimedEvent(time, payload, event, *_sole_delta(event, deltas, facts))
 
 
 def _sole_delta(
     event: Event, deltas: list[Delta], facts: ReplayFacts
 ) -> tuple[tuple[ChannelKey, str] | None, str]:
-    """Return the place and the text of an event's delta, if that is all that the event holds."""
+    """Return the place and the text of an event's delta, if the event holds exactly one."""
     if len(deltas) == 1 and (delta := deltas[0]).text and delta.kind != "reasoning":
         for pointer in facts.deltas:
             found: object = reduce(member, pointer_keys(pointer), event)
@@ -110,8 +112,8 @@ def _sole_delta(
     return None, ""
 
 
-def _cut(run: Iterable[_Entry], pointer: str, size: int) -> Iterator[_Entry]:
-    """Cut successive deltas of one channel. A piece is due when its last character arrived."""
+def _cut(run: Iterable[_TimedEvent], pointer: str, size: int) -> Iterator[_TimedEvent]:
+    """Cut successive deltas of one channel. A piece has the time of its last character."""
     keys, rest = pointer_keys(pointer), ""
     for entry in run:
         text = rest + entry.text
@@ -132,7 +134,7 @@ def _with(value: Any, keys: Sequence[str], text: str) -> Any:
     return copy
 
 
-def _renumbered(entries: Iterable[_Entry], key: str) -> Iterator[_Entry]:
+def _renumbered(entries: Iterable[_TimedEvent], key: str) -> Iterator[_TimedEvent]:
     numbers = count()
     for entry in entries:
         if entry.event and key in entry.event:
@@ -140,7 +142,7 @@ def _renumbered(entries: Iterable[_Entry], key: str) -> Iterator[_Entry]:
         yield entry
 
 
-def _write(entries: Iterable[_Entry], framing: str | None) -> Iterator[TimedChunk]:
+def _write(entries: Iterable[_TimedEvent], framing: str | None) -> Iterator[TimedChunk]:
     for number, (time, payload, event, _, _) in enumerate(entries):
         text = payload.text if event is None else json.dumps(event)
         if framing == "sse":

@@ -39,7 +39,7 @@ HARD_DOCUMENTS: Final = {
 
 
 def hard_document(name: str) -> str:
-    """Return the text of one of them."""
+    """Return the text of the document with this name."""
     if name not in HARD_DOCUMENTS:
         names = ", ".join(HARD_DOCUMENTS)
         raise SourceError(f"There is no hard document called {name!r}. They are {names}.")

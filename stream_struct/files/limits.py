@@ -8,7 +8,7 @@ from stream_struct.errors import LimitError
 
 # A real stream of 128,000 tokens, at one event each, takes about half of this.
 MAX_BYTES: Final = 64 * 1024 * 1024
-# No provider's events are small enough to reach this first. It bounds the cost of tiny ones.
+# A real stream reaches the size limit first. This bounds the time spent on a file of tiny lines.
 MAX_EVENTS: Final = 2_000_000
 
 _T = TypeVar("_T")

@@ -24,7 +24,7 @@ def chunks_with_failure(recording: Recording) -> Sequence[TimedChunk]:
     body = b"".join(chunk.data for chunk in recording.chunks)
     reader = Reader("stable")
     reader.read([body])
-    outcome = reader.outcome_of(())  # some clients read no documents
+    outcome = reader.outcome_of(())  # leave out the documents, which a client may not parse
     if decide([outcome], recording.failure).ending == outcome.ending:
         return recording.chunks
     done = _DONE_LINE.search(body)  # a client reads nothing after it

@@ -31,8 +31,8 @@ class Recording:
 
     `origin` is `synthetic`, `captured` or `imported`. `timed` is false when the source had no
     times and the chunks were given an even pace. `failure` says why a live request broke off, which
-    the bytes alone cannot show. `note` says how an imported file was read. `reading`, which is not
-    saved, says what a text or a response's body was taken for; a recording leaves no such doubt.
+    the bytes alone cannot show. `note` says how an imported file was read. `reading` says whether
+    an importer took the input for events or for plain model output, and is not saved.
 
     `status` and `retry_after` are the response's own. `content_type` is set only if its body was
     kept exactly as it was sent. Where the library cannot read such a body, as with an error page,
@@ -66,8 +66,8 @@ class Recording:
         return self.status is not None and self.status >= 300
 
     @property
-    def is_dressed(self) -> bool:
-        """Whether an importer made up the events, around deltas that were no provider's."""
+    def has_made_up_events(self) -> bool:
+        """Whether the file held only text or deltas, which an importer wrapped in events."""
         return self.origin == "imported" and self.provider is None and not self.timed
 
     def with_note(self, note: str) -> "Recording":
@@ -167,7 +167,7 @@ def _check_response_keys(values: dict[str, Any]) -> None:
 def _failure(message: str | None, cut: bool | None) -> Failure | None:
     if not message:
         return None
-    # A header with no `cut` has only the wording that the first release gave to a cut.
+    # The first release wrote no `cut` key, so in its files only the message shows a cut.
     return Failure(message, message.startswith("The stream broke off: ") if cut is None else cut)
 
 

@@ -14,7 +14,7 @@ MASK: Final = "[redacted]"
 _SHORTEST_SECRET: Final = 8
 _WORD_START: Final = r"(?:(?<!\w)|(?<=\\[nrt]))"  # in JSON, also after an escaped line break
 _PUBLIC_PARAMETERS: Final = ("alt", "api-version")
-# `sort_key` and `page_token` are none, and the answer may well repeat them.
+# This must not match names such as `sort_key` and `page_token`, whose values an answer may repeat.
 _CREDENTIAL_NAME: Final = re.compile(
     r"(?:(?:^(?:x-\w+-)?|api|app|access|auth|subscription|client|secret|session)[-_]?key"
     r"|^(?!page|next|continuation|stop).*token|(?:^|[-_])(?:sig|auth|jwt|pwd|pass)"
@@ -45,7 +45,7 @@ class Redactor:
         return text
 
     def text(self, text: str) -> str:
-        """Mask a server's message. Here even a short secret goes, where it stands as a word."""
+        """Mask a server's message. Even a short secret is masked, if it is a whole word."""
         text = self.label(text)
         for word in self._short:
             text = re.sub(rf"{_WORD_START}{re.escape(word)}(?!\w)", MASK, text)
@@ -61,7 +61,7 @@ class Redactor:
         return self._errors.feed(data[:safe]) if self._errors else data[:safe]
 
     def close(self) -> bytes:
-        """Return what was held back, masked if it is enough of a secret to matter."""
+        """Return what was held back, masked if it is a long piece of a secret."""
         held, self._held = self._held, b""
         rest = held if len(held) < _SHORTEST_SECRET else MASK.encode()
         return self._errors.feed(rest) + self._errors.close() if self._errors else rest
@@ -101,7 +101,7 @@ def _spellings(secret: str) -> set[str]:
 
 
 def _unfinished(secret: bytes, data: bytes) -> int:
-    """Return where a start of the secret runs into the end of the data, or else that end."""
+    """Return where the data ends with the beginning of the secret, or else the data's length."""
     start = data.find(secret[:1], max(0, len(data) - len(secret) + 1))
     while start >= 0 and not secret.startswith(data[start:]):
         start = data.find(secret[:1], start + 1)

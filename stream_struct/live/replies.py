@@ -69,7 +69,7 @@ def _likely_type(chunks: Sequence[TimedChunk]) -> str:
 
 
 def _as_the_provider_sends(recording: Recording) -> tuple[str, Sequence[TimedChunk]]:
-    if recording.is_dressed:
+    if recording.has_made_up_events:
         recording = replace(recording, chunks=tuple(_in_full(recording.chunks)))
     chunks = chunks_with_failure(recording)
     if not _first_text(chunks).startswith((b"{", b"[")):

@@ -71,7 +71,7 @@ def prepare(
 def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = None) -> Scene:
     """Assemble the player's input."""
     recording = playable.recording
-    provider = "no provider" if recording.is_dressed else recording.provider
+    provider = "no provider" if recording.has_made_up_events else recording.provider
     source = [provider, recording.model, recording.server]
     return {
         "id": playable.id,

@@ -44,9 +44,9 @@ class EventDecoder:
         return self._decode(self._json.feed(chunk))
 
     def sole_event(self, chunk: bytes) -> Any:
-        """Return the event of a chunk that is one plain event and no more, or else `None`.
+        """Decode a chunk that is exactly one ordinary SSE event. This is the fast path.
 
-        Most chunks are, and this spares them `feed`, which must be given all the others.
+        If it returns `None`, the caller must pass the chunk to `feed`.
         """
         if not self._idle:
             self._idle = not self.done and self._sse.is_between_events()
@@ -70,7 +70,7 @@ class EventDecoder:
         return self._sse if self.framing == "sse" else self._json
 
     def _feed_sse(self, chunk: bytes) -> Iterator[tuple[str, Any]]:
-        """Cut the chunk after each blank line, so that its plain events are each a sole one."""
+        """Cut the chunk after each blank line, so that each event can take the fast path."""
         start = 0
         while start < len(chunk):
             blank = chunk.find(b"\n\n", start)

@@ -1,4 +1,4 @@
-"""What a provider module makes of an event: deltas of the channels, and what else it says."""
+"""Signals are what a provider's module turns events into: deltas, stop reasons and notes."""
 
 from typing import Literal, NamedTuple
 
@@ -23,7 +23,7 @@ class Delta(NamedTuple):
     text: str
     choice: int = 0
     call: int = 0
-    index: int = 0  # type: ignore[assignment]  # it hides the method of tuples
+    index: int = 0  # type: ignore[assignment]  # it shadows `tuple.index`
     name: str | None = None
     id: str | None = None
     hosted: bool = False
@@ -60,7 +60,7 @@ class Refusal(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A sentence on something that was passed over."""
+    """A sentence for the user about something that was left out."""
 
     text: str
 

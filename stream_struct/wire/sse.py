@@ -11,7 +11,7 @@ from typing import Final
 from stream_struct.errors import ProviderError
 from stream_struct.wire.payloads import BOM, Payload, check_event_size
 
-# Names for what the standard would ignore. No real event name holds a newline.
+# Event names of our own, for lines that the standard would ignore. No real name holds a newline.
 BARE: Final = "\nbare"  # a JSON object outside `data:`, which is how Gemini reports errors
 ERROR_LINE: Final = "\nerror"  # the value of an `error:` field, which is how llama.cpp does
 

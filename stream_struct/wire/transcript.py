@@ -21,12 +21,16 @@ from stream_struct.wire.signals import (
     Withdrawal,
 )
 
-_PARTED: Final = "A call has no arguments, and the next has no name: a proxy may have parted them."
+_CALL_WAS_SPLIT: Final = (
+    "A call has no arguments, and the next has no name: a proxy may have split one."
+)
 _INDEX_COUNTS: Final = (
     "The text came as {} choices of one chunk each. The server seems to count its chunks in the "
     "choice's index, which must be 0 in every chunk of one answer."
 )
-_FOR_DELTAS: Final = " If these strings are the model's own text, pass them to stream_partial_json."
+_IF_PLAIN_TEXT: Final = (
+    " If these strings are the model's own text, pass them to stream_partial_json."
+)
 
 
 class Transcript:
@@ -38,25 +42,26 @@ class Transcript:
         self.notes: dict[str, None] = {}  # an ordered set
         self.withdrawn: dict[ChannelKey, str] = {}  # with the reason for each
         self._provider: Provider | None = None
-        self._settled = False  # whether the provider has read anything, which fixes the choice
-        self._stops: dict[tuple[Ending, bool], str] = {}  # the first message; whether it is a pause
+        self._provider_is_fixed = False  # true once the provider has yielded a signal
+        # The first message for each kind of stop. The key's flag says whether it is a pause.
+        self._stops: dict[tuple[Ending, bool], str] = {}
         self._stop_is_in_doubt = False
         self._refusal: list[str] = []
         self._events_with_deltas = 0
-        self._begun: set[int] = set()  # choices
+        self._begun: set[int] = set()  # the choices that have had a delta
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta | None] = {}  # None once a call has arguments
-        self._named: dict[ChannelKey, bool] = {}  # of each call
+        self._named: dict[ChannelKey, bool] = {}  # whether each call has a name
         self._ended_calls: set[ChannelKey] = set()
 
     @property
     def dialect(self) -> Dialect | None:
-        """The provider's shape, once an event has shown it."""
+        """The stream's dialect, once an event has shown it."""
         return self._provider.dialect if self._provider else None
 
     @property
     def ending(self) -> Ending:
-        """How the stream stopped by the provider's account, if it is over."""
+        """The ending according to the provider alone, if the stream ended now."""
         return decide(self.reasons()).ending
 
     @property
@@ -66,13 +71,13 @@ class Transcript:
 
     def read(self, event: Event) -> list[Delta]:
         """Return an event's deltas. Raise `ProviderError` if it has the wrong shape."""
-        if not self._settled:
+        if not self._provider_is_fixed:
             self._recognise(event)
         if fields.reports_error(event):
             self.follow(Stop("error", fields.error_message(event.get("error") or event)))
         deltas = []
         for signal in self._provider.read(event) if self._provider else ():
-            self._settled = True
+            self._provider_is_fixed = True
             if type(signal) is not Delta:
                 self.follow(signal)
                 continue
@@ -117,16 +122,16 @@ class Transcript:
         for key, call in self._blank_calls.items():
             if call is None:
                 continue
-            is_parted = self._named.get(("tool", call.choice, call.call + 1)) is False
-            if key in self._ended_calls or (whole and not is_parted):
+            was_split = self._named.get(("tool", call.choice, call.call + 1)) is False
+            if key in self._ended_calls or (whole and not was_split):
                 deltas.append(Delta("tool", "{}", call.choice, call.call, call.index))
-            elif is_parted:
-                self.follow(Note(_PARTED))
+            elif was_split:
+                self.follow(Note(_CALL_WAS_SPLIT))
         return deltas
 
     def reasons(self) -> Iterator[Reason]:
-        """Yield all that speaks against `complete`, if the stream is over."""
-        advice = _FOR_DELTAS if self.may_be_deltas and not self._settled else ""
+        """Yield every reason why the stream would not be `complete` if it ended now."""
+        advice = _IF_PLAIN_TEXT if self.may_be_deltas and not self._provider_is_fixed else ""
         if self._refusal:
             yield Reason("refused", "".join(self._refusal) or "no reason given")
         for (ending, _), message in self._stops.items():
@@ -138,8 +143,8 @@ class Transcript:
             yield Reason("error", _INDEX_COUNTS.format(len(self._begun)))
         elif None in self._stopped:
             return
-        elif self._stopped and (going := sorted(self._begun - self._stopped)):
-            which = f"choice {going[0]}, of {len(self._begun | self._stopped)} choices"
+        elif self._stopped and (unstopped := sorted(self._begun - self._stopped)):
+            which = f"choice {unstopped[0]}, of {len(self._begun | self._stopped)} choices"
             yield Reason("dropped", f"The stream ended with no stop reason for {which}.")
         elif not self._stopped:
             hint = "; the connection may have dropped"
@@ -154,7 +159,7 @@ class Transcript:
         return is_one_each and bool(self._stopped) and stopped <= {max(choices)}
 
     def _recognise(self, event: Event) -> None:
-        """Choose the provider afresh, until one has read something.
+        """Choose the provider again at each event, until one of them yields a signal.
 
         A proxy's `ping` looks like Anthropic's, and many home-made streams open as the AI SDK's do.
         """

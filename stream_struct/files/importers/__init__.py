@@ -2,12 +2,12 @@
 
 Two rules hold throughout:
 
-1. A line that could have carried text is used, or the stream is not `complete`.
+1. If a line could have carried text and cannot be read, the stream is not `complete`.
 2. A file that holds a provider's events, or is a container, is never played as model text.
 
 A container (curl's output, a cassette, a HAR file) holds exchanges. Each response body, or the file
-itself if it is no container, is read by `body`. Whatever no provider module could read is dressed
-as OpenAI chat events, so one path reads every recording.
+itself if it is not a container, is read by the module `body`. Text that came with no provider's
+events is wrapped in made-up OpenAI chat events, so that every recording is read in the same way.
 """
 
 import re
@@ -21,7 +21,7 @@ from stream_struct.files.importers import cassette, curl, har
 from stream_struct.files.importers.body import import_body
 from stream_struct.files.importers.exchange import Exchange, import_exchanges, interpret_response
 from stream_struct.files.importers.pointer import check_pointer, decode, resolve
-from stream_struct.files.importers.text import HEAD, decode_text, unwrap, without_terminal
+from stream_struct.files.importers.text import HEAD, decode_text, without_preamble, without_terminal
 from stream_struct.files.importers.untimed import from_body
 from stream_struct.files.recording import FORMAT, Recording, parse_recording
 
@@ -41,7 +41,7 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
         check_pointer(pointer)
     read = partial(import_body, pointer=pointer, plain=plain)
     text = without_terminal(text)
-    content = unwrap(text)
+    content = without_preamble(text)
     try:
         if _is_recording(content):
             saved = parse_recording(content)
@@ -49,7 +49,7 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
         if (exchanges := _exchanges(content)) is not None:
             return import_exchanges(exchanges, name, read)
     except SourceError:
-        if not plain:  # or else the model wrote something that only looks like one
+        if not plain:  # with `plain`, this is the model's text, which only resembles a container
             raise
     streams = read(text, 1)
     return [
@@ -63,7 +63,7 @@ def import_raw(data: bytes, name: str) -> list[Recording]:
     if not data:
         raise SourceError("The input is empty.")
     try:
-        content = unwrap(without_terminal(decode_text(data)))
+        content = without_preamble(without_terminal(decode_text(data)))
     except SourceError:  # it is not text, so it can only be a body
         content = ""
     if _is_recording(content):
@@ -76,7 +76,7 @@ def import_raw(data: bytes, name: str) -> list[Recording]:
 def holds_requests(text: str) -> bool:
     """Whether a text that opens is a container, whose requests may hold keys and cookies."""
     try:
-        content = unwrap(without_terminal(decode_text(text.encode(errors="replace"))))
+        content = without_preamble(without_terminal(decode_text(text.encode(errors="replace"))))
         return _exchanges(content) is not None
     except SourceError:  # it opens only as plain output, but is enough like a container
         return True
@@ -89,7 +89,7 @@ def _exchanges(text: str) -> Iterable[Exchange] | None:
 
 
 def _is_recording(text: str) -> bool:
-    """Count a damaged recording as one too, so that the message is about the damage."""
+    """Whether the text is a recording. A damaged one counts, so that its error names the damage."""
     if _RECORDING.search(text, 0, HEAD) or _HEADLESS_RECORDING.match(text):
         return True
     return bool(resolve(decode(text[:HEAD].lstrip().partition("\n")[0]), "/format") == FORMAT)

@@ -12,11 +12,12 @@ from typing import Any, Final
 from stream_struct.controls import USE_POINTER
 from stream_struct.errors import SourceError
 from stream_struct.files.answers import WHOLE_ANSWER, is_html, is_whole_answer
+from stream_struct.files.importers.event_summary import PROVIDER_EVENT, Summariser
 from stream_struct.files.importers.events import (
     HOW_TO_SAVE,
     follow_pointer,
     import_events,
-    is_providers,
+    is_provider_event,
 )
 from stream_struct.files.importers.lines import Entry, scan
 from stream_struct.files.importers.logged_deltas import import_data_fields, import_strings
@@ -28,15 +29,16 @@ from stream_struct.files.importers.model_text import (
 )
 from stream_struct.files.importers.pointer import members_of
 from stream_struct.files.importers.prefix import without_prefix
-from stream_struct.files.importers.shapes import MARKS, Roles
-from stream_struct.files.importers.text import HEAD, unwrap
+from stream_struct.files.importers.text import HEAD, without_preamble
 from stream_struct.files.limits import MAX_EVENTS, check_count
 from stream_struct.files.recording import Recording
 
-_OR_EVENTS: Final = "Any events in it are taken for the model's own text."
+_EVENTS_IGNORED: Final = "Any events in it are taken for the model's own text."
 _SSE: Final = re.compile(r"\s*+(?:(?:event|id|retry)?:.*+\s*+)*+data:")
 _DATA: Final = re.compile(r"^data:", re.MULTILINE)
-_OWN_LINE: Final = re.compile(r"\n(?![\s}\]:]|event:|id:|$)")  # no part of the event above
+_NEW_ENTRY: Final = re.compile(
+    r"\n(?![\s}\]:]|event:|id:|$)"
+)  # a line that does not continue an event
 _ARRAY: Final = re.compile(r"\s*+\[\s*+\{")
 _INDEX: Final = re.compile(r"/\d+(?=/|$)")
 _SAMPLE: Final = 200  # lines or members that are looked at to judge what they are
@@ -45,11 +47,11 @@ _SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
 
 def import_body(text: str, first_line: int, *, pointer: str | None, plain: bool) -> list[Recording]:
     """Return the text's streams, each saying which reading was taken."""
-    streams = _import_events(unwrap(text), first_line, pointer) if not plain else []
+    streams = _import_events(without_preamble(text), first_line, pointer) if not plain else []
     if streams:
         return [replace(stream, reading="events") for stream in streams]
     recording = replace(import_plain(text), reading="plain")  # a fence is the model's own
-    return [recording.with_note(_OR_EVENTS) if plain else recording]
+    return [recording.with_note(_EVENTS_IGNORED) if plain else recording]
 
 
 def _import_events(saved: str, first_line: int, pointer: str | None) -> list[Recording]:
@@ -57,17 +59,18 @@ def _import_events(saved: str, first_line: int, pointer: str | None) -> list[Rec
     if is_html(saved):
         raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
     if saved.count("\n") > MAX_EVENTS:  # counting is far quicker than reading
-        check_count(_OWN_LINE.finditer(saved))
+        check_count(_NEW_ENTRY.finditer(saved))
     text = without_prefix(saved)
     if pointer and (found := follow_pointer(scan(text, first_line), pointer)):
         return found
-    mark = MARKS.search(text) or MARKS.search(text[:HEAD].replace("\n", ""))  # it may be wrapped
-    if not mark and any(is_whole_answer(each.value) for each in islice(scan(text), _SAMPLE)):
+    # The second search finds an event whose line a terminal has wrapped.
+    sign = PROVIDER_EVENT.search(text) or PROVIDER_EVENT.search(text[:HEAD].replace("\n", ""))
+    if not sign and any(is_whole_answer(each.value) for each in islice(scan(text), _SAMPLE)):
         raise SourceError(f"This is {WHOLE_ANSWER}. {OR_PLAIN}")
-    # A large document is not read to its end in search of events that nothing points to.
-    is_likely = mark or any(map(is_providers, islice(scan(text, keep=Roles()), _SAMPLE)))
-    found = import_events(scan(text, first_line, Roles())) if is_likely else []
-    if found := found or (_import_marked(text, first_line, mark.start()) if mark else []):
+    # The text may be a large document, so scan all of it only if there is a sign of an event.
+    is_likely = sign or any(map(is_provider_event, islice(scan(text, keep=Summariser()), _SAMPLE)))
+    found = import_events(scan(text, first_line, Summariser())) if is_likely else []
+    if found := found or (_import_nested(text, first_line, sign.start()) if sign else []):
         note = f"No event has a string at {pointer}."
         return [each.with_note(note) if pointer else each for each in found]
     if recording := _import_deltas(text, first_line, pointer):
@@ -83,19 +86,23 @@ def _import_events(saved: str, first_line: int, pointer: str | None) -> list[Rec
 
 def holds_events(text: str) -> bool:
     """Whether a body that is not labelled as a stream is one all the same."""
-    entries = islice(scan(text, keep=Roles()), _SAMPLE)
-    return bool(_SSE.match(text)) or any(each.value and each.value.is_certain for each in entries)
+    entries = islice(scan(text, keep=Summariser()), _SAMPLE)
+    return bool(_SSE.match(text)) or any(
+        each.value and each.value.is_surely_event for each in entries
+    )
 
 
-def _import_marked(text: str, first_line: int, mark: int) -> list[Recording]:
+def _import_nested(text: str, first_line: int, offset: int) -> list[Recording]:
     """Read the events inside the records of a structured log, or refuse events in another form."""
-    records = islice((each.value for each in scan(text) if MARKS.search(each.text)), _SAMPLE)
+    records = islice(
+        (each.value for each in scan(text) if PROVIDER_EVENT.search(each.text)), _SAMPLE
+    )
     members = (each for record in records for each in islice(members_of(record), _SAMPLE))
     at = next((at for at, member in members if at and holds_events(_as_text(member))), "")
     place = _INDEX.sub("/*", at)
-    if place and (found := import_events(_inside(scan(text, first_line), place))):
+    if place and (found := import_events(_events_inside(scan(text, first_line), place))):
         return [each.with_note(f"Read the events at {place} in the records.") for each in found]
-    line = first_line + text.count("\n", 0, mark)
+    line = first_line + text.count("\n", 0, offset)
     raise SourceError(
         f"Line {line} holds a provider's event, but not as JSON that can be read. It may be a "
         f"printed repr, or quoted, cut or wrapped. {HOW_TO_SAVE} For events of another shape, "
@@ -103,16 +110,16 @@ def _import_marked(text: str, first_line: int, mark: int) -> list[Recording]:
     )
 
 
-def _inside(records: Iterator[Entry], place: str) -> Iterator[Entry]:
-    roles = Roles()
+def _events_inside(records: Iterator[Entry], place: str) -> Iterator[Entry]:
+    summarise = Summariser()
     for record in records:
         members = [each for at, each in members_of(record.value) if _INDEX.sub("/*", at) == place]
         if record.kind != "object":
             yield record
-        elif not members and MARKS.search(record.text):
+        elif not members and PROVIDER_EVENT.search(record.text):
             members = [record.text]
         for member in members:
-            for entry in scan(_as_text(member), keep=roles):
+            for entry in scan(_as_text(member), keep=summarise):
                 yield replace(entry, line=record.line)
 
 
@@ -133,7 +140,8 @@ def _import_deltas(text: str, first_line: int, pointer: str | None) -> Recording
             "This looks like an event stream, but no event in it is a whole JSON object, and "
             f"their data does not join into a document. {OR_PLAIN}"
         )
-    # Models write arrays and JSON Lines too, but a document does not run through their strings.
+    # A model may write an array or JSON Lines too. The objects are taken for events only if the
+    # strings at one pointer join into a document.
     likely = _likely_pointer(objects, whole_documents=is_sse or bool(pointer))
     if not (is_sse or (pointer and objects) or (likely and not _ARRAY.match(text))):
         return None

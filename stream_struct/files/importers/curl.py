@@ -9,13 +9,13 @@ from stream_struct.files.importers.exchange import Exchange
 from stream_struct.files.importers.text import HEAD
 
 _STATUS: Final = re.compile(r"^[ \t]*+(?:< )?HTTP/[\d.]++ ++([0-9]{3})\b.*", re.MULTILINE)
-# Blank lines may have been lost or doubled, so a line that is no header ends them too.
+# Copying may lose or double blank lines, so the headers also end at any line that is not a header.
 _HEADER: Final = re.compile(r"\s*+(?:< )?(?!(?:data|event|id|retry):)[\w-]++:.*")
 _REMARK: Final = re.compile(r"^(?:[*>] .*|< ?)$|\* Connection #\d.*", re.MULTILINE)
 _VERBOSE: Final = re.compile(r"^< HTTP/", re.MULTILINE)
 _SENT: Final = re.compile(r"^> ([\w-]++): (.*)", re.MULTILINE)
 _TARGET: Final = re.compile(r"^> [A-Z]++ (\S++) HTTP/", re.MULTILINE)
-_CURLS_OWN: Final = re.compile(r"\bcurl [^\n-]{0,200}+-|% Total|^> [A-Z]++ ", re.MULTILINE)
+_CURL_OUTPUT: Final = re.compile(r"\bcurl [^\n-]{0,200}+-|% Total|^> [A-Z]++ ", re.MULTILINE)
 
 
 def read_exchanges(text: str) -> Iterator[Exchange] | None:
@@ -24,7 +24,7 @@ def read_exchanges(text: str) -> Iterator[Exchange] | None:
     above = text[: first.start()] if first else ""
     if first is None or "data:" in above or "```" in above:
         return None
-    return _exchanges(text) if not above.strip() or _CURLS_OWN.search(above) else None
+    return _exchanges(text) if not above.strip() or _CURL_OUTPUT.search(above) else None
 
 
 def _exchanges(text: str) -> Iterator[Exchange]:
@@ -39,8 +39,10 @@ def _exchanges(text: str) -> Iterator[Exchange]:
             return
         end = status.end()
         headers: dict[str, str] = {}
-        spaced = text.startswith("\n\n", end)
-        while (spaced or not text.startswith("\n\n", end)) and (header := _HEADER.match(text, end)):
+        is_double_spaced = text.startswith("\n\n", end)
+        while (is_double_spaced or not text.startswith("\n\n", end)) and (
+            header := _HEADER.match(text, end)
+        ):
             end = header.end()
             name, _, value = header[0].strip().removeprefix("< ").partition(":")
             headers[name.lower()] = value.strip()
@@ -49,5 +51,5 @@ def _exchanges(text: str) -> Iterator[Exchange]:
         # With no body, it was `100 Continue`, a proxy's greeting or a redirect.
         if body.strip() or following is None:
             yield Exchange(
-                int(status[1]), body.encode(), url, sent, headers, chosen=True, first_line=line
+                int(status[1]), body.encode(), url, sent, headers, is_stream=True, first_line=line
             )

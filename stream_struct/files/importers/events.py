@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Final
 
 from stream_struct.errors import SourceError
+from stream_struct.files.importers.event_summary import PROVIDER_EVENT
 from stream_struct.files.importers.lines import Entry, is_unbalanced
 from stream_struct.files.importers.model_text import OR_PLAIN
 from stream_struct.files.importers.pointer import resolve
 from stream_struct.files.importers.responses import Response, split_responses
-from stream_struct.files.importers.shapes import MARKS
 from stream_struct.files.importers.untimed import from_deltas, from_events
 from stream_struct.files.limits import collect_events
 from stream_struct.files.recording import Recording, is_cut
@@ -22,8 +22,8 @@ HOW_TO_SAVE: Final = (
     "model_dump_json() or json.dumps() in Python, JSON.stringify() in JavaScript, or jq -c."
 )
 
-_IN_DOUBT: Final = f"Read as a provider's event. {OR_PLAIN}"
-_TANGLED: Final = (
+_MAY_BE_PLAIN: Final = f"Read as a provider's event. {OR_PLAIN}"
+_INTERLEAVED: Final = (
     "The response at line {} may be interleaved with another that had not ended, and their events "
     "carry no id to tell them apart. Save it by itself."
 )
@@ -31,32 +31,36 @@ _END_OF_COMMAND: Final = re.compile(r"""\}\s*+['"](?:\s|$)""")
 
 
 def import_events(scanned: Iterable[Entry]) -> list[Recording]:
-    """Return a recording of each response, if any. Each object's value must be its role."""
-    entries = collect_events(map(_lost_if_wrapped, scanned))
-    known = [entry for entry in entries if is_providers(entry)]
+    """Return a recording of each response, if any. Scan with `keep=Summariser()` for this."""
+    entries = collect_events(map(_unreadable_if_nested, scanned))
+    known = [entry for entry in entries if is_provider_event(entry)]
     if not known:
         return []
     is_sse = any("data:" in entry.before for entry in known)
-    has_others = any(entry.value and not is_providers(entry) for entry in entries)
-    if has_others and all(map(_is_silent, known)):
+    has_others = any(entry.value and not is_provider_event(entry) for entry in entries)
+    if has_others and all(map(_carries_nothing, known)):
         return []  # a home-made stream may well have a `start` or a `ping` among its own events
-    if not (is_sse or any(entry.value and entry.value.is_certain for entry in known)):
+    if not (is_sse or any(entry.value and entry.value.is_surely_event for entry in known)):
         # No event has a delta, as when a request fails at once. They could be a model's own
         # output, so they count as events only if the file holds nothing else.
-        is_sole = not (known[1:] or known[0].before.strip("[ ")) and entries[0].text in (
+        is_only_entry = not (known[1:] or known[0].before.strip("[ ")) and entries[0].text in (
             "[",
             known[0].text,
         )
-        if has_others or not (is_sole or all(each.value and each.value.dialect for each in known)):
+        if has_others or not (
+            is_only_entry or all(each.value and each.value.dialect for each in known)
+        ):
             return []
-    elif lost := _lost_above(entries[: entries.index(known[0])]):
-        raise SourceError(_loss(lost).message)
+    elif lost := _damaged_event_above(entries[: entries.index(known[0])]):
+        raise SourceError(_unreadable_line(lost).message)
     elif _is_reversed(known):
         raise SourceError("The events are newest first. Save them oldest first, or use tac.")
     responses = split_responses(entries)
     recordings = [_recording(each, alone=not responses[1:]) for each in responses]
-    in_doubt = not (is_sse or (known[1:] and any(each.latest or each.stop for each in responses)))
-    return [each.with_note(_IN_DOUBT) if in_doubt else each for each in recordings]
+    may_be_plain = not (
+        is_sse or (known[1:] and any(each.last_with_delta or each.stop for each in responses))
+    )
+    return [each.with_note(_MAY_BE_PLAIN) if may_be_plain else each for each in recordings]
 
 
 def follow_pointer(entries: Iterable[Entry], pointer: str) -> list[Recording]:
@@ -69,75 +73,83 @@ def follow_pointer(entries: Iterable[Entry], pointer: str) -> list[Recording]:
     return [recording for run in runs if (recording := _deltas_at(run, pointer))]
 
 
-def is_providers(entry: Entry) -> bool:
+def is_provider_event(entry: Entry) -> bool:
     """Whether the entry has the shape of a provider's event or error."""
-    role = entry.value
-    return bool(role and (role.dialect or role.is_error)) or "event: error" in entry.fields
+    summary = entry.value
+    return bool(summary and (summary.dialect or summary.is_error)) or "event: error" in entry.fields
 
 
-def _is_silent(entry: Entry) -> bool:
+def _carries_nothing(entry: Entry) -> bool:
     """Whether an event has no delta, stop reason or error, and does not open a response."""
-    role = entry.value
-    is_error = "event: error" in entry.fields or bool(role and (role.is_error or role.stop))
-    return not (is_error or (role and role.is_certain))
+    summary = entry.value
+    is_error = "event: error" in entry.fields or bool(
+        summary and (summary.is_error or summary.stop)
+    )
+    return not (is_error or (summary and summary.is_surely_event))
 
 
-def _lost_if_wrapped(entry: Entry) -> Entry:
-    """Take an object that is no event, but holds one, for an event that cannot be read."""
-    if entry.value and not entry.value.dialect and MARKS.search(entry.text):
+def _unreadable_if_nested(entry: Entry) -> Entry:
+    """Count an object as unreadable if it is not an event itself, but has one inside it."""
+    if entry.value and not entry.value.dialect and PROVIDER_EVENT.search(entry.text):
         return replace(entry, kind="lost", value=None)
     return entry
 
 
 def _is_reversed(known: list[Entry]) -> bool:
-    """Whether one response stops and only then speaks, as in the export of a log viewer."""
-    roles = [entry.value for entry in known if entry.value]
-    after = next((role for role in roles if role.is_certain and not role.stop), None)
-    stops = [at for at, role in enumerate(roles) if role.stop and role.is_certain]
-    if not (after and stops) or stops[-1] > 1 or stops[-1] > roles.index(after):
+    """Whether a response's stop reason comes before its deltas, as a log viewer may export it."""
+    summaries = [entry.value for entry in known if entry.value]
+    after = next(
+        (summary for summary in summaries if summary.is_surely_event and not summary.stop), None
+    )
+    stops = [at for at, summary in enumerate(summaries) if summary.stop and summary.is_surely_event]
+    if not (after and stops) or stops[-1] > 1 or stops[-1] > summaries.index(after):
         return False  # two events may end a response, as a stop and then its usage do
-    return not after.opens and after.id == roles[stops[0]].id
+    return not after.opens and after.id == summaries[stops[0]].id
 
 
-def _is_marked(entry: Entry) -> bool:
-    """Whether it is surely a piece of an event, where a command or the program's output may be."""
-    return entry.is_loss and (entry.is_sse or MARKS.search(entry.text) is not None)
+def _is_surely_damaged_event(entry: Entry) -> bool:
+    """Whether an unreadable line is clearly part of an event, and not a command or its output."""
+    return entry.is_unreadable and (entry.is_sse or PROVIDER_EVENT.search(entry.text) is not None)
 
 
-def _is_output(entry: Entry) -> bool:
-    """Whether an odd line below the last event is the program's own, not the start of another."""
+def _is_program_output(entry: Entry) -> bool:
+    """Whether an unreadable line after the last event is other output, and not a cut event."""
     opens = entry.text.startswith("{") and is_unbalanced(entry.text)
-    return entry.is_loss and not (opens or _is_marked(entry))
+    return entry.is_unreadable and not (opens or _is_surely_damaged_event(entry))
 
 
-def _lost_above(above: list[Entry]) -> Entry | None:
-    """Find a piece of an event above the first whole one: a marked one, or a severed neighbour."""
+def _damaged_event_above(above: list[Entry]) -> Entry | None:
+    """Find the remains of an event above the first whole one, which mean that text is missing.
+
+    Any line that is clearly part of an event counts. So does the nearest line, if it has unmatched
+    braces or is a piece of `data:`, unless it is the end of a shell command.
+    """
     last = next((entry for entry in reversed(above) if entry.kind != "stray"), None)
-    is_severed = last and last.is_loss and (is_unbalanced(last.text) or last.text in "data")
-    neighbour = last if last and is_severed and not _END_OF_COMMAND.search(last.text) else None
-    return next(filter(_is_marked, above), neighbour)
+    is_cut_off = last and last.is_unreadable and (is_unbalanced(last.text) or last.text in "data")
+    neighbour = last if last and is_cut_off and not _END_OF_COMMAND.search(last.text) else None
+    return next(filter(_is_surely_damaged_event, above), neighbour)
 
 
-def _usable(entries: list[Entry], first: int) -> tuple[list[Entry], Failure | None]:
-    """Return the events from `first` up to any loss, since a lost delta would spoil the rest.
+def _readable_events(entries: list[Entry], first: int) -> tuple[list[Entry], Failure | None]:
+    """Return the events from `first` up to an unreadable line, which may have held a delta.
 
     The last of them may be one that the end of the file cut short.
     """
-    if lost := _lost_above(entries[:first]):
-        return [], _loss(lost)
+    if lost := _damaged_event_above(entries[:first]):
+        return [], _unreadable_line(lost)
     entries = [entry for entry in entries[first:] if entry.kind != "stray"]
     cut = next((last for last in entries[-1:] if last.kind == "broken" and is_cut(last.text)), None)
-    while entries and not cut and _is_output(entries[-1]):
+    while entries and not cut and _is_program_output(entries[-1]):
         entries.pop()
     for at, entry in enumerate(entries):
         if entry.kind == "done":
             return entries[: at + 1], None
-        if entry.is_loss and entry is not cut:
-            return entries[:at], _loss(entry)
+        if entry.is_unreadable and entry is not cut:
+            return entries[:at], _unreadable_line(entry)
     return entries, None
 
 
-def _loss(entry: Entry) -> Failure:
+def _unreadable_line(entry: Entry) -> Failure:
     # The line is not quoted, since a log may hold a key.
     return Failure(
         f"Line {entry.line} is not JSON, yet may be part of the answer, so the rest is not read. "
@@ -148,9 +160,11 @@ def _loss(entry: Entry) -> Failure:
 def _recording(response: Response, *, alone: bool) -> Recording:
     """Write the events out again in the framing that they had. A cut one is left as it is."""
     held = response.entries
-    first = next((n for n, e in enumerate(held) if is_providers(e) or (e.value and e.is_sse)), 0)
-    entries, failure = _usable(held, first)
-    texts = [(entry.value and entry.value.renamed) or entry.text for entry in entries]
+    first = next(
+        (n for n, e in enumerate(held) if is_provider_event(e) or (e.value and e.is_sse)), 0
+    )
+    entries, failure = _readable_events(held, first)
+    texts = [(entry.value and entry.value.wire_json) or entry.text for entry in entries]
     opening = held[first].before.strip() or "".join(each.text for each in held[:first][-1:])
     if any(entry.is_sse or entry.kind == "done" for entry in entries):
         chunks = (f"{e.fields}data: {text}\n\n" for e, text in zip(entries, texts, strict=True))
@@ -163,8 +177,8 @@ def _recording(response: Response, *, alone: bool) -> Recording:
     if entries and entries[-1].kind in ("broken", "data"):
         data[-1] = data[-1].rstrip(b"\n")
     recording = from_events(data, response.dialect)
-    if response.is_tangled:
-        failure = Failure(_TANGLED.format(held[first].line))
+    if response.may_be_interleaved:
+        failure = Failure(_INTERLEAVED.format(held[first].line))
     if failure:
         return replace(recording, failure=failure)
     if unused := sum(entry.text not in ("[", "]") for entry in held) - len(entries):
@@ -174,7 +188,7 @@ def _recording(response: Response, *, alone: bool) -> Recording:
 
 def _deltas_at(run: list[Entry], pointer: str) -> Recording | None:
     first = next((at for at, e in enumerate(run) if resolve(e.value, pointer) is not None), 0)
-    entries, failure = _usable(run, first)
+    entries, failure = _readable_events(run, first)
     deltas: list[str] = []
     for entry in entries:
         event = entry.value or {}

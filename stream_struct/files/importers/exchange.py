@@ -1,4 +1,4 @@
-"""Pick the streams out of saved requests and responses, and take nothing secret along."""
+"""Pick the streams out of saved requests and responses, and leave out every secret."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -36,8 +36,8 @@ _Read = Callable[[str, int], list[Recording]]  # given a body and the number of 
 class Exchange:
     """One response, with what was saved of its request. Header names are in lower case.
 
-    It is `chosen` if someone saved it by itself, so that it must be a stream. `first_line` is
-    where its body begins in the file, and `note` says what was done to the body.
+    `is_stream` is set if someone saved the response alone, so it need not look like a stream.
+    `first_line` is where its body begins in the file, and `note` says what was done to the body.
     """
 
     status: int
@@ -46,10 +46,10 @@ class Exchange:
     request_headers: Mapping[str, str] = field(repr=False)
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     request: Any = field(default=None, repr=False)
-    chosen: bool = False
+    is_stream: bool = False
     first_line: int = 1
     note: str | None = None
-    why_no_body: str | None = None  # if the file shows that the response streamed, and lost it
+    why_no_body: str | None = None  # set if the file shows a stream, but did not keep its data
 
 
 def import_exchanges(
@@ -60,7 +60,7 @@ def import_exchanges(
     With no `read`, each holds the bytes of its body, whatever their shape.
     """
     streams: list[tuple[int, Recording]] = []
-    texts: list[tuple[int, Recording]] = []  # any call may answer in text/plain, so these go last
+    texts: list[tuple[int, Recording]] = []  # plain text is less likely, so it is listed last
     faults: dict[int, SourceError] = {}
     count = size = 0
     for count, exchange in enumerate(exchanges, 1):
@@ -103,7 +103,7 @@ def interpret_response(saved: Recording, read: _Read, *, reread: bool) -> Record
     body = b"".join(chunk.data for chunk in saved.chunks)
     text, status = body.decode(errors="replace"), saved.status or 200
     headers = {"content-type": saved.content_type or ""}
-    exchange = Exchange(status, body, "", {}, headers, chosen=reread)
+    exchange = Exchange(status, body, "", {}, headers, is_stream=reread)
     try:
         if saved.has_failed_status:
             raise SourceError(describe_status(status, text))
@@ -132,7 +132,7 @@ def interpret_response(saved: Recording, read: _Read, *, reread: bool) -> Record
 def _is_stream(exchange: Exchange, body: bytes) -> bool:
     """Tell streams from the pages, images and other calls that a browser saves beside them."""
     content_type = exchange.headers.get("content-type", "")
-    if exchange.chosen or _STREAM_URL.search(exchange.url) or _STREAM_TYPE.search(content_type):
+    if exchange.is_stream or _STREAM_URL.search(exchange.url) or _STREAM_TYPE.search(content_type):
         return True
     if resolve(exchange.request, "/stream") is True:
         return True
@@ -184,7 +184,7 @@ def _decode(body: bytes, encoding: str) -> str:
     try:
         return decode_text(body)
     except SourceError:
-        if name := _OTHER_ENCODINGS.get(encoding.lower()):  # a recorder may keep only the header
+        if name := _OTHER_ENCODINGS.get(encoding.lower()):  # some recorders decompress, yet keep it
             raise SourceError(
                 f"The body is compressed with {name}, and only gzip is read. Record it again with "
                 "the header Accept-Encoding: gzip, or have the recorder decompress it."

@@ -49,7 +49,7 @@ def _exchange(entry: Any, number: int) -> Exchange:
     text = _text(entry, "/response/content/text") or _as_events(messages)
     note, why_no_body = (_SANITIZED, _HOW_TO_EXPORT) if messages and not text else (None, None)
     body, size = text.encode(errors="replace"), resolve(entry, "/response/content/size")
-    is_certain = "charset" in headers["content-type"].lower() or len(body) == size
+    is_decoded_right = "charset" in headers["content-type"].lower() or len(body) == size
     if _text(entry, "/response/content/encoding") == "base64":
         try:
             body = base64.b64decode(body)
@@ -57,7 +57,7 @@ def _exchange(entry: Any, number: int) -> Exchange:
             raise SourceError(f"The body of the HAR file's entry {number} is not base64.") from None
     elif is_framed(original := _as_single_bytes(text)):
         body = original  # mitmproxy saves AWS's binary frames as Latin-1 text
-    elif not is_certain and _is_utf_8_beyond_ascii(original):
+    elif not is_decoded_right and _is_utf_8_beyond_ascii(original):
         body, note = original, "The browser had saved UTF-8 as Windows-1252; that is undone."
     return Exchange(
         status=first_at(entry, int, "/response/status") or 0,

@@ -1,4 +1,4 @@
-"""Account for every line of a saved stream, whatever a logger, a terminal or an editor did to it.
+"""Classify every line of a saved stream, whatever a logger, a terminal or an editor did to it.
 
 An event is a JSON object, wherever it starts on its line and however many lines it takes, so blank
 lines and prefixes do not matter. What is left over is harmless unless it is a piece of an event.
@@ -18,7 +18,8 @@ _START: Final = re.compile(r'\{\s*+(?:["}]|$)|\[DONE\]')
 _DATA: Final = re.compile(r"^[ \t]*+data:", re.MULTILINE)
 _FIELD: Final = re.compile(r"^(?:event|id|retry)?:.*|(?<![a-z_])event: ?[\w.-]+$")
 _ERROR: Final = re.compile(r"(?<![a-z_])error(?:: ?|\t)$")  # llama.cpp's field, or a column
-# A key, a data field or the start of one, Python's bytes or repr, or word that lines were left out.
+# Signs that leftover text was part of an event: a JSON key, `data:` or a piece of it, a Python repr
+# or bytes literal, or a remark such as "truncated" where lines were left out.
 _PIECE: Final = re.compile(
     r"""\w\\?":|[{,] ?'\w++':|\bdata:(?! *$)|^d(?:a|at|ata)?$|\bb'|\w\(\w++=['\[]"""
     r"|^\W?(?:\.\.\.|…)\W?$|\b(?:omitted|truncated|suppressed)\b"
@@ -32,12 +33,12 @@ _over_lines: Final = json.JSONDecoder().raw_decode
 
 @dataclass(slots=True)
 class Entry:
-    """Something that begins on a line.
+    """One thing found in a saved stream, with the number of the line on which it begins.
 
     | `kind` | Is |
     | --- | --- |
     | `object` | a JSON object, which has a `value` |
-    | `data` | an SSE data field that is empty, or whose event's name may explain it |
+    | `data` | a data field that need not be JSON: it is empty, or its event is no delta |
     | `done` | `[DONE]` |
     | `broken` | an object or data field that is cut or damaged |
     | `lost` | other text that seems to be a piece of an event |
@@ -59,7 +60,7 @@ class Entry:
         return "data:" in self.before or bool(self.fields)
 
     @property
-    def is_loss(self) -> bool:
+    def is_unreadable(self) -> bool:
         """Whether it may have carried text, which cannot be read."""
         return self.kind in ("broken", "lost")
 
@@ -75,7 +76,7 @@ def scan(text: str, first_line: int = 1, keep: Callable[[Any], Any] = dict) -> I
     for entry in _entries(text, first_line, keep):
         if entry.kind == "stray" and (field := _FIELD.search(entry.text)):
             if field[0].startswith("event:"):
-                if "delta" in name:  # its data is gone
+                if "delta" in name:  # the previous delta event had no data line
                     yield Entry(entry.line - 1, "lost", name)
                 name = field[0]
             fields.append(f"{field[0]}\n")
@@ -117,7 +118,7 @@ def _entries(text: str, line: int, keep: Callable[[Any], Any]) -> Iterator[Entry
             try:
                 value, end = _on_one_line(row, start.start())
             except (ValueError, RecursionError):
-                value, source = _spread_object(text, counted + start.start())
+                value, source = _multiline_object(text, counted + start.start())
                 position = counted + start.start() + len(source)
                 source = " ".join(part.strip() for part in source.split("\n"))
                 if value is None:
@@ -134,10 +135,11 @@ def _entries(text: str, line: int, keep: Callable[[Any], Any]) -> Iterator[Entry
                     yield Entry(line, "stray", rest)
 
 
-def _spread_object(text: str, start: int) -> tuple[Any, str]:
+def _multiline_object(text: str, start: int) -> tuple[Any, str]:
     """Return an object of several lines, or `None` if it is not whole, and the text that it takes.
 
-    An error costs as much as the text that it is in, so the text is taken in growing pieces.
+    A `JSONDecodeError` takes time in proportion to the whole text that it is given. So the object
+    is decoded from a slice, which doubles until it is long enough.
     """
     first_end = end = _line_end(text, start)
     while True:

@@ -46,8 +46,8 @@ def import_strings(text: str, first_line: int) -> Recording | None:
 
 
 def import_data_fields(text: str, first_line: int) -> Recording | None:
-    """Read the data of each server-sent event as a delta, if a document runs through them."""
-    # A server that writes a delta's line break as it is leaves the rest outside any field.
+    """Read the data of each server-sent event as a delta, if together they form a document."""
+    # If a server does not escape a line break in a delta, the rest of the delta has no `data:`.
     stray = _NOT_A_FIELD.search(text, text.find("data:") + 1)
     failure = None
     if stray and not text[: stray.start()].rstrip().endswith(DONE):

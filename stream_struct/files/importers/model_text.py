@@ -54,7 +54,7 @@ def lenient_document() -> Document:
 
 
 def join_into_document(strings: Sequence[str]) -> bool:
-    """Whether a document runs from one string into the next, as it would not in a plain list."""
+    """Whether a JSON document begins in one string and continues in the next, as deltas do."""
     if not _OPENING.search("".join(strings)):  # which is far quicker than reading them
         return False
     document = lenient_document()

@@ -30,7 +30,7 @@ def resolve(value: Any, pointer: str) -> Any:
 
 
 def members_of(value: Any, pointer: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield the value and all that is near its top, each after its pointer."""
+    """Yield the pointer and the value of everything in a value, down to a limited depth."""
     yield pointer, value
     if isinstance(value, dict | list) and pointer.count("/") < _DEEPEST:
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):

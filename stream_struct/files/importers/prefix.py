@@ -7,7 +7,7 @@ from typing import Final
 from stream_struct.files.importers.lines import is_unbalanced
 from stream_struct.files.importers.text import HEAD
 
-# What a prefix stands before, in order of certainty: a data field, a sole string, or an object.
+# What may follow a prefix, the most reliable first: a data field, a lone JSON string or an object.
 _CONTENTS: Final = (
     r"\bdata:(?! (?:data|event):)",
     r'"(?:[^"\\]++|\\.)*+"\s*+$',
@@ -27,9 +27,9 @@ def without_prefix(text: str) -> str:
     """
     lines = text[:HEAD].split("\n")[:_SAMPLE]
     prefixes = (prefix for line in lines if (prefix := _prefix(line)) is not None)
-    shapes = Counter(_PART.sub(_generalise, prefix) for prefix in prefixes)
-    shape = max(shapes, key=shapes.__getitem__, default="")
-    bare, count = re.subn(rf"(?m)^[ \t]*+{shape}[ \t]?", "", text) if shape else (text, 0)
+    patterns = Counter(_PART.sub(_generalise, prefix) for prefix in prefixes)
+    commonest = max(patterns, key=patterns.__getitem__, default="")
+    bare, count = re.subn(rf"(?m)^[ \t]*+{commonest}[ \t]?", "", text) if commonest else (text, 0)
     return bare if count > 1 else text
 
 
@@ -42,5 +42,5 @@ def _prefix(line: str) -> str | None:
 
 
 def _generalise(part: re.Match[str]) -> str:
-    """Let a word with a digit, such as a time or an id, and a run of blanks be any other."""
+    """Return a pattern for a part of a prefix. Times, ids and padding vary from line to line."""
     return r"[^\W\d]*+\d\w*+" if part[1] else r"[ \t]++" if part[2] else re.escape(part[0])

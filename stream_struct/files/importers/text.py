@@ -1,4 +1,4 @@
-"""From a file's bytes to the text that was meant, without what a terminal or a copy added."""
+"""Decode a file, and remove what a terminal or copying and pasting added to it."""
 
 import codecs
 import io
@@ -7,14 +7,14 @@ from typing import Final
 
 from stream_struct.errors import SourceError
 from stream_struct.files.importers.aws_frames import unframe
-from stream_struct.files.importers.shapes import MARKS
+from stream_struct.files.importers.event_summary import PROVIDER_EVENT
 
 HEAD: Final = 100_000
 """How many characters at the top of a text are looked at to judge its kind."""
 
 _PACKED: Final = "Unpack it first; of these, only gzip is read."
 _CAPTURED: Final = "Save the response's body, or export a HAR file."
-_UNREAD: Final = {
+_OTHER_FORMATS: Final = {
     rb"\xff\xfe|\xfe\xff": "not UTF-8 but UTF-16, as PowerShell's > writes. Save it as UTF-8.",
     rb"PK\x03\x04": f"a zip archive. {_PACKED}",
     rb"(?s:.{257})ustar[\0 ][0 ]": f"a tar archive. {_PACKED}",
@@ -31,7 +31,7 @@ _UNREAD: Final = {
     rb"%PDF-|\{\\rtf": "a PDF or RTF document. Save the stream as plain text.",
 }
 
-_ABOVE: Final = re.compile(r"(?:\s*+(?:#|//|\$ |```).*+)++")
+_PREAMBLE: Final = re.compile(r"(?:\s*+(?:#|//|\$ |```).*+)++")
 _FENCE: Final = "\n```"
 # With `2>&1`, curl writes these wherever a chunk happens to end, even inside an event. The meter
 # begins with a carriage return, and its last column is five wide.
@@ -45,7 +45,7 @@ _TERMINAL: Final = (  # each begins with a literal, which makes the search quick
 
 def decode_text(data: bytes) -> str:
     """Return UTF-8 as text, with LF line ends. A cut inside the last character loses only that."""
-    for signature, kind in _UNREAD.items():
+    for signature, kind in _OTHER_FORMATS.items():
         if re.match(signature, data):
             raise SourceError(f"This is {kind}")
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
@@ -66,13 +66,13 @@ def without_terminal(text: str) -> str:
     return text
 
 
-def unwrap(text: str) -> str:
-    r"""Empty the fence, comments or prompt at the top, so that the other lines keep their numbers.
+def without_preamble(text: str) -> str:
+    r"""Blank out a fence, comments or a shell prompt at the top. Lines keep their numbers.
 
-    >>> unwrap("```json\n[1]\n```\n")
+    >>> without_preamble("```json\n[1]\n```\n")
     '\n[1]'
     """
-    above = _ABOVE.match(text)
-    if above is None or "data:" in above[0] or MARKS.search(above[0]):
+    above = _PREAMBLE.match(text)
+    if above is None or "data:" in above[0] or PROVIDER_EVENT.search(above[0]):
         return text
     return "\n" * above[0].count("\n") + text[above.end() :].rstrip().removesuffix(_FENCE)

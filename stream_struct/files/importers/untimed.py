@@ -12,7 +12,7 @@ from stream_struct.wire.ending import Failure
 
 _INTERVAL: Final = 0.03  # seconds; about the pace of a hosted model
 _LONGEST: Final = 60.0  # seconds; a longer stream is sped up to fit
-_TICKS: Final = 10_000  # in a second, as a recording is saved
+_TICKS: Final = 10_000  # per second; a recording's file keeps times to this precision
 
 _FINISH: Final = b'data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\n'
 _DONE: Final = b"data: [DONE]\n\n"
@@ -29,14 +29,14 @@ def from_events(events: Sequence[bytes], provider: str | None) -> Recording:
 
 
 def from_body(body: bytes) -> Recording:
-    """Return a recording of the very bytes of a body, with about one event in each chunk."""
+    """Return a recording of a body's unchanged bytes, with about one event in each chunk."""
     return from_events(collect_events(match[0] for match in _EVENT.finditer(body)), None)
 
 
 def from_deltas(
     deltas: Iterable[str], title: str = "", *, failure: Failure | None = None
 ) -> Recording:
-    """Return a recording of the deltas, dressed as the smallest OpenAI chat events."""
+    """Return a recording of the deltas, each wrapped in a minimal OpenAI chat event."""
     events = [
         b'data: {"choices":[{"index":0,"delta":{"content":%s}}]}\n\n' % json.dumps(delta).encode()
         for delta in deltas

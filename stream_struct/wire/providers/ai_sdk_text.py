@@ -74,7 +74,7 @@ class _Attempt:
 
     def __init__(self) -> None:
         self.deltas: list[str] = []
-        self._parsed = 0  # how many of the deltas
+        self._parsed = 0  # how many of the deltas the document has been fed
         self._document: Document | None = None
 
     def may_restart_with(self, text: str) -> bool:

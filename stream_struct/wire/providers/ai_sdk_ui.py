@@ -13,7 +13,7 @@ from stream_struct.wire.signals import CallEnd, Delta, Dialect, Note, Resume, Si
 from stream_struct.wire.stop_reasons import stop_for
 
 # Types such as `start` and `text-delta` are in many home-made streams, so each needs its keys.
-_MARKS: Final = {
+_REQUIRED_KEYS: Final = {
     "text-start": ("id",),
     "text-delta": ("id", "delta"),
     "reasoning-start": ("id",),
@@ -25,8 +25,8 @@ _MARKS: Final = {
     "message-metadata": ("messageMetadata",),
     "error": ("errorText",),
 }
-# These need no key, so they count only if they have no other keys than the SDK's.
-_PLAIN_EVENTS: Final = {
+# These types have no required key, so an event counts only if it has no keys besides these.
+_ALLOWED_KEYS: Final = {
     "start": {"type", "messageId", "messageMetadata"},
     "start-step": {"type"},
     "reset-step": {"type"},
@@ -55,7 +55,7 @@ class AISDKUI:
         self._call_numbers = count()
         self._arguments: dict[int, list[str]] = {}  # what each call has received
         self._step_calls: list[Delta] = []  # the calls of the current step
-        self._closed_calls: list[int] = []  # those that nothing has followed yet
+        self._closed_calls: list[int] = []  # closed calls that no later call or step has followed
         self._rejected: dict[str | None, Delta] = {}  # by the tool's name
 
     @staticmethod
@@ -63,9 +63,9 @@ class AISDKUI:
         """Whether only this provider would send the event."""
         if not isinstance(kind := event.get("type"), str):
             return False
-        if kind in _PLAIN_EVENTS:
-            return event.keys() <= _PLAIN_EVENTS[kind]
-        keys = ("data",) if kind.startswith("data-") else _MARKS.get(kind)
+        if kind in _ALLOWED_KEYS:
+            return event.keys() <= _ALLOWED_KEYS[kind]
+        keys = ("data",) if kind.startswith("data-") else _REQUIRED_KEYS.get(kind)
         return keys is not None and all(key in event for key in keys)
 
     def read(self, event: Event) -> Iterator[Signal]:

@@ -110,7 +110,7 @@ class Anthropic:
             self._block.call = self._calls.start(index, whole, name, call_id, hosted=hosted)
             yield self._block.call
         elif kind == "text" and (text := fields.text(block, "text")):
-            yield self._say(text)
+            yield self._text_delta(text)
         elif kind == "thinking":
             yield Delta("reasoning", fields.text(block, "thinking"))
 
@@ -121,18 +121,18 @@ class Anthropic:
             yield Withdrawal(("text", 0, self._text_channel), f"A block of text {_REPLACED}")
             kept, self._text = "".join(self._text[: block.text_before]), []
             self._text_channel += 1
-            yield self._say(kept)
+            yield self._text_delta(kept)
 
     def _delta(self, delta: Event, index: int) -> Iterator[Delta]:
         match delta.get("type"):
             case "input_json_delta" | None if "partial_json" in delta:
                 yield self._calls.fragment(index, fields.text(delta, "partial_json"))
             case "text_delta" | None if "text" in delta:
-                yield self._say(fields.text(delta, "text"))
+                yield self._text_delta(fields.text(delta, "text"))
             case "thinking_delta":
                 yield Delta("reasoning", fields.text(delta, "thinking"))
 
-    def _say(self, text: str) -> Delta:
+    def _text_delta(self, text: str) -> Delta:
         self._text.append(text)
         return Delta("text", text, 0, self._text_channel)
 

@@ -34,7 +34,7 @@ class Bedrock:
             tool_schema=("/inputSchema/json",),
             forced_tool=("/toolConfig/toolChoice/tool/name",),
         ),
-        log=LogFacts(marks=(r"contentBlockDelta\W{2}",)),
+        log=LogFacts(event_patterns=(r"contentBlockDelta\W{2}",)),
         replay=ReplayFacts(
             deltas=("/contentBlockDelta/delta/text", "/contentBlockDelta/delta/toolUse/input"),
             error_body=lambda _, message: {"message": message},

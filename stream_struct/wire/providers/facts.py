@@ -29,7 +29,7 @@ class LogFacts(NamedTuple):
 
     # Patterns that reveal an event even when it is quoted, cut or printed as a Python repr.
     event_types: tuple[str, ...] = ()  # for the value of `type`, `event_type` or `object`
-    marks: tuple[str, ...] = ()  # for anything else
+    event_patterns: tuple[str, ...] = ()  # for any other part of the event
 
     # Whether an object that `recognises` accepts is more likely a document that a model wrote.
     is_lookalike: Callable[[Event], bool] = _never
@@ -63,7 +63,7 @@ class ReplayFacts(NamedTuple):
 
     # The JSON Pointers at which an event may hold a piece of text or of a call's arguments.
     deltas: tuple[str, ...] = ()
-    # Splits an event so that each delta has one to itself, with nothing that must not be repeated.
+    # Splits an event into several, so that a delta's event holds nothing else and can be copied.
     separate: Callable[[Event], Iterable[Event]] = _as_it_is
     error_body: Callable[[int, str], Event] = _error_object  # given a status and a message
     sends_json_lines: bool = False  # in place of server-sent events

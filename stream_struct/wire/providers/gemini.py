@@ -129,7 +129,7 @@ class Gemini:
             forced_tool=("/toolConfig/functionCallingConfig/allowedFunctionNames/0",),
         ),
         log=LogFacts(
-            marks=(
+            event_patterns=(
                 r"candidates\W{2,40}(?:Candidate\W{1,40})?content\W{2,40}"
                 r"(?:Content\W{1,40})?(?:parts|role)",
                 r"finishReason\W{2,9}[A-Z]{4}",

@@ -14,7 +14,11 @@ from stream_struct.wire.stop_reasons import stop_for
 
 _RUNNING: Final = ("", "queued", "in_progress")
 # Other steps hold text too, such as the user's own input and a tool's result.
-_SPEAKERS: Final[dict[str, Kind]] = {"": "text", "model_output": "text", "thought": "reasoning"}
+_KINDS_OF_STEP: Final[dict[str, Kind]] = {
+    "": "text",
+    "model_output": "text",
+    "thought": "reasoning",
+}
 
 
 class GeminiInteractions:
@@ -95,17 +99,17 @@ class GeminiInteractions:
         kind = fields.text(step, "type")
         if kind == "function_call" or (kind.endswith("_call") and step.get("arguments")):
             yield self._call(step, index)
-        elif kind in _SPEAKERS:
+        elif kind in _KINDS_OF_STEP:
             for part in fields.children(step, "content") + fields.children(step, "summary"):
-                yield Delta(_SPEAKERS[kind], fields.text(part, "text"))
+                yield Delta(_KINDS_OF_STEP[kind], fields.text(part, "text"))
             if step.get("error"):
                 yield Stop("error", fields.error_message(step["error"]))
 
     def _delta(self, delta: Event, index: int) -> Iterator[Delta]:
         step = self._steps.setdefault(index, {})
         match fields.text(delta, "type"):
-            case "text" if speaker := _SPEAKERS.get(fields.text(step, "type")):
-                yield Delta(speaker, fields.text(delta, "text"))
+            case "text" if channel_kind := _KINDS_OF_STEP.get(fields.text(step, "type")):
+                yield Delta(channel_kind, fields.text(delta, "text"))
             case "thought_summary":
                 yield Delta("reasoning", fields.text(fields.child(delta, "content"), "text"))
             case "arguments_delta":

@@ -11,8 +11,8 @@ from stream_struct.wire.signals import Delta, Dialect, Ending, Note, Refusal, Re
 from stream_struct.wire.stop_reasons import stop_for
 
 _STOP_FIELDS: Final = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
-_GOING: Final = (None, "", "queued", "in_progress", "FINISH_REASON_UNSPECIFIED")
-_CALLS: Final = ("_call", "_call_chunk", "tool_use", "approval_request")  # how such types end
+_STILL_RUNNING: Final = (None, "", "queued", "in_progress", "FINISH_REASON_UNSPECIFIED")
+_CALLS: Final = ("_call", "_call_chunk", "tool_use", "approval_request")  # suffixes of block types
 _CALLS_IN_FRAGMENTS: Final = (
     "tool_call", "tool_call_chunk", "invalid_tool_call", "tool_use", "function_call",
     "custom_tool_call",
@@ -26,16 +26,16 @@ class LangChain:
 
     dialect: ClassVar[Dialect] = "langchain"
     facts: ClassVar[Facts] = Facts(
-        client_call="model.stream(...)", log=LogFacts(marks=(r"AIMessageChunk\(\s*\w+=",))
+        client_call="model.stream(...)", log=LogFacts(event_patterns=(r"AIMessageChunk\(\s*\w+=",))
     )
 
     def __init__(self) -> None:
-        self._calls = OpenAIChat()  # fragments are told apart by the same loose index, id and name
-        self._commentary: set[str] = set()  # the indexes of such blocks in this message
-        self._left_out: set[str] = set()  # and of calls whose fragments older releases pass on
+        self._calls = OpenAIChat()  # LangChain's call fragments follow the same rules as these
+        self._commentary: set[str] = set()  # the indexes of this message's commentary blocks
+        self._left_out: set[str] = set()  # the indexes of calls whose fragments are skipped
         self._names: dict[int, str | None] = {}  # of the calls that have a name or an id
         self._stopped = False
-        self._owes_reason = False
+        self._expects_stop_reason = False
 
     @staticmethod
     def recognises(event: Event) -> bool:
@@ -47,17 +47,17 @@ class LangChain:
         """Yield what the event says."""
         if not self.recognises(event):
             return
-        said = [*self._content(event), *self._tool_calls(event)]
-        if self._stopped and any(isinstance(each, Delta) and each.text for each in said):
+        signals = [*self._content(event), *self._tool_calls(event)]
+        if self._stopped and any(isinstance(each, Delta) and each.text for each in signals):
             self._stopped = False
             yield Resume()
-        yield from said
+        yield from signals
         for signal in self._stop(event):
             self._stopped = True
             self._commentary.clear()
             self._left_out.clear()
             yield signal
-            if not all(self._names.values()):  # as of Gemini's streamed arguments
+            if not all(self._names.values()):  # LangChain loses the name when Gemini streams a call
                 yield Stop("error", _NAMELESS)
 
     def _content(self, event: Event) -> Iterator[Signal]:
@@ -94,7 +94,7 @@ class LangChain:
                 yield Note(f"LangChain does not count a {kind} as a tool call, so it is left out.")
 
     def _tool_calls(self, event: Event) -> Iterator[Signal]:
-        # In a chunk, the other two are LangChain's guess at what the fragment alone means.
+        # A chunk's `tool_calls` are LangChain's guess from that one fragment, so they are not used.
         lists = (
             ("tool_calls", "invalid_tool_calls") if event["type"] == "ai" else ("tool_call_chunks",)
         )
@@ -117,20 +117,24 @@ class LangChain:
 
     def _stop(self, event: Event) -> Iterator[Signal]:
         metadata = fields.child(event, "response_metadata")
-        self._owes_reason |= "model_provider" in metadata
+        self._expects_stop_reason |= "model_provider" in metadata
         blocked = fields.child(metadata, "prompt_feedback").get("block_reason")
         if blocked and "UNSPECIFIED" not in str(blocked):
             yield Stop("refused", f"block_reason is {blocked}")
         elif reason := fields.text(fields.child(metadata, "incomplete_details"), "reason"):
             yield stop_for("incomplete_details.reason", reason, unknown="truncated")
-        elif field := next((key for key in _STOP_FIELDS if metadata.get(key) not in _GOING), None):
+        elif field := next(
+            (key for key in _STOP_FIELDS if metadata.get(key) not in _STILL_RUNNING), None
+        ):
             is_gemini = fields.text(metadata, "model_provider").startswith("google")
             unknown: Ending = "error" if is_gemini else "complete"  # as in Gemini's own dialect
             yield stop_for(field, fields.text(metadata, field), unknown=unknown)
         elif event["type"] == "ai":
             yield Stop("complete")
         # LangChain marks a last chunk even after a dropped connection, so that counts only for a
-        # model that is no provider's.
-        elif event.get("chunk_position") == "last" and not (self._owes_reason or self._stopped):
+        # model with no `model_provider`, such as a fake one in a test.
+        elif event.get("chunk_position") == "last" and not (
+            self._expects_stop_reason or self._stopped
+        ):
             yield Stop("complete")
             yield Note(_NO_REASON)

@@ -40,7 +40,7 @@ class Ollama:
             text_schema=("/format",), tools=("/tools/*/function",), tool_schema=("/parameters",)
         ),
         log=LogFacts(
-            marks=(
+            event_patterns=(
                 r"done_reason\W{2}",
                 r"model\W{1,9}[\w./:-]{1,80}+\W{1,40}created_at\W{1,9}[\w:.+-]{1,40}+\W{1,40}"
                 r"(?:message|response|done)\W",

@@ -59,7 +59,7 @@ class OpenAIChat:
         ),
         log=LogFacts(
             event_types=(r"chat\.completion\.chunk",),
-            marks=(
+            event_patterns=(
                 r"choices\W{2,40}(?:index\W{1,9}\d\W{1,40})?delta\W{2}",
                 r"finish_reason\W{1,9}(?:null|None)",
                 r"ChatCompletionChunk\(\s*\w+=",
@@ -105,7 +105,7 @@ class OpenAIChat:
             return self._read(_unwrapped(event))
         self._streamed = True
         self._texts[number].append(text)
-        # Made as `_make` would make it, in half the time that filling in the defaults takes.
+        # `tuple.__new__` takes half the time of `Delta(...)`, which fills in the defaults.
         return (tuple.__new__(Delta, ("text", text, number, 0, 0, None, None, False, False)),)
 
     def _read(self, event: Event) -> Iterator[Signal]:

@@ -123,7 +123,7 @@ class OpenAIResponses:
             each.clear()
 
     def _whole_output(self, items: list[Event]) -> Iterator[Signal]:
-        """Read the last event's items. Some may be left out, so a place is no `output_index`."""
+        """Read the last event's items. It may omit some, so their order gives no `output_index`."""
         messages = {"".join(self._texts[index]): index for index in reversed(self._texts)}
         for item in items:
             if item.get("phase") == "commentary" and (text := _content(item, "text")) in messages:
@@ -144,7 +144,7 @@ class OpenAIResponses:
                 yield from self._whole_item(item)
 
     def _whole_text(self, items: list[Event]) -> Iterator[Signal]:
-        """Compare the answer's text with the last event's, if that has a message that is new."""
+        """Compare the answer's text with the last event's, if any message there differs."""
         known = {"".join(each): index in self._commentary for index, each in self._texts.items()}
         messages = [
             i for i in items if i.get("type") == "message" and i.get("phase") != "commentary"
@@ -189,7 +189,7 @@ class OpenAIResponses:
             yield differ(Delta("text", ""))
 
     def _mark_commentary(self, index: int) -> Iterator[Signal]:
-        """Take a message for commentary. If it has passed for text, the text starts again."""
+        """Mark a message as commentary. If it was passed on as text, restart that without it."""
         is_late = index in self._texts and index not in self._commentary
         self._commentary.add(index)
         if is_late:
