@@ -7,7 +7,8 @@ from pathlib import PurePath
 from typing import Any
 
 from stream_struct.analysis.timeline import Timeline
-from stream_struct.files.recording import Recording, dump_recording
+from stream_struct.files.recording import Recording
+from stream_struct.files.saving import recording_file
 from stream_struct.player.cues import measure
 from stream_struct.player.html_page import PlotlySource, Theme, page_html
 from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
@@ -125,7 +126,7 @@ class _Streams:
     def recording_files(self) -> dict[int, str]:
         """Return the text of each recording's file, by the number that its streams share."""
         numbers = sorted({stream["recording"] for stream in self.streams})
-        return {number: dump_recording(self._recordings[number]).decode() for number in numbers}
+        return {number: recording_file(self._recordings[number]).decode() for number in numbers}
 
     def _readings_of(self, recording: Recording) -> dict[int, dict[str, Any]]:
         return {
