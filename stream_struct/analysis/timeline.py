@@ -17,7 +17,7 @@ from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader
 from stream_struct.streaming.reader import Listener, Reader, exhaust
-from stream_struct.wire.ending import Failure, Reason
+from stream_struct.wire.ending import EndReason, Failure
 from stream_struct.wire.signals import ChannelKey, Ending
 
 # Past this a browser no longer plays smoothly. The library itself has no such limit.
@@ -129,7 +129,7 @@ class Timeline(Listener):
 
     def abandon(self, message: str) -> None:
         """End the stream with an error where it stands, after `feed` or `close` has raised."""
-        self._reader.abort(Reason("error", message))
+        self._reader.abort(EndReason("error", message))
         self.conclude()
 
     def compare(

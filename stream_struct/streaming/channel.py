@@ -13,7 +13,7 @@ from stream_struct.parsing.document import Document
 from stream_struct.parsing.fragments import JsonDetector
 from stream_struct.parsing.habits import advice
 from stream_struct.parsing.policies import Policy, require_policy
-from stream_struct.wire.ending import Reason
+from stream_struct.wire.ending import EndReason
 from stream_struct.wire.signals import ChannelKey, Delta
 
 OnRepair = Callable[[Repair], object]
@@ -182,15 +182,15 @@ class ChannelReader:
             self._reported += 1
             self._rules.on_repair(repair)
 
-    def reasons(self) -> Iterator[Reason]:
+    def reasons(self) -> Iterator[EndReason]:
         """Yield what speaks against `complete` here, once the channel is closed."""
         if self.withdrawn:
             return
         if self.fault is not None:
-            yield Reason("invalid", f"In {self.label}: {self.fault}")
+            yield EndReason("invalid", f"In {self.label}: {self.fault}")
         elif self.holds_document and not self.document.done:
             message = f"The document in {self.label} is unfinished: it stops with no reason given."
-            yield Reason("unfinished", message)
+            yield EndReason("unfinished", message)
 
     def notes(self) -> Iterator[str]:
         """Yield a sentence on each thing here that was passed over."""

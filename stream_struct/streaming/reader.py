@@ -13,7 +13,7 @@ from stream_struct.parsing.fragments import ONLY_IN_REASONING
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.wire.decoder import Decoder
-from stream_struct.wire.ending import Failure, Reason, decide
+from stream_struct.wire.ending import EndReason, Failure, decide
 from stream_struct.wire.framing import Framing
 from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Stop, Withdrawal
 
@@ -68,7 +68,7 @@ class Reader:
         self._channels: dict[ChannelKey, ChannelReader] = {}
         self._is_flushed = False
         self._failure: Failure | None = None
-        self._aborted: list[Reason] = []
+        self._aborted: list[EndReason] = []
         self._finished_calls: dict[tuple[object, ...], dict[str, ChannelReader]] = {}
         self._names: dict[str, str | None] = {}  # of the first call with each id
 
@@ -117,11 +117,11 @@ class Reader:
         return self._decoder.finished
 
     @property
-    def outcome(self) -> Reason:
+    def outcome(self) -> EndReason:
         """The ending and its message, once the reader is closed or aborted."""
         return decide(chain(self._aborted, self._reasons(self._channels.values())), self._failure)
 
-    def outcome_of(self, channels: Iterable[ChannelReader]) -> Reason:
+    def outcome_of(self, channels: Iterable[ChannelReader]) -> EndReason:
         """Return the outcome for someone who reads only these channels."""
         return decide(self._reasons(channels), self._failure)
 
@@ -136,7 +136,7 @@ class Reader:
 
     # A provider's stream
 
-    def read(self, items: Iterable[object], failure: Failure | None = None) -> Reason:
+    def read(self, items: Iterable[object], failure: Failure | None = None) -> EndReason:
         """Read a whole stream, and return its outcome."""
         for item in items:
             exhaust(self.feed(item))
@@ -212,11 +212,11 @@ class Reader:
 
     # Either
 
-    def abort(self, reason: Reason) -> None:
+    def abort(self, reason: EndReason) -> None:
         """Stop where the stream stands, for a reason that arose outside the reader."""
         self._aborted.append(reason)
 
-    def _reasons(self, channels: Iterable[ChannelReader]) -> Iterator[Reason]:
+    def _reasons(self, channels: Iterable[ChannelReader]) -> Iterator[EndReason]:
         return chain(self._transcript.reasons(), *(channel.reasons() for channel in channels))
 
     def _has_call(self) -> bool:

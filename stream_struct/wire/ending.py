@@ -21,7 +21,7 @@ _ENDINGS: Final[dict[Cause, Ending]] = {
 _PRECEDENCE: Final = list(_ENDINGS)
 
 
-class Reason(NamedTuple):
+class EndReason(NamedTuple):
     """Why a stream ended as it did. Only `finished` has no message."""
 
     cause: Cause
@@ -48,33 +48,34 @@ def broke_off(reason: str) -> Failure:
     return Failure(f"The stream broke off: {reason}.", cut=True)
 
 
-def reason_for(error: BaseException) -> Reason:
+def reason_for(error: BaseException) -> EndReason:
     """Return the reason that an exception gives, if it is what stopped the reading of a stream.
 
     >>> reason_for(TimeoutError("https://example.test/?key=secret"))
-    Reason(cause='error', message='The stream failed with TimeoutError.')
+    EndReason(cause='error', message='The stream failed with TimeoutError.')
     """
     if isinstance(error, TruncatedError):
-        return Reason("cut short", str(error))
+        return EndReason("cut short", str(error))
     if isinstance(error, StreamStructError):
-        return Reason("refused" if isinstance(error, RefusalError) else "error", str(error))
+        return EndReason("refused" if isinstance(error, RefusalError) else "error", str(error))
     if isinstance(error, Exception):  # its own message is not shown, since that may quote a key
-        return Reason("error", f"The stream failed with {type(error).__name__}.")
-    return Reason("cut short", "It was stopped.")
+        return EndReason("error", f"The stream failed with {type(error).__name__}.")
+    return EndReason("cut short", "It was stopped.")
 
 
-def decide(reasons: Iterable[Reason], failure: Failure | None = None) -> Reason:
-    """Return the gravest reason. A stream is `complete` only if nothing speaks against it.
+def decide(reasons: Iterable[EndReason], failure: Failure | None = None) -> EndReason:
+    """Return the most serious reason. A stream is `complete` only if there is none.
 
-    >>> decide([Reason("dropped", "There was no stop reason."), Reason("refused", "No.")]).ending
+    >>> dropped = EndReason("dropped", "There was no stop reason.")
+    >>> decide([dropped, EndReason("refused", "No.")]).ending
     'refused'
-    >>> decide([Reason("dropped", "There was no stop reason.")], broke_off("it was stopped"))
-    Reason(cause='dropped', message='The stream broke off: it was stopped.')
+    >>> decide([dropped], broke_off("it was stopped"))
+    EndReason(cause='dropped', message='The stream broke off: it was stopped.')
     """
-    gravest = min(reasons, key=lambda r: _PRECEDENCE.index(r.cause), default=Reason("finished"))
+    worst = min(reasons, key=lambda r: _PRECEDENCE.index(r.cause), default=EndReason("finished"))
     if failure is None:
-        return gravest
-    if gravest.ending == "error" or (gravest.ending == "refused" and failure.cut):
-        return Reason(gravest.cause, f"{gravest.message} ({failure.message})")
-    explained = gravest.ending == "truncated" and failure.cut
-    return Reason(gravest.cause if explained else "error", failure.message)
+        return worst
+    if worst.ending == "error" or (worst.ending == "refused" and failure.cut):
+        return EndReason(worst.cause, f"{worst.message} ({failure.message})")
+    explained = worst.ending == "truncated" and failure.cut
+    return EndReason(worst.cause if explained else "error", failure.message)

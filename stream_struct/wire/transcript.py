@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from stream_struct.wire import fields
-from stream_struct.wire.ending import Reason, decide
+from stream_struct.wire.ending import EndReason, decide
 from stream_struct.wire.fields import Event
 from stream_struct.wire.providers import PROVIDERS, Provider
 from stream_struct.wire.signals import (
@@ -129,27 +129,27 @@ class Transcript:
                 self.follow(Note(_CALL_WAS_SPLIT))
         return deltas
 
-    def reasons(self) -> Iterator[Reason]:
+    def reasons(self) -> Iterator[EndReason]:
         """Yield every reason why the stream would not be `complete` if it ended now."""
         advice = _IF_PLAIN_TEXT if self.may_be_deltas and not self._provider_is_fixed else ""
         if self._refusal:
-            yield Reason("refused", "".join(self._refusal) or "no reason given")
+            yield EndReason("refused", "".join(self._refusal) or "no reason given")
         for (ending, _), message in self._stops.items():
             if ending == "truncated":
-                yield Reason("cut short", f"The answer was cut short: {message}.{advice}")
+                yield EndReason("cut short", f"The answer was cut short: {message}.{advice}")
             elif ending != "complete":
-                yield Reason(ending, message + advice)
+                yield EndReason(ending, message + advice)
         if self._index_counts_chunks():
-            yield Reason("error", _INDEX_COUNTS.format(len(self._begun)))
+            yield EndReason("error", _INDEX_COUNTS.format(len(self._begun)))
         elif None in self._stopped:
             return
         elif self._stopped and (unstopped := sorted(self._begun - self._stopped)):
             which = f"choice {unstopped[0]}, of {len(self._begun | self._stopped)} choices"
-            yield Reason("dropped", f"The stream ended with no stop reason for {which}.")
+            yield EndReason("dropped", f"The stream ended with no stop reason for {which}.")
         elif not self._stopped:
             hint = "; the connection may have dropped"
             hint = hint if self._provider else ", and held no provider's event"
-            yield Reason("dropped", f"The stream ended with no stop reason{hint}.{advice}")
+            yield EndReason("dropped", f"The stream ended with no stop reason{hint}.{advice}")
 
     def _index_counts_chunks(self) -> bool:
         """Whether every delta came as a new choice, and only the last choice has stopped."""

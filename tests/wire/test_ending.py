@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from stream_struct import read_stream
-from stream_struct.wire.ending import Failure, Reason, broke_off, decide
+from stream_struct.wire.ending import EndReason, Failure, broke_off, decide
 from tests.wire.synthetic import chat, gemini, message_delta, ollama
 
 GRAVEST_FIRST = ["error", "invalid", "refused", "cut short", "dropped", "unfinished"]
@@ -19,11 +19,11 @@ STOPS = {
 
 def test_only_a_stream_with_no_reason_against_it_is_complete():
     assert decide([]).ending == "complete"
-    assert "complete" not in {decide([Reason(cause, "")]).ending for cause in GRAVEST_FIRST}
+    assert "complete" not in {decide([EndReason(cause, "")]).ending for cause in GRAVEST_FIRST}
 
 
 def test_the_graver_reason_wins_in_either_order():
-    for pair in combinations([Reason(cause, cause) for cause in GRAVEST_FIRST], 2):
+    for pair in combinations([EndReason(cause, cause) for cause in GRAVEST_FIRST], 2):
         assert decide(pair) == decide(reversed(pair)) == pair[0]
 
 
@@ -37,7 +37,7 @@ def test_the_graver_reason_wins_in_either_order():
     ],
 )
 def test_a_failure_counts_by_its_type_and_not_by_its_words(causes, cut, failed):
-    reasons, words = [Reason(cause, "Why") for cause in causes], broke_off("it stalled").message
+    reasons, words = [EndReason(cause, "Why") for cause in causes], broke_off("it stalled").message
     assert decide(reasons, Failure("Gone.", cut=True)).ending == cut
     assert decide(reasons, Failure(words)).ending == failed
     assert words in decide(reasons, Failure(words)).message
