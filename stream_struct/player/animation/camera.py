@@ -7,7 +7,9 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from threading import Event
 from typing import Any, Final, TypeVar
 
 from choreographer import Browser, Tab
@@ -34,6 +36,7 @@ _SMALLEST_SCALE: Final = 0.75
 # A slide also holds a lesson's words. At 16:9 this is the page that slide programs use.
 _SLIDE_AREA: Final = 1280 * 720
 _PATIENCE_SECONDS: Final = 120
+_POLL_SECONDS: Final = 0.1
 
 _T = TypeVar("_T")
 
@@ -116,15 +119,29 @@ def print_slides(title: str, scenes: Sequence[Scene], look: Look, on_progress: P
 
 
 def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
-    """Start a browser, do the work in an empty tab, and close it."""
+    """Start a browser, do the work in an empty tab, and close it.
+
+    The event loop has its own thread. Ctrl-C and SIGTERM raise in the main one, and if they broke
+    into the loop, nothing would be left to hear the browser say that it has closed.
+    """
+    is_abandoned = Event()
 
     async def run() -> _T:
         async with Browser() as browser:
-            return await work(await browser.create_tab("about:blank"))
+            task = asyncio.ensure_future(work(await browser.create_tab("about:blank")))
+            while not task.done():
+                if is_abandoned.is_set():
+                    task.cancel()
+                await asyncio.wait([task], timeout=_POLL_SECONDS)
+            return task.result()
 
     logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the errors below say it all
     try:
-        return asyncio.run(run())
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(asyncio.run, run()).result()
+            finally:
+                is_abandoned.set()
     except (ChromeNotFoundError, BrowserFailedError):
         raise SourceError(
             "A picture of the player needs a Chrome or Chromium that starts. Install one, or run "
