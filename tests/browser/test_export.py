@@ -213,6 +213,15 @@ def test_a_player_in_a_notebook_follows_jupyterlabs_theme(page):
     expect(frame.locator(".ss-root:not([data-dark])")).to_be_visible()
 
 
+def test_a_recording_is_listed_once_though_only_one_lesson_names_its_schema(page, export, tmp_path):
+    lesson = '[[lesson]]\ntitle = "A"\ntext = "B"\nrecording = "answer.txt"\n'
+    (tmp_path / "answer.txt").write_text('{"n": 1}')
+    (tmp_path / "schema.json").write_text('{"type": "object"}')
+    (tmp_path / "talk.toml").write_text(f'{lesson}schema = "schema.json"\n{lesson}')
+    page.goto(export("--lessons", tmp_path / "talk.toml"))
+    expect(page.locator('optgroup[label="Recordings"] option')).to_have_count(1)
+
+
 def test_a_file_holds_the_reading_that_would_mend_its_stream(page, export):
     url = export("messy", "--at", "end")
     page.goto(url)

@@ -11,6 +11,7 @@ from stream_struct.player.scene import Cue
 from stream_struct.player.tour_file import TourFile
 from tests.analysis.streams import cut, recording_of
 from tests.browser.driving import (
+    POSITION,
     field,
     final_fields,
     frames_pass,
@@ -19,6 +20,7 @@ from tests.browser.driving import (
     seek,
     seek_to_end,
 )
+from tests.cli.running import run
 
 pytestmark = pytest.mark.slow
 
@@ -132,3 +134,16 @@ def test_the_buttons_of_a_long_form_are_clear_of_each_other_and_keep_the_focus(o
     follow.press("Enter")
     expect(follow).to_be_hidden()
     expect(form).to_be_focused()
+
+
+def test_a_lesson_opened_in_projector_mode_shows_the_arriving_field(visit, tmp_path):
+    lesson = '[[lesson]]\ntitle = "A"\ntext = "B"\nrecording = "report"\nat = {}\n'
+    (tmp_path / "talk.toml").write_text(lesson.format(15_000) + lesson.format(9000))
+    path = tmp_path / "talk.html"
+    assert run("export", "--lessons", tmp_path / "talk.toml", "-o", path).exit_code == 0
+    page = visit(f"{path.as_uri()}?present=1", size=(1280, 720))
+    for at in (15_000, 9000):
+        expect(page.locator(POSITION)).to_have_value(str(at))
+        frames_pass(page, 5)
+        expect(page.locator("[data-policy=eager] [data-current]")).to_be_in_viewport()
+        page.keyboard.press("PageDown")

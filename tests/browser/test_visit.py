@@ -113,6 +113,8 @@ def test_on_a_phone_the_sidebar_makes_way_after_a_choice_or_send(app, visit):
     page = visit(app, size=(390, 780))
     sidebar, opener = page.get_by_test_id("stSidebar"), page.get_by_test_id("stExpandSidebarButton")
     opener.click()
+    expect(sidebar).to_be_in_viewport(ratio=1)
+    assert page.locator(".st-key-source").bounding_box()["x"] >= 8  # clear of the screen's edge
     page.get_by_text("Cut at the token limit").click()
     expect(sidebar).to_have_attribute("data-collapsed", "true")
     with replaying("growth") as server:

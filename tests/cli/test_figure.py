@@ -5,10 +5,12 @@ import subprocess
 
 import pytest
 from PIL import Image
+from pypdfium2 import PdfDocument
 
 from stream_struct.parsing.policies import POLICIES
 from tests.analysis.streams import recording_of
 from tests.cli.running import COMMAND, refusal, run
+from tests.paper import brightest_edge
 from tests.support import ROOT, chromium
 
 
@@ -58,8 +60,9 @@ def test_figure_writes_the_format_of_the_suffix(tmp_path):
     with Image.open(tmp_path / "a.PNG") as picture:
         assert (picture.format, picture.size) == ("PNG", (801, 450))
         assert picture.convert("L").getpixel((0, 0)) < 40
-    assert run("figure", "-o", tmp_path / "a.pdf", "--bare").exit_code == 0
-    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    assert run("figure", "-o", tmp_path / "a.pdf", "--bare", "--theme", "dark").exit_code == 0
+    (page,) = PdfDocument(tmp_path / "a.pdf")
+    assert brightest_edge(page) < 64
 
 
 def test_figure_scores_a_compared_parser_per_character():
