@@ -13,6 +13,10 @@ import httpx
 from tests.support import ROOT
 
 POSITION = 'input[type=range][aria-label="Position"]'
+BACK_TWICE = """(milliseconds) => {
+  addEventListener("popstate", () => setTimeout(() => history.back(), milliseconds), {once: true});
+  history.back();
+}"""
 COMPATIBLE = "OpenAI-compatible URL"
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update"]
 _PROVIDER_VARIABLES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "STREAM_STRUCT_")

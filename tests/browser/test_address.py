@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
+    BACK_TWICE,
     POSITION,
     choose_source,
     open_live,
@@ -22,10 +23,6 @@ from tests.live.servers import replaying
 pytestmark = pytest.mark.slow
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
-BACK_TWICE = """(milliseconds) => {
-  addEventListener("popstate", () => setTimeout(() => history.back(), milliseconds), {once: true});
-  history.back();
-}"""
 TOUR = """
 [[lesson]]
 title = "One"
@@ -158,6 +155,13 @@ def test_an_edited_lesson_shows_its_edits_and_its_settings_stay_with_it(visit, t
         expect_policy(page, "stable")
         expect(page).to_have_url(f"{url}/?lesson=1&panel=repair")
 
+        press(page, "Play")
+        expect(page.locator(POSITION)).not_to_have_value("100")
+        tour.write_text(TOUR.replace("at = 20", "at = 5"))
+        page.reload()
+        expect(page.locator(POSITION)).to_have_value("5")
+        expect_policy(page, "growing")
+
         press(page, "Next")
         press(page, "Read strictly")
         expect_ending(page, "error")
@@ -188,7 +192,11 @@ def test_an_export_gives_its_options_to_every_lesson_and_a_link_keeps_a_strict_r
     expect(page.get_by_text("Copied")).to_be_visible()
     expect_ending(visit(page.evaluate("navigator.clipboard.readText()")), "error")
 
-    page.goto(f"{path.as_uri()}?lesson=2&loop=1")
+    # A link's own loop goes on to later lessons, even from one that loops by itself.
+    page.goto(f"{path.as_uri()}?lesson=1&loop=1")
+    press(page, "Step forward")
+    press(page, "Next")
+    expect_ending(page, "complete")
     press(page, "Next")
     expect(page.get_by_text("Dish")).to_be_visible()
     assert query(page) == {"lesson": "3", "loop": "1"}

@@ -6,6 +6,7 @@ from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, prepare
 from stream_struct.player.tour_file import TourFile
+from tests.browser.driving import BACK_TWICE
 
 pytestmark = pytest.mark.slow
 
@@ -43,15 +44,22 @@ def test_the_app_and_an_export_play_to_the_end(firefox, app, tmp_path):
         }
 
 
-@pytest.mark.parametrize("host", ["app", "file"])
-def test_history_and_the_clipboard_keep_the_moment(firefox, request, tmp_path, host):
-    tour = TourFile().read()
+@pytest.fixture(scope="module")
+def tour():
+    return TourFile().read()
+
+
+@pytest.fixture(params=["app", "file"])
+def url(request, tour, tmp_path):
+    """The address of the bundled tour, in the app or in an exported file."""
+    if request.param == "app":
+        return f"{request.getfixturevalue('app')}/"
+    (tmp_path / "tour.html").write_bytes(export_html(None, tour.lessons[0].cue, tour))
+    return (tmp_path / "tour.html").as_uri()
+
+
+def test_history_and_the_clipboard_keep_the_moment(firefox, tour, url):
     first, second = tour.lessons[:2]
-    if host == "app":
-        url = f"{request.getfixturevalue('app')}/"
-    else:
-        (tmp_path / "tour.html").write_bytes(export_html(None, first.cue, tour))
-        url = (tmp_path / "tour.html").as_uri()
     stepped = second.cue.at + 1
     changed = f"?lesson=2&at={stepped}&panel=wire#code=kept"
 
@@ -68,3 +76,34 @@ def test_history_and_the_clipboard_keep_the_moment(firefox, request, tmp_path, h
     for move in ("/forward", "/refresh"):
         firefox.command(move)
         assert firefox.address_at(second.title, stepped) == changed
+
+
+def test_going_back_twice_at_once_keeps_the_way_forward(firefox, tour, url):
+    def expect_lesson(number):
+        lesson = tour.lessons[number - 1]
+        assert firefox.address_at(lesson.title, lesson.cue.at) == f"?lesson={number}"
+
+    firefox.open(f"{url}?lesson=1")
+    for number in (2, 3):
+        firefox.press("Next")
+        expect_lesson(number)
+    for milliseconds in (0, 120):
+        firefox.evaluate(f"({BACK_TWICE})(arguments[0])", milliseconds)
+        expect_lesson(1)
+        for number in (2, 3):
+            firefox.command("/forward")
+            expect_lesson(number)
+
+
+def test_a_copied_link_keeps_a_strict_reading_of_a_lenient_lesson(firefox, url):
+    firefox.open(f"{url}?lesson=10")
+    firefox.press("Read strictly")
+    firefox.find("Read leniently")
+    firefox.press("Copy link")
+    firefox.find("Copied")
+    link = firefox.evaluate("return navigator.clipboard.readText()")
+    firefox.open("about:blank")
+    firefox.open(link)
+    firefox.find("Read leniently")
+    ending = 'return document.querySelector("[data-ending]").dataset.ending'
+    assert firefox.evaluate(ending) == "error"

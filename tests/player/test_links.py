@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
-from stream_struct.player.links import Link, parse_link, write_settings
+from stream_struct.player.links import CARRIED_OVER, Link, parse_link, setting_rules, write_settings
+from tests.support import ROOT
 
 
 def test_a_link_names_a_moment():
@@ -49,3 +52,21 @@ def test_settings_survive_being_written_as_a_link():
 @pytest.mark.parametrize("at", ["end", "flicker", "flicker:/total", "final:", "after:a: b"])
 def test_a_moment_may_be_named(at):
     assert parse_link({"at": at}) == Link(at=at)
+
+
+def test_only_address_js_writes_the_history():
+    writes = re.compile(r"(push|replace)State\(|location\.\w+ = |query_params(?!\.(get|to_dict))")
+    sources = [
+        path for path in (ROOT / "stream_struct").rglob("*") if path.suffix in (".py", ".js")
+    ]
+    writers = [path.name for path in sources if writes.search(path.read_text(encoding="utf-8"))]
+    assert writers == ["address.js"]
+
+
+def test_the_manual_lists_the_settings_that_carry_over():
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").rglob("*.md"))
+    listed = {"everywhere": [], "between recordings": [], "nowhere": []}
+    for name in setting_rules():
+        listed[CARRIED_OVER.get(name, "nowhere")].append(name)
+    rows = [set(re.findall(r"`(\w+)`", cell)) for cell in re.findall(r"(?m)^\| (.+?) \|", manual)]
+    assert all(set(names) in rows for names in listed.values())

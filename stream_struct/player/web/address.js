@@ -89,17 +89,17 @@ export function linkTo(screen) {
  * @param {string[]} reserved Parameters that belong to the page around the player, and always stay.
  */
 export function createAddress(open, carriedOver, reserved = []) {
-  /** @type {Query} That of the current entry of the history. */
+  /** @type {Query} The query of the current entry of the history. */
   let query = locationQuery();
   /** @type {Query} The parameters that name the recording or lesson on screen. */
   let place = {};
-  /** @type {Screen | null} The last that the player showed. */
+  /** @type {Screen | null} What the player drew last. */
   let screen = null;
-  /** @type {Partial<Settings>} The choices that came along from the place before. */
-  let carried = {};
+  /** The names of the settings that the viewer arrived with. The place may set the same values. */
+  let brought = namesForEverywhere(query);
   /** @type {"opening a link" | "moving" | "playing a stream" | "nothing to play"} */
   let state = "opening a link";
-  /** Runs for a moment after a position is written. One that comes meanwhile waits for it. */
+  /** Runs briefly after a position is written. The next position waits until it ends. */
   let timer = 0;
   let isPositionUnsaved = false;
 
@@ -142,6 +142,12 @@ export function createAddress(open, carriedOver, reserved = []) {
     if (screen?.playing || isPositionUnsaved) save(true);
   }
 
+  /** @param {Query} link A link with `loop=1` asks for it in every lesson, looping or not. */
+  function namesForEverywhere(link) {
+    const rules = Object.entries(carriedOver);
+    return rules.filter(([name, to]) => to === "everywhere" && name in link).map(([name]) => name);
+  }
+
   /**
    * Return the viewer's choices that follow them to another place.
    * @param {Query} destination
@@ -149,10 +155,10 @@ export function createAddress(open, carriedOver, reserved = []) {
    */
   function carriedTo(destination) {
     if (!screen) return {};
-    const chosen = { ...carried, ...changedSettings(screen) };
+    const chosen = [...brought, ...Object.keys(changedSettings(screen))];
     const isBetweenRecordings = !screen.scene.lesson && !("lesson" in destination);
     const follows = (/** @type {keyof Settings} */ name) =>
-      name in chosen &&
+      chosen.includes(name) &&
       (carriedOver[name] === "everywhere" || (name in carriedOver && isBetweenRecordings));
     return pick(screen.settings, follows);
   }
@@ -170,7 +176,8 @@ export function createAddress(open, carriedOver, reserved = []) {
 
   /** Show what the address says. This is all that Back and Forward do. */
   function read() {
-    [query, carried, state] = [locationQuery(), {}, "opening a link"];
+    [query, state] = [locationQuery(), "opening a link"];
+    brought = namesForEverywhere(query);
     open(query);
   }
 
@@ -200,7 +207,8 @@ export function createAddress(open, carriedOver, reserved = []) {
    * @param {string} [fragment] By default the current one stays.
    */
   function go(destination, fragment) {
-    carried = carriedTo(destination);
+    const carried = carriedTo(destination);
+    brought = Object.keys(carried);
     leaveFor({ ...spell(carried), ...destination }, { isNewEntry: true, fragment });
     open(query);
   }
@@ -233,7 +241,8 @@ export function createAddress(open, carriedOver, reserved = []) {
      * @param {Query} destination
      */
     moveTo(destination) {
-      carried = carriedTo(destination);
+      const carried = carriedTo(destination);
+      brought = Object.keys(carried);
       leaveFor(destination, { isNewEntry: !isSameQuery(destination, place) });
       return carried;
     },
