@@ -12,7 +12,7 @@ from stream_struct.files.saving import recording_file
 from stream_struct.player.cues import measure
 from stream_struct.player.html_page import PlotlySource, Theme, page_html
 from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
-from stream_struct.player.moments import FORMS, marks
+from stream_struct.player.moments import FORMS, named_positions
 from stream_struct.player.scene import Cue, Playable, build_scene
 from stream_struct.player.tour import Tour
 
@@ -70,8 +70,8 @@ def link_rules(compared: Iterable[str] = ()) -> dict[str, Any]:
 
 def measured_stream(playable: Playable, reading: Mapping[str, Any]) -> dict[str, Any]:
     """Return one reading of a stream as a page holds it, with the moments that a link may name."""
-    found = list(marks(playable.timeline))
-    return {"reading": reading, "scene": build_scene(playable, Cue()), "marks": found}
+    found = list(named_positions(playable.timeline))
+    return {"reading": reading, "scene": build_scene(playable, Cue()), "namedPositions": found}
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -33,7 +33,7 @@ _QUOTED_LENGTHS: Final = (12, 24, 48, 96)
 _MOST_SUGGESTIONS: Final = 4
 
 
-class Mark(NamedTuple):
+class NamedPosition(NamedTuple):
     """Where a named moment falls. It has a `channel` or a `way` if it holds only for that one."""
 
     name: str
@@ -63,46 +63,46 @@ def cue_at(timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any
         raise SourceError(f"This stream has no position {moment}. Use 0 to {timeline.size}.")
     if not isinstance(moment, str):
         return Cue(moment, dict(settings))
-    known = _marks_for(timeline, settings)
-    mark = _find(timeline, moment, known, channel)
-    if mark is None:
+    known = _positions_by_name(timeline, settings)
+    named = _find(timeline, moment, known, channel)
+    if named is None:
         where = "this stream" if channel is None else f"channel {channel}"
         raise SourceError(
             f"The moment {moment[:80]} does not occur in {where}. "
             f"Some that do: {', '.join(_suggestions(moment, known))}."
         )
-    found = {} if mark.channel is None or count == 1 else {"channel": mark.channel}
-    return Cue(mark.position, {**settings, **found})
+    found = {} if named.channel is None or count == 1 else {"channel": named.channel}
+    return Cue(named.position, {**settings, **found})
 
 
 def name_moment(timeline: Timeline, position: int, settings: Mapping[str, Any]) -> Moment:
     """Return the most telling name that leads back to a position, or else the position itself."""
-    known, channel = _marks_for(timeline, settings), settings.get("channel")
-    names = [mark.name for mark in known.values() if mark.position == position]
+    known, channel = _positions_by_name(timeline, settings), settings.get("channel")
+    names = [named.name for named in known.values() if named.position == position]
     # "flicker" alone says less than the name with its pointer.
     names = [name for name in names if name != "flicker"]
     for history in _channels(timeline, channel):
         text = history.text[: history.offset_at(position)]
         names += [_AFTER + text[-length:] for length in _QUOTED_LENGTHS if text]
     for name in names:
-        mark = _find(timeline, name, known, channel)
+        named = _find(timeline, name, known, channel)
         is_writable = name == name.encode(errors="replace").decode()  # half a character is not
-        if mark and mark.position == position and is_writable:
+        if named and named.position == position and is_writable:
             return name
     return position
 
 
-def marks(timeline: Timeline) -> Iterator[Mark]:
+def named_positions(timeline: Timeline) -> Iterator[NamedPosition]:
     """Yield every moment but those `after:` a text. Of two with one name, the earlier is meant."""
-    yield Mark("start", 0)
-    yield Mark("end", timeline.size)
+    yield NamedPosition("start", 0)
+    yield NamedPosition("end", timeline.size)
     for channel in timeline.channels:
         if channel.length:
-            yield from _marks_of_ways(channel)
-            yield from _marks_of_values(channel)
+            yield from _positions_of_ways(channel)
+            yield from _positions_of_values(channel)
 
 
-def _marks_of_ways(channel: ChannelTimeline) -> Iterator[Mark]:
+def _positions_of_ways(channel: ChannelTimeline) -> Iterator[NamedPosition]:
     for way in (name for name in channel.ways if name != LOADS):
         result = score(channel, way, "character")
         places = {}
@@ -112,10 +112,10 @@ def _marks_of_ways(channel: ChannelTimeline) -> Iterator[Mark]:
             places.setdefault("flicker", flicker.position)
             if len(flicker.path) <= _LONGEST_POINTER:
                 places.setdefault(f"flicker:{flicker.path}", flicker.position)
-        yield from (Mark(name, at, channel.number, way) for name, at in places.items())
+        yield from (NamedPosition(name, at, channel.number, way) for name, at in places.items())
 
 
-def _marks_of_values(channel: ChannelTimeline) -> Iterator[Mark]:
+def _positions_of_values(channel: ChannelTimeline) -> Iterator[NamedPosition]:
     pointers: dict[int, str] = {}
     lengths: dict[str, int] = {}
     trace = channel.trace
@@ -129,39 +129,39 @@ def _marks_of_values(channel: ChannelTimeline) -> Iterator[Mark]:
             if trace.ends[node]:
                 lengths[f"final:{pointer}"] = trace.ends[node]  # of a repeated key, the last value
     for name, length in lengths.items():
-        yield Mark(name, channel.position_of(length), channel.number)
+        yield NamedPosition(name, channel.position_of(length), channel.number)
 
 
-def _marks_for(timeline: Timeline, settings: Mapping[str, Any]) -> dict[str, Mark]:
+def _positions_by_name(timeline: Timeline, settings: Mapping[str, Any]) -> dict[str, NamedPosition]:
     """Give each name one meaning: under the chosen policy if it has one, or else under any way.
 
     So a lesson can show `growing` at the moment when `eager` flickers. If one other parser is
     compared, a flicker of its own is the one that is meant.
     """
-    known: dict[str, Mark] = {}
+    known: dict[str, NamedPosition] = {}
     policy, channel = settings.get("policy", "eager"), settings.get("channel")
     others = {name for one in timeline.channels for name in one.ways} - {LOADS, *POLICIES}
 
-    def rank(mark: Mark) -> tuple[bool, bool]:
-        return others == {mark.way} and mark.name.startswith("flicker"), mark.way == policy
+    def rank(named: NamedPosition) -> tuple[bool, bool]:
+        return others == {named.way} and named.name.startswith("flicker"), named.way == policy
 
-    for mark in marks(timeline):
-        if channel is None or mark.channel in (None, channel):
-            earlier = known.setdefault(mark.name, mark)
-            if rank(mark) > rank(earlier):
-                known[mark.name] = mark
+    for named in named_positions(timeline):
+        if channel is None or named.channel in (None, channel):
+            earlier = known.setdefault(named.name, named)
+            if rank(named) > rank(earlier):
+                known[named.name] = named
     return known
 
 
 def _find(
-    timeline: Timeline, name: str, known: Mapping[str, Mark], channel: int | None
-) -> Mark | None:
+    timeline: Timeline, name: str, known: Mapping[str, NamedPosition], channel: int | None
+) -> NamedPosition | None:
     if not name.startswith(_AFTER):
         return known.get(name)
     text = name.removeprefix(_AFTER)
     for history in _channels(timeline, channel):
         if (start := history.text.find(text)) >= 0:
-            return Mark(name, history.position_after(start + len(text)), history.number)
+            return NamedPosition(name, history.position_after(start + len(text)), history.number)
     return None
 
 
@@ -169,7 +169,7 @@ def _channels(timeline: Timeline, chosen: int | None) -> list[ChannelTimeline]:
     return [channel for channel in timeline.channels if chosen in (None, channel.number)]
 
 
-def _suggestions(moment: str, known: Mapping[str, Mark]) -> list[str]:
+def _suggestions(moment: str, known: Mapping[str, NamedPosition]) -> list[str]:
     """List the nearest names of the same kind, or else a few of any kind."""
     kind = moment.partition(":")[0]
     alike = [name for name in known if name.startswith(f"{kind}:/")]

@@ -9,7 +9,7 @@ from stream_struct.analysis.timeline import build_timeline
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.importers.untimed import from_deltas
-from stream_struct.player.moments import FORMS, cue_at, marks, name_moment, parse_moment
+from stream_struct.player.moments import FORMS, cue_at, name_moment, named_positions, parse_moment
 from stream_struct.player.payload import PatchWriter
 from tests.support import ROOT, node
 
@@ -104,11 +104,11 @@ LOOK_UP = """
 import { readFileSync } from "node:fs";
 const { findMoment } = await import(`${process.argv[1]}/data/moments.js`);
 const { Timeline } = await import(`${process.argv[1]}/data/timeline.js`);
-const { cases, marks, patch, forms } = JSON.parse(readFileSync(0, "utf8"));
+const { cases, namedPositions: named, patch, forms } = JSON.parse(readFileSync(0, "utf8"));
 const timeline = new Timeline();
 timeline.apply(patch);
 const { channels } = timeline;
-const found = cases.map(([at, settings]) => findMoment(at, marks, channels, settings, forms));
+const found = cases.map(([at, settings]) => findMoment(at, named, channels, settings, forms));
 console.log(JSON.stringify(found.map((one) => one.position ?? null)));
 """
 
@@ -116,7 +116,7 @@ console.log(JSON.stringify(found.map((one) => one.position ?? null)));
 @pytest.mark.parametrize("source", ["invoice", "parallel-calls", "prose-then-calls", None])
 def test_an_exported_page_finds_the_same_moments(source):
     timeline = build_timeline(load_bundled(source)) if source else timeline_of(TEXT)
-    named = list(marks(timeline))
+    named = list(named_positions(timeline))
     others = ["7", "9999", "middle", "final:/no", "after:", 'after:": ', "after:o", "after:ë"]
     cases = [
         (moment, {"policy": policy} | channel)
@@ -134,7 +134,7 @@ def test_an_exported_page_finds_the_same_moments(source):
     patch, folder = PatchWriter(timeline).take(), (ROOT / "stream_struct/player/web").as_uri()
     printed = subprocess.check_output(
         [node(), "--input-type=module", "-e", LOOK_UP, folder],
-        input=json.dumps({"cases": cases, "marks": named, "patch": patch, "forms": FORMS}),
+        input=json.dumps({"cases": cases, "namedPositions": named, "patch": patch, "forms": FORMS}),
         text=True,
     )
     assert json.loads(printed) == [in_python(*case) for case in cases]

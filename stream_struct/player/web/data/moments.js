@@ -1,8 +1,8 @@
-/** @file Looks up a link's moment in an exported file, among the marks that `moments.py` found. */
+/** @file Looks up a link's moment in an exported file, among the named positions that `moments.py` found. */
 
 /** @import { Channel } from "./timeline.js" */
 
-/** @typedef {[name: string, position: number, channel: number | null, way: string | null]} Mark */
+/** @typedef {[name: string, position: number, channel: number | null, way: string | null]} NamedPosition */
 /** @typedef {{position: number, channel: number | null}} Found */
 
 const NAME = /^(start|end|first-field|flicker|(flicker|begins|final):(\/.*)?|after:.+)$/s;
@@ -12,22 +12,28 @@ const MOST_SUGGESTIONS = 4;
 /**
  * Return where a moment falls, or else what would be valid.
  * @param {string} moment
- * @param {Mark[]} marks
+ * @param {NamedPosition[]} namedPositions
  * @param {Channel[]} channels
  * @param {{policy?: string, channel?: number | null}} settings
  * @param {string} forms The forms that a moment may take, in words.
  * @returns {Found | string}
  */
-export function findMoment(moment, marks, channels, { policy = "eager", channel = null }, forms) {
+export function findMoment(
+  moment,
+  namedPositions,
+  channels,
+  { policy = "eager", channel = null },
+  forms,
+) {
   if (/^[0-9]{1,9}$/.test(moment)) {
-    const end = marks.find(([name]) => name === "end")?.[1] ?? 0;
+    const end = namedPositions.find(([name]) => name === "end")?.[1] ?? 0;
     return Number(moment) <= end ? { position: Number(moment), channel: null } : `use 0 to ${end}`;
   }
   if (!NAME.test(moment)) return `use ${forms}`;
-  const known = marks.filter((mark) => channel === null || (mark[2] ?? channel) === channel);
+  const known = namedPositions.filter((one) => channel === null || (one[2] ?? channel) === channel);
   const named = known.filter(([name]) => name === moment);
-  const mark = named.find(([, , , way]) => way === policy) ?? named[0];
-  if (mark) return { position: mark[1], channel: mark[2] };
+  const best = named.find(([, , , way]) => way === policy) ?? named[0];
+  if (best) return { position: best[1], channel: best[2] };
   const found = moment.startsWith(AFTER) && findText(moment.slice(AFTER.length), channels, channel);
   return found || `it does not occur. Some that do: ${suggest(moment, known).join(", ")}`;
 }
@@ -51,10 +57,10 @@ function findText(text, channels, chosen) {
 
 /**
  * @param {string} moment
- * @param {Mark[]} marks
+ * @param {NamedPosition[]} namedPositions
  */
-function suggest(moment, marks) {
-  const names = [...new Set(marks.map(([name]) => name))];
+function suggest(moment, namedPositions) {
+  const names = [...new Set(namedPositions.map(([name]) => name))];
   const alike = names.filter((name) => name.startsWith(`${moment.split(":")[0]}:/`));
   return (alike.length ? alike : names).slice(0, MOST_SUGGESTIONS);
 }

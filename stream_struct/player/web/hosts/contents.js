@@ -4,7 +4,7 @@ import { findMoment } from "../data/moments.js";
 import { Timeline } from "../data/timeline.js";
 
 /** @import { CarriedOver, Query } from "../address.js" */
-/** @import { Mark } from "../data/moments.js" */
+/** @import { NamedPosition } from "../data/moments.js" */
 /** @import { Lesson, Scene } from "../types.js" */
 
 /** @typedef {Record<string, any>} Values A link's settings, once they are read. */
@@ -17,7 +17,7 @@ import { Timeline } from "../data/timeline.js";
  * @property {number} recording Those with the same schema and title as well share this number.
  * @property {Values} reading Those of the settings in `STRICT_READING` that are on.
  * @property {Scene} scene
- * @property {Mark[]} marks
+ * @property {NamedPosition[]} namedPositions
  */
 
 /**
@@ -173,7 +173,7 @@ export function followLink(contents, query, whyNotHeld = NOT_EXPORTED) {
   const { stream, unmet } = findReading(contents, held, asked);
   for (const name of unmet) ignore(name, whyNotHeld);
 
-  const { scene, marks, reading } = stream;
+  const { scene, namedPositions, reading } = stream;
   const timeline = new Timeline();
   if ("channel" in asked || "at" in query) timeline.apply(scene.patch ?? "");
   const { channels } = timeline;
@@ -183,7 +183,7 @@ export function followLink(contents, query, whyNotHeld = NOT_EXPORTED) {
   const settings = { ...place.cue.settings, ...asked, ...STRICT_READING, ...reading };
   let { at } = place.cue;
   if ("at" in query) {
-    const found = findMoment(query.at, marks, channels, settings, contents.momentForms);
+    const found = findMoment(query.at, namedPositions, channels, settings, contents.momentForms);
     if (typeof found === "string") ignore("at", found);
     else {
       at = found.position;

@@ -21,7 +21,7 @@ import { createStorage, mayHoldKeys } from "./storage.js";
 
 /**
  * @typedef {object} Outcome What `read_paste` of `site/reading.py` returns, with the `Choices`.
- * @property {Pick<Stream, "reading" | "scene" | "marks"> | null} stream
+ * @property {Pick<Stream, "reading" | "scene" | "namedPositions"> | null} stream
  * @property {number} [number] Which of the paste's streams it is, from 1.
  * @property {string[]} [recordings] Stands in for a paste that is not text, or that may hold keys
  *   beside its responses. Only these are stored and shared.
