@@ -1,4 +1,8 @@
-"""A stream, a tour or both as one HTML file. `web/hosts/contents.js` describes what it holds."""
+"""A stream, a tour or both as one HTML file. `web/hosts/contents.js` describes what it holds.
+
+The file has no Python, so all is measured beforehand. A *reading* of a recording is one choice of
+the `lenient`, `multiple` and `compare` options. Each reading is measured and stored separately.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -37,21 +41,21 @@ def page_contents(
 
     A site asks for the recordings too, so that its engine can measure them in other ways.
     """
-    held, lessons, opening = _Streams(), [], None
+    stored, lessons, opening = _Streams(), [], None
     if tour is not None:
         for number, lesson in enumerate(tour.lessons, 1):
-            index = held.add(
+            index = stored.add(
                 lesson.playable, lesson.source.get("recording", lesson.title), lesson.settings
             )
             lessons.append({"card": tour.card(number), "stream": index, "cue": _cue(lesson.cue)})
     if playable is not None:
         name = (playable.link or {}).get("recording") or playable.recording.title
-        opening = held.add(playable, name, cue.settings)
-    compared = [way for one in held.streams for way in one["reading"].get("compare", ())]
+        opening = stored.add(playable, name, cue.settings)
+    compared = [way for one in stored.streams for way in one["reading"].get("compare", ())]
     return {
         "title": tour.title if tour else None,
-        "streams": held.streams,
-        "recordings": held.recording_files() if with_recordings else {},
+        "streams": stored.streams,
+        "recordings": stored.recording_files() if with_recordings else {},
         "lessons": lessons,
         "opening": {"stream": opening, "cue": _cue(cue)},
         **link_rules(compared),
@@ -85,7 +89,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def file_stem(name: str) -> str:
-    """Return a name for a stream that suits a link or a download.
+    """Reduce a path or a title to lower-case words and hyphens, for a link or a download.
 
     >>> file_stem("captures/Invoice (2).har"), file_stem("4, 42, 420")
     ('invoice-2', '4-42-420')
@@ -95,36 +99,39 @@ def file_stem(name: str) -> str:
 
 
 class _Streams:
-    """The streams that a file holds: each recording once for each way in which it is read."""
+    """The measured streams of a file: one for each recording and reading, with no duplicates."""
 
     def __init__(self) -> None:
         self.streams: list[dict[str, Any]] = []
         self._recordings: list[Recording] = []
 
     def add(self, playable: Playable, source: str, settings: Mapping[str, Any]) -> int:
-        """Add a stream, with the other readings that its ending offers. Return its index."""
+        """Add a stream, and return its index.
+
+        If it ends with a button such as Read leniently, add the reading behind that button too.
+        """
         recording = playable.recording
         reading = {name: settings[name] for name in READING if settings.get(name)}
-        held = self._readings_of(recording)
-        for index, other in held.items():
+        readings = self._readings_of(recording)
+        for index, other in readings.items():
             if other == reading:
                 return index
         index = len(self.streams)
         self.streams.append(
             {
                 "name": self._name_for(recording, source),
-                "recording": min(held, default=index),
+                "recording": min(readings, default=index),
                 **measured_stream(playable, reading),
             }
         )
         self._recordings.append(recording)
-        offered = _other_reading(playable.timeline, reading)
-        if offered is not None and offered not in self._readings_of(recording).values():
-            self.add(measure(recording, offered), source, offered)
+        alternative = _other_reading(playable.timeline, reading)
+        if alternative is not None and alternative not in self._readings_of(recording).values():
+            self.add(measure(recording, alternative), source, alternative)
         return index
 
     def recording_files(self) -> dict[int, str]:
-        """Return the text of each recording's file, by the number that its streams share."""
+        """Return the text of each recording's file, keyed by its streams' `recording` number."""
         numbers = sorted({stream["recording"] for stream in self.streams})
         return {number: recording_file(self._recordings[number]).decode() for number in numbers}
 
@@ -136,7 +143,7 @@ class _Streams:
         }
 
     def _name_for(self, recording: Recording, source: str) -> str:
-        """Name a recording for links. The same bytes have one name, whatever schema they get."""
+        """Return the name for `?recording=`. Recordings that differ only in schema share one."""
         for stream, other in zip(self.streams, self._recordings, strict=True):
             if other.chunks == recording.chunks:
                 return str(stream["name"])
@@ -144,7 +151,10 @@ class _Streams:
 
 
 def _other_reading(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, bool] | None:
-    """Return the reading that would mend a stream, or the strict one of a stream that is mended."""
+    """Return the reading that the button at a stream's end switches to, or `None` with no button.
+
+    That is the one that reads further, or else the strict one if this one made repairs.
+    """
     flags = {name: True for name in reading if name != "compare"}
     if timeline.suggested_options:
         return flags | dict.fromkeys(timeline.suggested_options, True)
