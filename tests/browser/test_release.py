@@ -48,6 +48,8 @@ def wheel(tmp_path_factory):
 def test_the_library_works_with_no_dependencies(wheel, tmp_path):
     scripts = install(tmp_path, "--no-deps", wheel)
     assert output_of(scripts / "python", "-c", WITH_NO_DEPENDENCIES, cwd=tmp_path) == "4.5 error\n"
+    ended = subprocess.run([scripts / "stream-struct"], capture_output=True, text=True)
+    assert ended.returncode == 2 and "needs the package click" in ended.stderr
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
