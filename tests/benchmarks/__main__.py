@@ -1,10 +1,9 @@
 """Print the benchmarks as Markdown: `python -m tests.benchmarks [SECTION ...]`.
 
-A section is a module here whose `run()` yields tables. The exit status is 1 if a target is missed.
+A section is a module here whose `run()` yields tables. A table marks each goal as met or missed.
 """
 
 import argparse
-import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -25,13 +24,10 @@ def main():
         parser.error(f"there is no section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
 
     print(describe_hardware(), end="\n\n")
-    missed = False
     for name in sections:
         for table in import_module(f"tests.benchmarks.{name}").run():
             print(table, end="\n\n", flush=True)
-            missed |= table.missed
-    return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

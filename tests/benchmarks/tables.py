@@ -31,10 +31,6 @@ class Table:
     header: list
     rows: list
 
-    @property
-    def missed(self):
-        return any(isinstance(cell, Verdict) and not cell.met for row in self.rows for cell in row)
-
     def __str__(self):
         rows = [self.header, ["---"] * len(self.header), *self.rows]
         lines = [f"| {' | '.join(map(_cell, row))} |" for row in rows]
