@@ -1,7 +1,7 @@
 """Classes with named fields: which keys fill them, and how to make one without running its code."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NotRequired, Required
@@ -140,11 +140,12 @@ def new_model(cls: type[BaseModel], values: dict[str, Any]) -> BaseModel:
 
 def _private_defaults(cls: type[BaseModel]) -> dict[str, Any]:
     """Return what private attributes start as, unless that depends on validated data."""
-    defaults = {
-        name: attribute.get_default(call_default_factory=True)
-        for name, attribute in cls.__private_attributes__.items()
-        if not attribute.default_factory_takes_validated_data
-    }
+    defaults = {}
+    for name, attribute in cls.__private_attributes__.items():
+        # Older releases of Pydantic have no such flag, as none of their factories takes data.
+        if not getattr(attribute, "default_factory_takes_validated_data", False):
+            make: Callable[..., Any] = attribute.default_factory or attribute.get_default
+            defaults[name] = make()
     return {name: value for name, value in defaults.items() if value is not PydanticUndefined}
 
 

@@ -16,6 +16,7 @@ from stream_struct.errors import SourceError
 from stream_struct.files.bundled import DEFAULT
 from stream_struct.player.links import parse_link
 from stream_struct.player.moments import cue_at
+from stream_struct.ui import page_script
 from stream_struct.ui.access import PUBLIC_VARIABLE
 from stream_struct.ui.plotly_route import serving_plotly
 from stream_struct.ui.setup import Setup
@@ -49,16 +50,11 @@ def launch(setup: Setup, *, port: int | None, host: str, public: bool, browser: 
     if public:
         os.environ[PUBLIC_VARIABLE] = "1"
     options = OPTIONS | {"server.address": host, "server.port": port, "server.headless": True}
-
-    def run_page() -> None:
-        from stream_struct.ui.page import page  # its components need Streamlit to be running
-
-        page(setup)
-
+    page_script.setup = setup
     gc.freeze()  # what is imported by now need never be scanned again
     with suppress(KeyboardInterrupt):  # uvicorn raises it again, after a clean shutdown
         lifespan, middleware = _opening_browser if browser else None, [Middleware(serving_plotly)]
-        st.App(run_page, lifespan=lifespan, middleware=middleware).run(config=options)
+        st.App(page_script.__file__, lifespan=lifespan, middleware=middleware).run(config=options)
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cached_property
 from importlib.resources import files
 from itertools import count
-from typing import Final
+from typing import Any, Final
 from uuid import uuid4
 
 import streamlit as st
@@ -29,18 +29,19 @@ from stream_struct.player.assets import player_css, player_js
 from stream_struct.player.payload import PatchWriter
 
 _INTERVAL_SECONDS: Final = 0.06
+_FORM_JS: Final = player_js("form_component.js")
+_FORM_CSS: Final = player_css()
+_FEED_JS: Final = (files("stream_struct.ui.form") / "feed.js").read_text(encoding="utf-8")
 
-_form: Final = component(
-    "stream_struct_form",
-    js=player_js("form_component.js"),
-    css=player_css(),
-    isolate_styles=False,
-)
-_feed: Final = component(
-    "stream_struct_form_feed",
-    js=(files("stream_struct.ui.form") / "feed.js").read_text(encoding="utf-8"),
-    isolate_styles=False,
-)
+
+# A component is registered at each use. Older releases of Streamlit lose one that was registered
+# before their server began, or in an earlier `AppTest`.
+def _form(**arguments: Any) -> None:
+    component("stream_struct_form", js=_FORM_JS, css=_FORM_CSS, isolate_styles=False)(**arguments)
+
+
+def _feed(**arguments: Any) -> None:
+    component("stream_struct_form_feed", js=_FEED_JS, isolate_styles=False)(**arguments)
 
 
 class FinishedDrawing:

@@ -40,7 +40,7 @@ def is_finished_value(source: object) -> bool:
 def as_json(value: object) -> str:
     """Write a finished value as JSON, with the names under which Pydantic would dump it."""
     try:
-        dump = partial(to_jsonable_python, by_alias=True)
+        dump = partial(to_jsonable_python, by_alias=True, fallback=list)  # as for a deque
         return json.dumps(value, ensure_ascii=False, allow_nan=False, default=dump)
     except (TypeError, ValueError):  # JSON has no infinity, and no key that is a date
         return to_json(value, by_alias=True, inf_nan_mode="strings").decode()
