@@ -16,6 +16,7 @@ _EXPORT: Final = re.compile(r"^export (default )?((?:async )?\w+) (\w+)", re.MUL
 _STYLE_SHEETS: Final = (
     "layout/base.css",
     "header/header.css",
+    "lesson/lesson.css",
     "main_area/main_area.css",
     "form/form.css",
     "form/table.css",

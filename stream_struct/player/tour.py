@@ -81,6 +81,8 @@ class Tour:
             "tour": self.title,
             "number": number,
             "count": len(self.lessons),
+            "questions": [n for n, one in enumerate(self.lessons, 1) if one.question],
+            "exercises": [n for n, one in enumerate(self.lessons, 1) if one.exercise],
             "title": lesson.title,
             "text": lesson.text,
             "code": lesson.code,

@@ -33,6 +33,7 @@ from stream_struct.player.tour_tasks import (
 from stream_struct.player.tour_values import code_of, require, typed, within
 
 BUNDLED: Final = "tour"
+COURSE: Final = "course"
 
 _WORDS: Final[dict[str, type]] = {"title": str, "text": str, "code": str}
 _SOURCE: Final[dict[str, type]] = {

@@ -7,6 +7,7 @@ import streamlit as st
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.links import READING
 from stream_struct.player.topics import RECORDINGS_BY_TOPIC, bundled_title
+from stream_struct.player.tour_file import BUNDLED, COURSE
 from stream_struct.ui import components
 from stream_struct.ui.session import Session
 from stream_struct.ui.stream import Stream
@@ -37,6 +38,7 @@ def recording_picker(session: Session) -> Stream:
 
 def lesson_picker(session: Session) -> Stream:
     """List the lessons as their file now stands, and return the stream of the chosen one."""
+    _offer_other_tour(session)
     tour = session.read_tour()
     titles = [components.literal(lesson.title) for lesson in tour.lessons]
     st.session_state["lesson"] = session.lesson = min(session.lesson, len(titles))
@@ -51,3 +53,14 @@ def lesson_picker(session: Session) -> Stream:
     playable, link = lesson.playable, session.place
     reading = {name: value for name, value in lesson.settings.items() if name in READING}
     return Stream(playable.id, playable.recording, link, lesson.source, playable, reading)
+
+
+def _offer_other_tour(session: Session) -> None:
+    """Offer the course beside the bundled tour, and a way back from a tour that a link chose."""
+    if session.tour is not None:
+        label, name = "Back to the tour", None
+    elif session.setup.lessons in (None, BUNDLED):
+        label, name = "Take the course: write a parser", COURSE
+    else:
+        return
+    st.button(label, on_click=lambda: session.choose(tour=name, lesson=1), width="stretch")

@@ -7,8 +7,9 @@ import { changeDetector, el, prefersStillness, setAttribute } from "./dom.js";
 import { createEditor } from "./editor/editor.js";
 import { createChannels } from "./header/channels.js";
 import { createHeader } from "./header/header.js";
-import { createLesson } from "./header/lesson.js";
 import { fitToScreen } from "./layout/fit.js";
+import { createLesson } from "./lesson/lesson.js";
+import { answerQuestion, openQuestion } from "./lesson/question.js";
 import { createMainArea } from "./main_area/main_area.js";
 import { createInspector } from "./panels/inspector.js";
 import { DEFAULTS } from "./settings.js";
@@ -26,6 +27,9 @@ const LONGEST_WAIT_FOR_CHART_MILLISECONDS = 10_000;
 const LEAST_VISIBLE_SHARE = 0.3;
 const STEPS_TO_A_FINDING = 5;
 const MILLISECONDS_PER_STEP = 200;
+const MILLISECONDS_TO_AN_ANSWER = 4000;
+const MOST_STEPS_TO_AN_ANSWER = 50;
+const LONGEST_STEP_MILLISECONDS = 600;
 
 /**
  * Return a scene's timeline. That of a live stream is empty until `extend` adds to it.
@@ -76,11 +80,14 @@ export function createPlayer(parent, host) {
       );
     },
     toggle() {
-      if (!clock.playing && timeline.at(clock.position, null).ended) return controls.restart();
+      const isAtEnd = timeline.at(clock.position, null).ended || clock.position === limitNow();
+      if (!clock.playing && isAtEnd) return controls.restart();
       clock.playing = !clock.playing;
       draw();
     },
     turn(direction) {
+      const reveals = direction > 0 && settings.present && limitNow() !== null && !awaitedLesson;
+      if (reveals && scene?.lesson) return answerQuestion(scene.lesson, null, controls);
       const { number, count } = scene?.lesson ?? { number: 0, count: 1 };
       const wanted = Math.min(Math.max((awaitedLesson ?? number) + direction, 1), count);
       if (wanted === (awaitedLesson ?? number)) return;
@@ -112,16 +119,14 @@ export function createPlayer(parent, host) {
     },
     isPreviewing: () => behindPreview !== null,
     stepTo(end) {
-      /** @param {number} position */
-      function step(position) {
-        move(position, false);
-        const own = seeks; // stop stepping if the viewer seeks or presses Play
-        const next = () => seeks === own && !clock.playing && step(position + 1);
-        if (position < end) setTimeout(next, MILLISECONDS_PER_STEP);
-      }
       // On a small screen the forms are below the editor.
       root.querySelector(".ss-form")?.scrollIntoView({ block: "nearest" });
-      step(prefersStillness() ? end : Math.max(0, end - STEPS_TO_A_FINDING));
+      walk(Math.max(0, end - STEPS_TO_A_FINDING), end, 1, MILLISECONDS_PER_STEP);
+    },
+    stepThrough(start, end) {
+      const stride = Math.ceil((end - start) / MOST_STEPS_TO_AN_ANSWER);
+      const rest = (MILLISECONDS_TO_AN_ANSWER * stride) / (end - start);
+      walk(start, end, stride, Math.min(rest, LONGEST_STEP_MILLISECONDS));
     },
   };
   const editor = host.engine ? createEditor(controls, host.engine, invalidate) : null;
@@ -130,7 +135,7 @@ export function createPlayer(parent, host) {
   const mainArea = createMainArea(controls, invalidate);
   const views = [
     createHeader(controls),
-    createLesson(controls),
+    createLesson(controls, invalidate),
     ...(editor ? [editor] : []),
     createTransport(controls),
     createChannels(controls),
@@ -187,6 +192,26 @@ export function createPlayer(parent, host) {
     draw();
   }
 
+  /**
+   * Move in steps, until the viewer seeks or presses Play.
+   * @param {number} position
+   * @param {number} end
+   * @param {number} stride
+   * @param {number} milliseconds The rest after each step.
+   */
+  function walk(position, end, stride, milliseconds) {
+    move(prefersStillness() ? end : Math.min(position, end), false);
+    const own = seeks;
+    const next = () =>
+      seeks === own && !clock.playing && walk(position + stride, end, stride, milliseconds);
+    if (position < end && !prefersStillness()) setTimeout(next, milliseconds);
+  }
+
+  /** Return the position of the lesson's open question, past which nothing may be seen. */
+  function limitNow() {
+    return openQuestion(scene?.lesson ?? null)?.at ?? null;
+  }
+
   function endPreview() {
     if (!behindPreview) return;
     ({ scene, settings, timeline } = behindPreview);
@@ -220,17 +245,25 @@ export function createPlayer(parent, host) {
       setAttribute(root, "data-present", settings.present);
       setAttribute(root, "data-embed", settings.embed);
       setAttribute(root, "data-view", settings.view);
-      setAttribute(root, "data-panel", settings.panel);
       setAttribute(root, "data-lesson", scene.lesson !== null);
     }
     setAttribute(root, "data-live", scene.patch === null);
     setAttribute(root, "data-editing", Boolean(editor?.task()));
+    setAttribute(root, "data-words", scene.lesson?.hasStream === false && !behindPreview);
+    const limit = limitNow();
+    setAttribute(root, "data-asking", limit !== null);
+    setAttribute(root, "data-panel", limit === null ? settings.panel : "buffer");
+    // Every way of moving ends in a draw: the clock, a key, the scrubber and the address alike.
+    if (limit !== null && clock.position >= limit) {
+      clock.seek(limit);
+      clock.playing = false;
+    }
     const { position, playing } = clock;
     const spot = timeline.at(position, settings.channel);
-    const state = { ...spot, seeks, playing, scene, settings, theme };
+    const state = { ...spot, seeks, playing, scene, settings, theme, limit };
     for (const view of views) view.draw(state);
 
-    if (fitChanged(scene, settings)) refit();
+    if (fitChanged(scene, settings, limit)) refit();
     if (!started && mainArea.isReady()) start();
     if (isRunning()) invalidate();
     if (!behindPreview) host.onDraw?.(screenOf(scene));

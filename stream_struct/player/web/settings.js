@@ -44,7 +44,8 @@
  * @property {(direction: number, unit?: Unit) => void} step
  * @property {() => void} toggle
  * @property {() => void} restart
- * @property {(direction: number) => void} turn Goes to the next lesson, or the one before.
+ * @property {(direction: number) => void} turn Goes so many lessons on, or back. On a projector,
+ *   going on reveals the answer to an open question first.
  * @property {() => Query} link Describes this moment as a link's parameters.
  * @property {Editor | null} editor
  * @property {(ways: [channel: number, way: WayPatch][]) => void} showYours Draws the editor's way
@@ -54,6 +55,8 @@
  * @property {() => boolean} isPreviewing
  * @property {(position: number) => void} stepTo Steps slowly through the characters before a
  *   position, and pauses there.
+ * @property {(start: number, end: number) => void} stepThrough Goes from one position to a later
+ *   one within a few seconds, and pauses there.
  */
 
 /** @type {Settings} */

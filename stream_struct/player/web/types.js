@@ -120,14 +120,35 @@
 /** @typedef {import("./settings.js").Settings} Settings */
 
 /**
- * @typedef {import("./header/markup.js").Markup[]} Markup
+ * @typedef {import("./lesson/markup.js").Markup[]} Markup
+ *
+ * @typedef {object} Question
+ * @property {Markup} ask
+ * @property {string[]} choices
+ * @property {string} answer
+ * @property {Markup} explain
+ * @property {number} at The position at which it is asked.
+ * @property {number | null} answer_at The position to which the stream plays once it is answered.
+ *
+ * @typedef {object} Exercise
+ * @property {string} starter
+ * @property {string[]} documents With none, it is checked on the bundled hard ones.
+ * @property {string[]} promises
+ * @property {Markup[]} hints
+ * @property {string} solution
  *
  * @typedef {object} Lesson
+ * @property {string} tour The tour's title.
  * @property {number} number
  * @property {number} count
+ * @property {number[]} questions The numbers of the tour's lessons that have one.
+ * @property {number[]} exercises
  * @property {string} title
  * @property {Markup} text
  * @property {string} code
+ * @property {boolean} hasStream
+ * @property {Question | null} question
+ * @property {Exercise | null} exercise
  */
 
 /**
@@ -166,11 +187,12 @@
  */
 
 /**
- * A spot with how it was reached. `seeks` counts the viewer's moves of the cursor.
- * @typedef {Spot & {seeks: number, playing: boolean}} Cursor
+ * A spot with how it was reached. `seeks` counts the viewer's moves of the cursor. `limit` is the
+ * position of a lesson's open question: a view must then show nothing that the rest would tell.
+ * @typedef {Spot & {seeks: number, playing: boolean, limit?: number | null}} Cursor
  */
 
-/** @typedef {Cursor & {scene: Scene, settings: Settings, theme: Theme}} PlayerState */
+/** @typedef {Cursor & {scene: Scene, settings: Settings, theme: Theme, limit: number | null}} PlayerState */
 
 /** @typedef {import("./settings.js").Controls} Controls */
 

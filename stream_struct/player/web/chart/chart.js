@@ -80,8 +80,11 @@ export function createChart(controls, invalidate) {
       [replaced, waysWithCrosses(state).length ? "✕ a value is replaced" : ""],
       [note, theirs.sampled ? scene.samplingNote : "Click to seek."],
     ];
-    for (const [part, text] of words) setText(part, channel.length ? text : "");
-    frame.ariaLabel = `Fields on screen against characters received. ${words[0][1]}; ${words[1][1]}.`;
+    const isShown = channel.length > 0 && state.limit === null;
+    for (const [part, text] of words) setText(part, isShown ? text : "");
+    frame.ariaLabel = !isShown
+      ? null
+      : `Fields on screen against characters received. ${words[0][1]}; ${words[1][1]}.`;
   }
 
   /** @param {PlayerState} state */
@@ -105,7 +108,8 @@ export function createChart(controls, invalidate) {
   return {
     element,
     isReady: () =>
-      failure !== "" || (loaded && (drawn || !frame.offsetParent || !shown?.channel.length)),
+      failure !== "" ||
+      (loaded && (drawn || !frame.offsetParent || !shown || describeLack(shown) !== "")),
     dispose() {
       observer.disconnect();
       drawing?.then(plot.purge);
@@ -113,8 +117,8 @@ export function createChart(controls, invalidate) {
     draw(state) {
       const { channel, timeline, settings } = state;
       shown = state;
-      if (wordsChanged(channel, timeline.version, settings.policy)) drawWords(state);
-      if (loaded && size && channel.length) drawLines(state);
+      if (wordsChanged(channel, timeline.version, settings.policy, state.limit)) drawWords(state);
+      if (loaded && size && !describeLack(state)) drawLines(state);
       const excuse = describeLack(state) || failure || (drawing ? "" : "Drawing the chart…");
       setText(blank, excuse);
       setAttribute(element, "data-blank", excuse !== "");
@@ -125,7 +129,8 @@ export function createChart(controls, invalidate) {
 }
 
 /** @param {PlayerState} state */
-function describeLack({ channel, timeline }) {
+function describeLack({ channel, timeline, limit }) {
+  if (limit !== null) return "The chart appears once the question is answered.";
   if (channel.length) return "";
   if (!timeline.status.ending) return "Waiting for a document…";
   const isProse = channel.kind !== "tool" && channel.characters.length > 0;

@@ -131,7 +131,7 @@ export function createForm(kind) {
       const { channel, position, playing, ended, timeline } = state;
       if (sought(state.seeks, channel.number)) pinned = null;
       shown = { state, way };
-      const isNew = moved(channel, position, way, ended, playing, timeline.version);
+      const isNew = moved(channel, position, way, ended, playing, timeline.version, state.limit);
       if (isNew) {
         moving = scrolls && !ended && (playing || channel.trace.nodes.length > size);
         clearTimeout(restTimer);

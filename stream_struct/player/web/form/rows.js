@@ -44,14 +44,14 @@ export const MOST_WAITING_ROWS = 300;
 const MOST_VALUES_OUT_OF_ORDER = 300;
 
 /**
- * @param {Spot} spot
+ * @param {Spot & {limit?: number | null}} spot
  * @param {string} name The way's.
  * @param {Window} window The values to draw.
  * @param {number} room How many ems a table may be wide.
  * @returns {Row | null}
  */
 export function buildRows(
-  { timeline, channel, length, ended, offset },
+  { timeline, channel, length, ended, offset, limit = null },
   name,
   window,
   room = Infinity,
@@ -95,7 +95,7 @@ export function buildRows(
       room: text ?? node.textAt(length) ?? "",
       takenBack: takenBack === text ? null : takenBack,
       repairs: node.repairs.filter((one) => one.offset < offset),
-      unconfirmed: text !== null && (node.isDoubtedAt(length) || isSuperseded),
+      unconfirmed: limit === null && text !== null && (node.isDoubtedAt(length) || isSuperseded),
       problem: status === "final" ? node.problem : null,
       children: node.isField ? null : childRows(node, place, range),
       chips: node.type === "array" && !node.bulky && !holdsGroups(place.shape),

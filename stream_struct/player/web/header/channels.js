@@ -33,6 +33,7 @@ function createTab(channel, controls) {
   /** @param {PlayerState} state */
   const draw = (state) => {
     const picture = progress(channel, state);
+    element.hidden = state.limit !== null && channel.offsetAt(state.limit) === 0;
     setAttribute(element, "aria-pressed", `${channel === state.channel}`);
     if (changed(picture, channel.label)) element.replaceChildren(icon(picture), channel.label);
   };

@@ -71,10 +71,10 @@ export function createHeader(controls) {
     element,
     draw(state) {
       now = state;
-      const { scene, timeline, settings } = state;
+      const { scene, timeline, settings, limit } = state;
       const task = controls.editor?.task();
       setAttribute(write, "aria-expanded", `${Boolean(task && task.lesson === undefined)}`);
-      if (!changed(scene, timeline.status, settings)) return;
+      if (!changed(scene, timeline.status, settings, limit)) return;
       setText(title, scene.about.title);
       setText(origin, scene.about.origin);
       setText(source, scene.about.source || (timeline.status.dialect ?? ""));
@@ -83,7 +83,9 @@ export function createHeader(controls) {
       setText(sentence, scene.about.watch ?? INTRODUCTION);
       sentence.hidden = scene.lesson !== null || settings.present;
       setAttribute(compare, "aria-pressed", `${settings.view === "compare"}`);
-      for (const one of served) one.disabled = scene.patch === null || controls.isPreviewing();
+      write.disabled = limit !== null;
+      for (const one of served)
+        one.disabled = scene.patch === null || controls.isPreviewing() || limit !== null;
       back.hidden = !controls.isPreviewing();
       copy.hidden = scene.link === null && !controls.host.dialog;
       copy.disabled = scene.link === null;

@@ -12,12 +12,17 @@ import { startPlayer } from "./serverless.js";
  * @param {Contents} contents
  * @param {(place: Query) => void} onChoose
  */
-function createMenu({ title, lessons, streams }, onChoose) {
+function createMenu({ title, lessons, streams, opening }, onChoose) {
+  // A stream that only a question uses would give its answer away, and words alone have none.
+  const told = lessons.filter(({ card }) => card.hasStream && !card.question);
+  const names = new Set([opening, ...told].map(({ stream }) => streams[stream ?? -1]?.name));
   const recordings = streams.filter(
-    (stream) => stream === streams.find(({ name }) => name === stream.name),
+    (stream) =>
+      names.has(stream.name) && stream === streams.find(({ name }) => name === stream.name),
   );
   /** @type {(label: string, options: HTMLOptionElement[]) => HTMLElement} */
-  const group = (label, options) => Object.assign(el("optgroup", "", ...options), { label });
+  const group = (label, options) =>
+    Object.assign(el("optgroup", "", ...options), { label, hidden: options.length === 0 });
   /** @type {(text: string, place: Query) => HTMLOptionElement} */
   const option = (text, place) => new Option(text, `${new URLSearchParams(place)}`);
   const select = el(

@@ -145,16 +145,21 @@ function createColumn(index, onChoose, controls) {
     }
     element.style.setProperty("--ss-accent", strokeOf(name, state).color);
     form.draw(state, name);
-    const score = way.summary.scores?.[unitOf(state)];
-    if (!scoreChanged(score, timeline.status.ending, channel)) return;
+    const isAsking = state.limit !== null;
+    const score = isAsking ? undefined : way.summary.scores?.[unitOf(state)];
+    if (!scoreChanged(score, timeline.status.ending, channel, isAsking)) return;
     opener.disabled = !score;
     const { tried, sampled } = way.summary;
     const share = `${formatCount(tried ?? 0)} of ${formatCount(channel.length)} prefixes`;
-    coverage.textContent = tried === null ? "" : `${sampled ? "Sampled:" : "Run on"} ${share}`;
+    if (isAsking) list.hidden = true;
+    opener.ariaExpanded = `${!list.hidden}`;
+    coverage.textContent =
+      tried === null || isAsking ? "" : `${sampled ? "Sampled:" : "Run on"} ${share}`;
     list.replaceChildren(...(score ? flickerList(way, score, controls) : []));
     const lack = channel.length ? "It has no frames of this document." : "No document to score.";
     const excuse = timeline.status.ending ? lack : "Scored when the stream ends.";
-    scoreboard.replaceChildren(...(score ? figures(score) : [el("span", "", excuse)]));
+    const blank = el("span", "", isAsking ? "Scored once the question is answered." : excuse);
+    scoreboard.replaceChildren(...(score ? figures(score) : [blank]));
   }
   return { element, draw };
 }

@@ -32,18 +32,21 @@ export function createEnding(controls) {
 
   return {
     element,
-    /** @param {Spot} spot */
-    draw({ timeline: { status }, ended }) {
+    /** @param {Spot & {limit?: number | null}} spot */
+    draw({ timeline: { status }, ended, limit = null }) {
       const ending = ended ? status.ending : null;
       // A live stream has a new status with each patch, and a screen reader would read each out.
-      if (!changed(ending, status.ending && status, status.message)) return;
+      if (!changed(ending, status.ending && status, status.message, limit)) return;
       setAttribute(element, "data-ending", ending ?? "pending");
       setAttribute(element, "data-mended", ending !== null && status.repairs > 0);
       setAttribute(element, "data-caveat", ending !== null && status.caveat !== null);
       if (!ending) {
         const live = `Live: ${status.message ?? "connecting"}`;
         const outlook = status.ending ? OUTLOOKS[status.ending] : live;
-        element.replaceChildren(icon("arriving"), words("Streaming", [outlook]));
+        element.replaceChildren(
+          icon("arriving"),
+          words("Streaming", limit === null ? [outlook] : []),
+        );
         return;
       }
       const { repairs, caveat, message, notes } = status;

@@ -50,7 +50,7 @@ export function createMainArea(controls, invalidate) {
       shown = state;
       const { policy, view } = state.settings;
       const comparing = view === "compare";
-      setText(warnings, describeWarnings(state));
+      setText(warnings, state.limit === null ? describeWarnings(state) : "");
       warnings.hidden = !warnings.textContent;
       setChildren(element, [comparing ? compare.element : single, warnings, foot]);
       setChildren(foot, [ending.element, comparing ? compare.counting : timing]);
@@ -62,7 +62,7 @@ export function createMainArea(controls, invalidate) {
       const hasYours = state.channel.ways.has(YOURS);
       setChildren(single, [...(hasYours ? [yours.element] : []), card, chart.element]);
       if (hasYours) yours.draw(state);
-      setText(timing, describeTiming(state));
+      setText(timing, state.limit === null ? describeTiming(state) : "");
       setText(title, policy);
       setText(promise, PROMISES[policy]);
       chart.draw(state);

@@ -136,7 +136,10 @@ export function repairAt(channel, length) {
  * @returns {View & {legend: HTMLElement}}
  */
 export function createBuffer(controls) {
-  const text = createText(["around", "prefix", "tail", "around", "fault", "around"], controls);
+  const text = createText(
+    ["unmarked", "around", "prefix", "tail", "around", "fault", "around"],
+    controls,
+  );
   text.element.ariaLabel = "Buffer";
   const repairs = createRepairList(controls);
   const [words, remark] = [el("span"), el("span", "remark")];
@@ -152,7 +155,8 @@ export function createBuffer(controls) {
       const { start, end, fault } = extent(state);
       const settled = start + channel.trace.cursor(length).settled;
       const faultAt = fault?.offset ?? offset;
-      text.draw(state, [start, settled, end, faultAt, faultAt + 1, offset], "");
+      const unmarked = state.limit === null ? 0 : offset; // "volatile" would be an answer
+      text.draw(state, [unmarked, start, settled, end, faultAt, faultAt + 1, offset], "");
       repairs.draw(state);
       const said = judge(state);
       setText(words, said.words);

@@ -32,8 +32,11 @@ export function createInspector(controls, invalidate) {
   return {
     element,
     draw(state) {
-      const pane = panes[state.settings.panel];
-      tabs.show(state.settings.panel);
+      // The other panels explain what comes next, or show the rest of a chunk.
+      const name = state.limit === null ? state.settings.panel : "buffer";
+      const pane = panes[name];
+      tabs.show(name);
+      for (const tab of tabs.buttons) tab.disabled = state.limit !== null && tab.value !== name;
       setChildren(head, pane.legend ? [tabs.element, pane.legend] : [tabs.element]);
       setChildren(element, [head, pane.element]);
       pane.draw(state);

@@ -87,7 +87,7 @@ export function createTransport(controls) {
 
   return {
     element,
-    draw({ position, timeline, playing, settings, scene, channel, length }) {
+    draw({ position, timeline, playing, settings, scene, channel, length, limit }) {
       if (playChanged(playing)) {
         play.ariaLabel = play.title = playing ? "Pause" : "Play";
         play.replaceChildren(icon(playing ? "pause" : "play"));
@@ -107,11 +107,14 @@ export function createTransport(controls) {
         present.title = presenting ? "Exit projector mode (Escape)" : "Projector mode";
         present.replaceChildren(...(presenting ? [icon("cross"), "Exit"] : [icon("expand")]));
       }
-      const size = formatCount(timeline.size);
-      scrubber.draw(position, timeline.size);
+      const size = limit === null ? formatCount(timeline.size) : "?";
+      scrubber.draw(position, limit ?? timeline.size);
       // The chart and the scores count the document alone, and links the whole stream.
       const differ =
-        channel.length > 0 && channel.length !== timeline.size && timeline.status.ending;
+        limit === null &&
+        channel.length > 0 &&
+        channel.length !== timeline.size &&
+        timeline.status.ending;
       setAttribute(counters, "data-both", Boolean(differ));
       total.style.minWidth = `${2 * size.length + (differ ? 11 : 2)}ch`;
       setText(total, `${differ ? "stream " : ""}${formatCount(position)} / ${size}`);

@@ -1,0 +1,80 @@
+/** @file What a learner has done in each tour, kept in this browser. Their code is in `drafts.js`. */
+
+/**
+ * @typedef {object} Attempt How far the learner has come with one exercise.
+ * @property {number} lesson
+ * @property {number} hints How many they have asked for.
+ * @property {boolean} showsSolution
+ * @property {string | null} passed The last code that passed.
+ *
+ * @typedef {object} Progress The keys are made of what a lesson asks, so they outlast its number.
+ * @property {Record<string, {lesson: number, choice: string}>} answers
+ * @property {Record<string, Attempt>} attempts
+ * @property {boolean} [isUnsaved] The browser would not store it, so it lasts only until a reload.
+ */
+
+// A later release that stores something else must use another version, and convert what it finds.
+const PREFIX = "stream_struct progress v1";
+
+/** @type {Map<string, Progress>} By the tour's title. The player asks at every frame. */
+const known = new Map();
+
+/** @type {() => Progress} */
+const nothing = () => ({ answers: {}, attempts: {} });
+
+/**
+ * @param {string} tour
+ * @returns {Progress}
+ */
+function load(tour) {
+  try {
+    const { answers, attempts } = JSON.parse(localStorage.getItem(`${PREFIX} ${tour}`) ?? "{}");
+    return { answers: { ...answers }, attempts: { ...attempts } };
+  } catch {
+    return nothing(); // the storage is blocked, or holds something else
+  }
+}
+
+/**
+ * Return the progress in a tour. It is the same object until something changes.
+ * @param {string} tour
+ */
+export function readProgress(tour) {
+  const progress = known.get(tour) ?? load(tour);
+  known.set(tour, progress);
+  return progress;
+}
+
+/**
+ * @param {string} tour
+ * @param {(progress: Progress) => void} change
+ */
+export function updateProgress(tour, change) {
+  // Another tab may have saved more since this one last looked.
+  const { answers, attempts } = readProgress(tour).isUnsaved ? readProgress(tour) : load(tour);
+  const next = structuredClone({ answers, attempts });
+  change(next);
+  try {
+    localStorage.setItem(`${PREFIX} ${tour}`, JSON.stringify(next));
+    known.set(tour, next);
+  } catch {
+    known.set(tour, { ...next, isUnsaved: true });
+  }
+}
+
+/** @param {string} tour */
+export function forgetProgress(tour) {
+  updateProgress(tour, (progress) => Object.assign(progress, nothing()));
+}
+
+/**
+ * Return the numbers of the lessons whose question is answered, and those whose exercise is passed.
+ * @param {Progress} progress
+ */
+export function lessonsDone({ answers, attempts }) {
+  const passed = Object.values(attempts).filter((attempt) => attempt.passed !== null);
+  return {
+    answered: new Set(Object.values(answers).map(({ lesson }) => lesson)),
+    passed: new Set(passed.map(({ lesson }) => lesson)),
+  };
+}

@@ -1,0 +1,112 @@
+/** @file The learner's work in a tour: how much is done, and the ways to resume, keep or erase it. */
+
+import { button, el, setText } from "../dom.js";
+import { readDraft, writeDraft } from "../editor/drafts.js";
+import { exerciseId } from "./exercise.js";
+import { forgetProgress, lessonsDone, readProgress } from "./progress.js";
+import { forgetRevealed } from "./question.js";
+
+/** @import { Controls, Lesson } from "../types.js" */
+
+const FILE_NAME = "my_parser.py";
+const NOT_SAVED = "This browser will not keep your progress.";
+
+/**
+ * Return the code of this lesson's exercise, or else of the furthest one that has been worked on.
+ * @param {Lesson} lesson
+ * @returns {{lesson: number, code: string} | undefined}
+ */
+function latestWork(lesson) {
+  if (lesson.exercise)
+    return {
+      lesson: lesson.number,
+      code: readDraft(exerciseId(lesson)) ?? lesson.exercise.starter,
+    };
+  return Object.entries(readProgress(lesson.tour).attempts)
+    .map(([id, attempt]) => ({
+      lesson: attempt.lesson,
+      code: readDraft(id) ?? attempt.passed ?? "",
+    }))
+    .filter(({ code }) => code)
+    .sort((one, other) => one.lesson - other.lesson)
+    .at(-1);
+}
+
+/** @param {Lesson} lesson */
+function download(lesson) {
+  const work = latestWork(lesson);
+  if (!work) return;
+  // The note comes last, so that the lines keep the numbers that they have in the editor.
+  const note = `# My work on lesson ${work.lesson} of: ${lesson.tour.replace(/[\s\0]+/g, " ")}`;
+  const file = new Blob([`${work.code.trimEnd()}\n\n\n${note}\n`], { type: "text/x-python" });
+  const href = URL.createObjectURL(file);
+  Object.assign(el("a"), { href, download: FILE_NAME }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * @param {Controls} controls
+ * @param {() => void} onErased
+ */
+export function createWork(controls, onErased) {
+  /** @type {Lesson} */
+  let lesson;
+  let firstUndone = 0;
+
+  const tally = el("span", "footnote");
+  const resume = button("", () => controls.turn(firstUndone - lesson.number));
+  const save = button("Download my work", () => download(lesson));
+  save.title = `Save your code as ${FILE_NAME}`;
+  const reset = button("Reset progress", () => confirm(true, keep));
+  const keep = button("Keep them", () => confirm(false, reset));
+  const erase = button("Erase", () => {
+    for (const id of Object.keys(readProgress(lesson.tour).attempts)) writeDraft(id, null);
+    forgetProgress(lesson.tour);
+    forgetRevealed(lesson.tour);
+    confirm(false);
+    onErased();
+  });
+  erase.classList.add("ss-unsafe");
+  const usual = el("div", "cluster", tally, resume, save, reset);
+  const check = el("div", "cluster", "Erase all your answers and code in this tour?", erase, keep);
+  const element = el("div", "work", usual, check);
+
+  /**
+   * @param {boolean} isAsking
+   * @param {HTMLElement} [focused]
+   */
+  function confirm(isAsking, focused) {
+    [usual.hidden, check.hidden] = [isAsking, !isAsking];
+    focused?.focus();
+  }
+
+  return {
+    element,
+    /** @param {Lesson} next */
+    draw(next) {
+      lesson = next;
+      confirm(false);
+      const progress = readProgress(lesson.tour);
+      const { answered, passed } = lessonsDone(progress);
+      // With no editor, an exercise cannot be passed.
+      const exercises = controls.editor ? lesson.exercises : [];
+      const total = lesson.questions.length + exercises.length;
+      const undone = [
+        ...lesson.questions.filter((number) => !answered.has(number)),
+        ...exercises.filter((number) => !passed.has(number)),
+      ];
+      const hasBegun = answered.size > 0 || Object.keys(progress.attempts).length > 0;
+      element.hidden = !hasBegun;
+      const done = total ? `${total - undone.length} of ${total} done` : "";
+      setText(tally, progress.isUnsaved ? NOT_SAVED : done);
+      tally.classList.toggle("ss-unsafe", Boolean(progress.isUnsaved));
+
+      // A learner who comes back to the first lesson goes on after the last that they finished.
+      const furthest = Math.max(0, ...answered, ...passed);
+      firstUndone = Math.min(...undone.filter((number) => number >= furthest), lesson.count);
+      setText(resume, `Go on with lesson ${firstUndone}`);
+      resume.hidden = lesson.number > 1 || furthest === 0 || firstUndone <= 2;
+      save.hidden = !controls.editor || !latestWork(lesson);
+    },
+  };
+}
