@@ -57,9 +57,10 @@ def lesson_picker(session: Session) -> Stream:
 
 def _offer_other_tour(session: Session) -> None:
     """Offer the course beside the bundled tour, and a way back from a tour that a link chose."""
-    if session.tour is not None:
-        label, name = "Back to the tour", None
-    elif session.setup.lessons in (None, BUNDLED):
+    own = session.setup.lessons or BUNDLED
+    if session.tour not in (None, own):
+        label, name = f"Leave the {session.tour}", None
+    elif own == BUNDLED:
         label, name = "Take the course: write a parser", COURSE
     else:
         return

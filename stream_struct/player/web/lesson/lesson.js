@@ -44,7 +44,8 @@ export function createLesson(controls, invalidate) {
   const example = el("div", "lesson-code", code, run);
   const turning = el("div", "cluster turning", back, next, count, work.element);
   const words = el("div", "lesson-words", title, text, question.element, exercise.element, turning);
-  const element = el("section", "card lesson", words, example, exercise.listing);
+  const side = el("div", "lesson-side", example, exercise.listing);
+  const element = el("section", "card lesson", words, side);
   element.ariaLabel = "Lesson";
   const [received, differs, lessonChanged, workChanged] = [1, 2, 3, 4].map(changeDetector);
   /** @type {Lesson | null} */
@@ -73,6 +74,7 @@ export function createLesson(controls, invalidate) {
       element.hidden = lesson === null;
       if (!lesson) return;
       if (isNew) drawWords(lesson);
+      if (isNew && element.getBoundingClientRect().top < 0) element.scrollIntoView();
       const origin = lesson.hasStream ? ` · ${scene.about.origin} recording` : "";
       setText(count, `Lesson ${lesson.number} of ${lesson.count}${origin}`);
       run.hidden = !editor || isAsking || lesson.exercise !== null;

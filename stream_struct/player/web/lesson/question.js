@@ -48,6 +48,13 @@ export function forgetRevealed(tour) {
   for (const [id, owner] of revealed) if (owner === tour) revealed.delete(id);
 }
 
+/** @param {string} choice Brackets and quotes are hard to tell apart in the type of a sentence. */
+function choiceText(choice) {
+  const text = el("span", "choice-text", choice);
+  setAttribute(text, "data-code", /[{}[\]\\]/.test(choice));
+  return text;
+}
+
 /** @param {Controls} controls */
 export function createQuestion(controls) {
   const ask = el("div", "markup ask");
@@ -68,8 +75,12 @@ export function createQuestion(controls) {
    */
   function describeAnswer({ answer, explain }, choice) {
     const kind = choice === null ? "revealed" : choice === answer ? "right" : "wrong";
-    const opening = { right: "Right!", wrong: "Not quite. The answer:", revealed: "The answer:" };
-    const shown = kind === "right" ? [] : [" ", el("span", "choice-text", answer)];
+    const opening = {
+      right: "Right!",
+      wrong: "Not quite. The answer is",
+      revealed: "The answer is",
+    };
+    const shown = kind === "right" ? [] : [" ", choiceText(answer)];
     const headline = el("p", "answer", opening[kind], ...shown);
     headline.dataset.answer = kind;
     return [headline, el("div", "markup", ...buildMarkup(explain))];
@@ -95,7 +106,7 @@ export function createQuestion(controls) {
         const isRight = choice === question?.answer;
         const mark = isOpen ? null : isRight ? "right" : choice === chosen ? "wrong" : null;
         const picture = mark ? icon(isRight ? "final" : "cross") : "";
-        buttons[index].replaceChildren(picture, el("span", "choice-text", choice));
+        buttons[index].replaceChildren(picture, choiceText(choice));
         setAttribute(buttons[index], "data-choice", mark);
         // A button that is `disabled` would drop the keyboard's focus.
         setAttribute(buttons[index], "aria-disabled", !isOpen && "true");
