@@ -16,10 +16,10 @@ from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import check_schema, read_schema
 from stream_struct.parsing.policies import POLICIES
-from stream_struct.player.cues import measure, read_settings
 from stream_struct.player.export import export_html
 from stream_struct.player.html_page import PlotlySource
 from stream_struct.player.moments import cue_at
+from stream_struct.player.settings import measure, read_settings
 
 __all__ = ["play"]
 

@@ -47,8 +47,8 @@ def app(
 ) -> None:
     """Start the app, on FILE if given (the default command)."""
     from stream_struct.files.loading import STANDARD_INPUT
-    from stream_struct.player.cues import read_settings
     from stream_struct.player.links import write_settings
+    from stream_struct.player.settings import read_settings
     from stream_struct.ui.setup import Setup
 
     def reopen(plain: bool) -> "list[Recording]":

@@ -77,8 +77,8 @@ def export(
 
     An .html file plays offline. A .pdf file has a page for each lesson of the tour.
     """
-    from stream_struct.player.cues import measure, read_settings
     from stream_struct.player.moments import cue_at
+    from stream_struct.player.settings import measure, read_settings
     from stream_struct.player.tour_file import TourFile
 
     _check_choices(recording, output, {"lessons": lessons, "plotly": plotly, "size": size})

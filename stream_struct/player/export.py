@@ -13,11 +13,11 @@ from typing import Any
 from stream_struct.analysis.timeline import Timeline
 from stream_struct.files.recording import Recording
 from stream_struct.files.saving import recording_file
-from stream_struct.player.cues import measure
 from stream_struct.player.html_page import PlotlySource, Theme, page_html
 from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
 from stream_struct.player.moments import FORMS, named_positions
 from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.player.settings import measure
 from stream_struct.player.tour import Tour
 
 

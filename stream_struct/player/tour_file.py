@@ -18,11 +18,11 @@ from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.loading import choose_stream, open_recordings
 from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import read_schema
-from stream_struct.player.cues import check_keys, measure, read_settings
 from stream_struct.player.links import BUNDLED_TOURS, CARRIED_OVER, READING
 from stream_struct.player.markup import read_markup
 from stream_struct.player.moments import cue_at, name_moment, parse_moment
 from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.settings import check_keys, measure, read_settings
 from stream_struct.player.tour import Exercise, Lesson, Tour
 from stream_struct.player.tour_tasks import (
     EXERCISE_KEYS,

@@ -8,8 +8,8 @@ from typing import Any, Final
 from stream_struct.analysis.check.reference import Reference
 from stream_struct.analysis.check.report import PROMISES
 from stream_struct.errors import SourceError
-from stream_struct.player.cues import check_keys
 from stream_struct.player.markup import read_markup
+from stream_struct.player.settings import check_keys
 from stream_struct.player.tour import Exercise, Question
 from stream_struct.player.tour_values import code_of, require, typed
 

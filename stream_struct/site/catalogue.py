@@ -13,10 +13,10 @@ from stream_struct.analysis.foreign import OtherParser
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.labels import stream_labels
 from stream_struct.files.recording import Recording
-from stream_struct.player.cues import measure
 from stream_struct.player.export import file_stem, page_contents, unused_name
 from stream_struct.player.links import BUNDLED_TOURS
 from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.settings import measure
 from stream_struct.player.topics import RECORDINGS_BY_TOPIC
 from stream_struct.player.tour import Tour
 from stream_struct.player.tour_file import TourFile

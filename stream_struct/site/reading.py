@@ -15,9 +15,9 @@ from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.importers import holds_requests
 from stream_struct.files.labels import stream_labels
 from stream_struct.files.recording import Recording, dump_recording, parse_recording
-from stream_struct.player.cues import measure
 from stream_struct.player.export import measured_stream
 from stream_struct.player.paste import offers_plain, open_paste
+from stream_struct.player.settings import measure
 
 
 def read_recording(

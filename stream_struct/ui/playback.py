@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from stream_struct.errors import SourceError
-from stream_struct.player.cues import compared
 from stream_struct.player.links import CARRIED_OVER
 from stream_struct.player.moments import cue_at
 from stream_struct.player.scene import Cue, Playable, Scene, build_scene
+from stream_struct.player.settings import compared
 from stream_struct.player.tour import Lesson
 from stream_struct.ui import components
 from stream_struct.ui.dialogs import cost_dialog, take_away_dialog

@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 from stream_struct.analysis.pacing import Progress
 from stream_struct.files.recording import Recording
-from stream_struct.player import cues
 from stream_struct.player.export import file_stem
 from stream_struct.player.links import write_settings
 from stream_struct.player.scene import Playable
+from stream_struct.player.settings import measure as measure_recording
 from stream_struct.player.topics import bundled_name
 from stream_struct.ui.setup import Setup
 
@@ -70,7 +70,7 @@ def measure(
         cached = _cache_entry(urlencode((stream.link or {}) | how)) if is_shared else []
         # While the proxy adds files to a folder, the same link may come to open another recording.
         if not cached or cached[0].recording != stream.recording:
-            cached[:] = [cues.measure(stream.recording, reading, setup.parsers, on_progress)]
+            cached[:] = [measure_recording(stream.recording, reading, setup.parsers, on_progress)]
         playable = cached[0]
     # The player starts again when the id changes, so a live stream keeps its id when it ends.
     return replace(playable, link=stream.link, id=f"{(measured or playable).id}?{urlencode(how)}")

@@ -9,7 +9,7 @@ from stream_struct.cli.check import check
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import dump_recording
-from stream_struct.player.cues import measure
+from stream_struct.player.settings import measure
 from tests.cli.running import refusal, run
 
 
