@@ -5,11 +5,11 @@ import { createParts } from "./parts.js";
 import { callPython, startPython } from "./python.js";
 
 /** @import { Connection } from "./connection.js" */
-/** @import { OnProgress } from "./parts.js" */
+/** @import { Locate, OnProgress } from "./parts.js" */
 
 /** @typedef {{onProgress?: OnProgress, signal?: AbortSignal}} CallOptions */
 
-/** @param {() => string | Promise<string>} locate Gives the address of the engine's manifest. */
+/** @param {Locate} locate */
 export function createEngine(locate) {
   const parts = createParts(locate);
   /** @type {Connection | null} */

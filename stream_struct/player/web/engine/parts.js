@@ -8,6 +8,8 @@
  * @property {URL} url
  *
  * @typedef {[path: string, content: Uint8Array][]} Files
+ * @typedef {(onStep: (words: string) => void) => string | Promise<string>} Locate Gives the
+ *   address of the manifest, and may say meanwhile what it waits for.
  * @typedef {(progress: {words: string, share: number | null}) => void} OnProgress
  */
 
@@ -70,13 +72,15 @@ async function unpack(packed) {
   });
 }
 
-/** @param {() => string | Promise<string>} locate Gives the address of the manifest. */
+/** @param {Locate} locate */
 export function createParts(locate) {
   /** @type {Map<string, Promise<any>>} */
   const loads = new Map();
   /** @type {Map<string, number>} */
   const received = new Map();
   const progress = new EventTarget();
+  /** What `locate` waits for. */
+  let step = "";
 
   /**
    * Keep what has loaded and forget what has failed, so that asking again is a retry.
@@ -99,7 +103,11 @@ export function createParts(locate) {
   /** @returns {Promise<Manifest>} */
   const manifest = () =>
     once("manifest", async () => {
-      const url = new URL(await locate(), document.baseURI);
+      const address = await locate((words) => {
+        step = words;
+        progress.dispatchEvent(new Event("step"));
+      });
+      const url = new URL(address, document.baseURI);
       return { ...JSON.parse(await (await download(url)).text()), url };
     });
 
@@ -125,7 +133,11 @@ export function createParts(locate) {
      * @param {OnProgress} onProgress
      */
     async load(names, words, onProgress) {
-      const { parts } = await manifest();
+      const reportStep = () => onProgress({ words: step, share: null });
+      progress.addEventListener("step", reportStep);
+      const { parts } = await manifest().finally(() =>
+        progress.removeEventListener("step", reportStep),
+      );
       /** @param {(name: string) => number} measure */
       const sum = (measure) => names.reduce((total, name) => total + measure(name), 0);
       const size = sum((name) => parts[name].size);

@@ -16,8 +16,8 @@ const NO_START = "Python did not start. It needs a recent browser that allows We
  */
 export async function startPython(parts, place, onProgress) {
   onProgress({ words: "Loading Python…", share: null });
-  const { worker, partOfModule } = await parts.manifest();
   const [python, ours] = await parts.load(["python", "package"], "Loading Python…", onProgress);
+  const { worker, partOfModule } = await parts.manifest();
   onProgress({ words: "Starting Python…", share: null });
   const connection = new Connection(worker, place);
   // Where WebAssembly is refused, Pyodide only logs a warning and never finishes.

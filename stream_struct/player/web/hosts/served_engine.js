@@ -3,24 +3,38 @@
 import { createEngine } from "../engine/client.js";
 import { EngineError } from "../engine/parts.js";
 
-/** @typedef {{id: string, url?: string, error?: string}} EngineReply */
+/** @typedef {{id: string, url: string}} EngineReply The address is that of the engine's status. */
 
-/** @param {(id: string) => void} ask Sends the server a request for the engine's address. */
+const MILLISECONDS_BETWEEN_LOOKS = 300;
+const LONGEST_WAIT_FOR_REPLY_MILLISECONDS = 60_000;
+const NO_REPLY = "The app's server did not answer. Check that it is running, and try again.";
+
+/** @param {(id: string) => void} ask Sends the server a request for the engine. */
 export function createServedEngine(ask) {
   /** @type {(reply: EngineReply) => void} */
   let onReply = () => {};
 
   /** @returns {Promise<string>} */
-  const locate = () =>
+  const askForStatus = () =>
     new Promise((resolve, reject) => {
       const asked = `${Math.random()}`;
-      onReply = ({ id, url, error }) => {
-        if (id !== asked) return;
-        if (url) resolve(url);
-        else reject(new EngineError(`${error}`, true));
-      };
+      onReply = ({ id, url }) => id === asked && resolve(url);
+      setTimeout(reject, LONGEST_WAIT_FOR_REPLY_MILLISECONDS, new EngineError(NO_REPLY, true));
       ask(asked);
     });
+
+  /** @type {import("../engine/parts.js").Locate} */
+  async function locate(onStep) {
+    const url = new URL(await askForStatus(), document.baseURI);
+    for (;;) {
+      url.search = `${Math.random()}`; // Streamlit lets any cache on the way keep the file
+      const { step, manifest, error } = await (await fetch(url)).json();
+      if (manifest) return new URL(manifest, url).href;
+      if (error) throw new EngineError(error, true);
+      onStep(step);
+      await new Promise((resolve) => setTimeout(resolve, MILLISECONDS_BETWEEN_LOOKS));
+    }
+  }
 
   return {
     engine: createEngine(locate),
