@@ -5,6 +5,7 @@ pip and npm do the fetching, so the user's own registries, credentials and certi
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,7 @@ RUNTIME_VARIABLE: Final = "STREAM_STRUCT_RUNTIME"
 _PYODIDE_PYTHON: Final = "3.14"
 _PUBLIC_NPM: Final = "https://registry.npmjs.org"
 _PATIENCE_SECONDS: Final = 600
+_LONGEST_SILENCE_SECONDS: Final = 60
 _ADVICE: Final = "It needs the network once, or a folder that already holds it: --runtime DIR."
 
 
@@ -63,15 +65,19 @@ def fetch(
     with TemporaryDirectory() as downloads:
         folder = Path(downloads)
         if packages:
-            on_download(", ".join(package.name for package in packages))
+            on_download(_name_some(packages))
             _download_from_npm(packages, folder)
             keep(packages, folder)
         for platform in dict.fromkeys(wheel.platform for wheel in wheels):
             group = [wheel for wheel in wheels if wheel.platform == platform]
-            on_download(", ".join(wheel.name for wheel in group))
+            on_download(_name_some(group))
             _download_with_pip(group, platform, folder)
             keep(group, folder)
     return {pin: archives[pin] for pin in pins}
+
+
+def _name_some(pins: Sequence[Pin]) -> str:
+    return pins[0].name + (f" and {len(pins) - 1} more" if len(pins) > 1 else "")
 
 
 def _verified(pin: Pin, folder: Path) -> bytes | None:
@@ -96,17 +102,26 @@ def _download_from_npm(packages: Sequence[NpmPackage], folder: Path) -> None:
         _run("npm", [npm, "pack", *options, "--pack-destination", str(folder), *wanted])
         return
     # Many Python users have no Node.js. A registry serves each archive at a known address.
-    variables = {name.upper(): value for name, value in os.environ.items()}
-    registry = (variables.get("NPM_CONFIG_REGISTRY") or _PUBLIC_NPM).rstrip("/")
+    registry = _npm_registry().rstrip("/")
     for package in packages:
         archive = f"{package.name.rpartition('/')[2]}-{package.version}.tgz"
         try:
-            response = httpx.get(f"{registry}/{package.name}/-/{archive}", follow_redirects=True)
+            url = f"{registry}/{package.name}/-/{archive}"
+            response = httpx.get(url, follow_redirects=True, timeout=_LONGEST_SILENCE_SECONDS)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise _not_fetched("npm", type(error).__name__) from None
         if not response.is_success:
             raise _not_fetched("npm", f"status {response.status_code} for {package.name}")
         (folder / package.file).write_bytes(response.content)
+
+
+def _npm_registry() -> str:
+    """Return the registry that the environment or the user's `.npmrc` names, or else npm's own."""
+    variables = {name.upper(): value for name, value in os.environ.items()}
+    npmrc = Path(variables.get("NPM_CONFIG_USERCONFIG") or Path.home() / ".npmrc")
+    settings = npmrc.read_text(encoding="utf-8-sig", errors="replace") if npmrc.is_file() else ""
+    named = re.findall(r"""(?m)^\s*registry\s*=\s*["']?([^\s"']+)""", settings)
+    return variables.get("NPM_CONFIG_REGISTRY") or (named[-1] if named else _PUBLIC_NPM)
 
 
 def _run(tool: str, command: list[str]) -> None:

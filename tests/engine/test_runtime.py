@@ -1,9 +1,11 @@
 import hashlib
 import io
 import json
+import os
 import tarfile
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -84,6 +86,24 @@ def test_pip_and_npm_fetch_from_the_users_registries_once(registry, tmp_path):
         archives = fetch([PACKAGE, PURE], tmp_path / "runtime", fetched.append)
         assert archives == {PACKAGE: TARBALL, PURE: WHEEL}
     assert fetched == ["@acme/tiny", "tiny"]
+
+
+def test_without_npm_its_settings_still_name_the_registry(
+    registry, without_npm, tmp_path, monkeypatch
+):
+    url = os.environ["NPM_CONFIG_REGISTRY"]
+    monkeypatch.delenv("NPM_CONFIG_REGISTRY")
+    monkeypatch.setattr("stream_struct.engine.runtime._PUBLIC_NPM", f"{url}/wrong")
+    (tmp_path / "npmrc").write_text(f"@acme:fund=false\r\nregistry = {url}/\r\n", "utf-8-sig")
+    monkeypatch.setenv("NPM_CONFIG_USERCONFIG", str(tmp_path / "npmrc"))
+    assert fetch([PACKAGE], tmp_path / "runtime") == {PACKAGE: TARBALL}
+
+
+def test_several_builds_can_fill_one_cache_at_once(registry, without_npm, tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: fetch([PACKAGE], tmp_path / "runtime"), range(4)))
+    assert results == [{PACKAGE: TARBALL}] * 4
+    assert [path.name for path in (tmp_path / "runtime").iterdir()] == [PACKAGE.file]
 
 
 def test_a_damaged_file_in_the_cache_is_fetched_again(registry, without_npm, tmp_path):
