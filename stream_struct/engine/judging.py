@@ -29,12 +29,8 @@ from stream_struct.player.scene import Cue, Playable, Scene, build_scene
 YOURS: Final = "yours"
 
 # Giving a parser every prefix takes quadratic time, and the visitor is waiting.
-_MOST_CHARACTERS_JUDGED: Final = 2500
-_MOST_CHARACTERS_PARSED: Final = _MOST_CHARACTERS_JUDGED**2 // 2
-_TOO_LONG_TO_JUDGE: Final = (
-    f"This stream has over {_MOST_CHARACTERS_JUDGED:,} characters of JSON, so your parser is drawn "
-    "on some of its prefixes and is not judged on it. `stream-struct check` judges longer ones."
-)
+_EVERY_PREFIX_UP_TO: Final = 2500
+_MOST_CHARACTERS_PARSED: Final = _EVERY_PREFIX_UP_TO**2 // 2
 
 
 class OnScreen(TypedDict):
@@ -62,13 +58,13 @@ class Job(TypedDict):
 def plan(on_screen: Sequence[OnScreen], documents: Sequence[str] | None) -> dict[str, Any]:
     """Choose a parser's jobs: to be judged on `documents`, or on the stream and the hard ones."""
     size = sum(len(one["text"]) for one in on_screen)
-    is_short = size <= _MOST_CHARACTERS_JUDGED
+    is_short = size <= _EVERY_PREFIX_UP_TO
     jobs = [
         Job(
             name=one["name"],
             text=one["text"],
             lengths=[*range(1, len(one["text"]) + 1)] if is_short else _sample(one, size),
-            isJudged=is_short and documents is None,
+            isJudged=documents is None,
             onScreen=one,
         )
         for one in on_screen
@@ -79,8 +75,7 @@ def plan(on_screen: Sequence[OnScreen], documents: Sequence[str] | None) -> dict
         for name, text in (numbered or HARD_DOCUMENTS).items()
     ]
     jobs.append(jobs[-1] | {"lengths": second_try(jobs[-1]["lengths"])})  # `check` may ask for it
-    notes = [] if is_short or documents else [_TOO_LONG_TO_JUDGE]
-    return {"jobs": jobs, "notes": notes, "seconds": TIME_LIMIT_SECONDS}
+    return {"jobs": jobs, "seconds": TIME_LIMIT_SECONDS}
 
 
 def judge(
@@ -94,8 +89,10 @@ def judge(
         {job["name"]: job["text"] for job in judged},
         lambda _, lengths: _outcomes(next(in_turn), set(lengths)),
         promises or PROMISES,
+        samples={job["name"]: job["lengths"] for job in judged if job["onScreen"]},
     )
     job_numbers = {job["name"]: number for number, job in enumerate(jobs[:-1])}
+    on_screen = {job["name"] for job in jobs if job["onScreen"]}
     return {
         "ok": report.ok,
         "summary": summary(report),
@@ -104,7 +101,9 @@ def judge(
             {
                 "heading": HEADINGS[kind],
                 "count": len(findings),
-                "findings": [_describe(one, job_numbers) for one in _first_of_each(findings)],
+                "findings": [
+                    _describe(one, job_numbers) for one in _first_of_each(findings, on_screen)
+                ],
             }
             for kind, findings in by_kind(report).items()
         ],
@@ -116,7 +115,9 @@ def scene_of(job: Job) -> Scene:
     """Return a scene that plays one of the judged documents, with the way `yours`."""
     recording = replace(from_deltas(job["text"], job["name"]), origin="synthetic")
     timeline = _timeline_with_yours(recording, job, {})
-    return build_scene(Playable(recording, timeline, PatchWriter(timeline).take()), Cue())
+    scene = build_scene(Playable(recording, timeline, PatchWriter(timeline).take()), Cue())
+    scene["about"]["source"] = "a document that your parser was checked on"
+    return scene
 
 
 def _sample(document: OnScreen, size: int) -> list[int]:
@@ -145,11 +146,12 @@ def _frame(answer: Mapping[str, Any]) -> Any:
         return "<a value that cannot be read as JSON>"
 
 
-def _first_of_each(findings: Sequence[Finding]) -> list[Finding]:
+def _first_of_each(findings: Sequence[Finding], on_screen: set[str]) -> list[Finding]:
+    """Return each document's first finding. Those that the visitor can see come first."""
     first: dict[str, Finding] = {}
     for finding in findings:
         first.setdefault(finding.document, finding)
-    return list(first.values())
+    return sorted(first.values(), key=lambda finding: finding.document not in on_screen)
 
 
 def _describe(finding: Finding, job_numbers: Mapping[str, int]) -> dict[str, Any]:

@@ -3,12 +3,15 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from stream_struct.engine.pins import read_pins
+from stream_struct.engine.runtime import default_runtime, fetch
+from stream_struct.errors import SourceError
 from stream_struct.player.export import export_html
 from stream_struct.player.scene import Cue, Playable, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.browser.firefox import running_firefox
 from tests.browser.hosting import build_site, serving
-from tests.support import chromium
+from tests.support import chromium, unavailable
 
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
@@ -44,15 +47,24 @@ def firefox():
 
 
 @pytest.fixture(scope="session")
+def runtime():
+    """Fill the user's cache of the engine's packages, so that no page has to wait for that."""
+    try:
+        fetch(read_pins(), default_runtime())
+    except SourceError as error:
+        unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
 def app():
     chromium()
-    with running_app() as url:
+    with running_app("--runtime", default_runtime()) as url:
         yield url
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The address of the default site, below a base path. Its first build downloads the engine."""
+def site(runtime, tmp_path_factory):
+    """The address of the default site, below a base path."""
     chromium()
     root = tmp_path_factory.mktemp("host")
     build_site(root)

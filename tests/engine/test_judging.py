@@ -83,13 +83,26 @@ def test_an_exercise_is_judged_on_its_own_documents_and_promises():
     )
 
 
-def test_a_long_stream_is_sampled_to_its_end_and_not_judged():
-    text = json.dumps(["word"] * 5000)
-    planned = judging.plan([on_screen(text)], None)
-    job = planned["jobs"][0]
-    assert (job["isJudged"], job["lengths"][-1]) == (False, len(text))
-    assert sum(job["lengths"]) < 4_000_000
-    assert "is not judged on it" in planned["notes"][0]
+def test_a_long_stream_is_judged_on_a_sample_that_reaches_its_end():
+    text = json.dumps(["word"] * 2000)
+    # It has nothing to show at most prefixes, which a sample must not take for being late.
+    sparing = GROWING.replace("return", "return None if text[-3:] in ('wor', 'ord') else")
+    verdict, jobs = verdict_of(sparing, [on_screen(text)])
+    assert jobs[0]["lengths"][-1] == len(text)
+    assert sum(jobs[0]["lengths"]) < 4_000_000
+    assert verdict["ok"]
+    assert "evenly spaced" in verdict["notes"][0]
+
+    verdict, _ = verdict_of(GROWING.replace("(text,", "(text[:9000],"), [on_screen(text)])
+    (finding,) = verdict["groups"][0]["findings"]
+    assert (finding["kind"], finding["document"]) == ("final", "this stream")
+
+
+def test_a_finding_in_the_stream_on_screen_comes_before_shorter_ones():
+    verdict, _ = verdict_of(EAGER, [on_screen('{"a rather long key": 42}')])
+    first, second, *_ = verdict["groups"][0]["findings"]
+    assert first["document"] == "this stream"
+    assert second["at"] < first["at"]
 
 
 def test_a_parser_that_stops_on_a_stream_that_is_only_drawn_does_not_pass():

@@ -28,6 +28,7 @@ def check(
     promises: Iterable[str] = PROMISES,
     command_for: Callable[[Finding], str | None] = lambda _: None,
     lengths: Sequence[int] | None = None,
+    samples: Mapping[str, Sequence[int]] | None = None,
 ) -> Report:
     """Judge a parser on JSON texts, given by name. A call that never came back ends the check.
 
@@ -35,7 +36,8 @@ def check(
     state between calls may be right only when the text grows by one character at a time.
 
     `command_for` returns the shell command that plays the moment of a finding. `lengths` are
-    for a parser that was run elsewhere, and was given only those prefixes.
+    for a parser that was run elsewhere, and was given only those prefixes. `samples` name the
+    documents that are to be tried on fewer prefixes than usual, with the lengths of those.
 
     >>> import json
     >>> from functools import partial
@@ -48,7 +50,7 @@ def check(
     findings, notes, tried, prefixes = list[Finding](), list[str](), 0, 0
     has_whole = False
     for name, text in documents.items():
-        reference = Reference(text, lengths)
+        reference = Reference(text, lengths, samples.get(name) if samples else None)
         judge = Judge(name, reference, chosen)
         try:
             findings += judge.findings(run(text, reference.lengths))
@@ -86,11 +88,8 @@ def _notes_on(name: str, reference: Reference) -> Iterable[str]:
             "ends-right was not tried on it."
         )
     if len(reference.lengths) < reference.size or reference.size > EVERY_PREFIX_UP_TO:
-        how = (
-            HOW_PREFIXES_ARE_CHOSEN
-            if reference.chose_lengths
-            else "those that its parser was given"
-        )
+        how = "evenly spaced ones" if reference.is_sample else HOW_PREFIXES_ARE_CHOSEN
+        how = how if reference.chose_lengths else "those that its parser was given"
         yield (
             f"{name} has {reference.size:,} characters, and {len(reference.lengths):,} of its "
             f"prefixes were tried: {how}."

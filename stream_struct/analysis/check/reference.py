@@ -28,9 +28,15 @@ class DueField(NamedTuple):
 
 
 class Reference:
-    """A text as strict JSON. Only its first `size` characters count, if the rest is not valid."""
+    """A text as strict JSON. Only its first `size` characters count, if the rest is not valid.
 
-    def __init__(self, text: str, lengths: Sequence[int] | None = None) -> None:
+    `lengths` are the only prefixes that the parser was given. A `sample` is our own choice of
+    prefixes, in place of the usual one, so the parser is not blamed for those that it leaves out.
+    """
+
+    def __init__(
+        self, text: str, lengths: Sequence[int] | None = None, sample: Sequence[int] | None = None
+    ) -> None:
         parser = Machine("eager", strict=True, log_changes=True)
         self._recorder = recorder = PolicyRecorder(parser, ("eager", "stable"))
         recorder.feed(text)
@@ -40,6 +46,8 @@ class Reference:
         self.text, self.size, self.trace = text, recorder.valid, recorder.trace
         self.is_whole = parser.done and parser.error is None
         self.chose_lengths = lengths is None
+        self.is_sample = sample is not None
+        lengths = sample if lengths is None else lengths
         self.lengths = (
             prefix_lengths(text[: self.size])
             if lengths is None

@@ -83,7 +83,6 @@ export async function loadCodeBox(parts, onProgress, { onChange, onRun }) {
       ...cm.defaultKeymap,
       ...cm.historyKeymap,
     ]),
-    EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": "Code", "aria-describedby": "ss-editor-keys" }),
     EditorView.updateListener.of((/** @type {any} */ update) => {
       if (update.docChanged) onChange(update.state.doc.toString());
@@ -120,6 +119,17 @@ export async function loadCodeBox(parts, onProgress, { onChange, onRun }) {
       const mark = Decoration.line({ class: "ss-error-line" });
       view.dispatch({
         effects: markError.of(Decoration.set(line ? [mark.range(startOf(line))] : [])),
+      });
+    },
+
+    /** @param {string} text Its first line comes near the top of the box. The page stays still. */
+    scrollToText(text) {
+      const anchor = view.state.doc.toString().indexOf(text);
+      if (anchor < 0) return;
+      view.dispatch({ selection: { anchor } });
+      view.requestMeasure({
+        read: () => view.lineBlockAt(anchor).top - 2 * view.defaultLineHeight,
+        write: (/** @type {number} */ top) => view.scrollDOM.scrollTo({ top }),
       });
     },
 

@@ -30,7 +30,8 @@ import { prepareJudge, runTrial, sceneOf } from "./trial.js";
 /** @import { Task } from "./tasks.js" */
 /** @import { Finding, Verdict } from "./trial.js" */
 
-const KEYS = "Ctrl+Enter runs. Esc, then Tab, leaves the code.";
+const RUN_KEY = /Mac/.test(navigator.userAgent) ? "⌘+Enter" : "Ctrl+Enter";
+const KEYS = `${RUN_KEY} runs. Esc, then Tab, leaves the code.`;
 const NOT_SAVED = "This browser will not keep your code, so copy it before you leave.";
 const ABOUT_A_PARSER =
   "Run calls parse on every prefix, draws it as yours, and checks that it ends right, never takes a value back, and keeps up. The code runs only in this browser, with no network.";
@@ -131,6 +132,7 @@ export function createEditor(controls, engine, invalidate) {
     }
     if (!task || task !== shown) return;
     box.open(code, task.language);
+    if (task.isExercise) box.scrollToText("TODO");
     if (shouldFocus && matchMedia("(hover: hover)").matches) box.focus(); // no keyboard pops up
     if (!running && !verdict) forgetRun();
     if (!task.isProgram) prepareJudge(engine);
@@ -189,6 +191,7 @@ export function createEditor(controls, engine, invalidate) {
         signal,
       );
       signal.throwIfAborted();
+      if (trial.task.isExercise) next.groups.sort((a, b) => a.findings[0].at - b.findings[0].at);
       showVerdict(next, trial.task);
       if (code !== trial.code) results.markStale();
       else box?.markError(next.error?.[1] ?? lineOfFailure(next));
@@ -218,7 +221,7 @@ export function createEditor(controls, engine, invalidate) {
 
   /**
    * Play the characters that lead up to a finding, in the stream or in a preview of its document.
-   * @param {Finding} finding One of the last verdict's.
+   * @param {Pick<Finding, "job" | "at">} finding One of the last verdict's.
    */
   async function play({ job: number, at }) {
     const shown = verdict;
@@ -254,7 +257,8 @@ export function createEditor(controls, engine, invalidate) {
 
     /** @param {{code: string, language?: Language}} shared Code from a link. It is only shown. */
     open(shared) {
-      if (task?.starter !== shared.code) openTask(linkedTask(shared));
+      const linked = linkedTask(shared);
+      if (task?.id !== linked.id) openTask(linked);
     },
 
     /** Return the parser that Copy link should hold, if one is open. */

@@ -113,7 +113,7 @@ export function createResults({ play, goToLine }) {
         ...(cause ?? []),
         ...(output ? [el("section", "printed", el("b", "", "Output"), printed)] : []),
         ...groups.map(describeGroup),
-        ...notes.map((note) => el("p", "footnote", note.replaceAll("`", ""))),
+        ...notes.map((note) => el("p", "footnote", note[0].toUpperCase() + note.slice(1))),
       );
     },
   };

@@ -10,6 +10,7 @@
  * @property {string} starter
  * @property {Language} language
  * @property {boolean} [isProgram] The code is run for its output, and is not judged as a parser.
+ * @property {boolean} [isExercise] It opens at its first TODO, and its shortest finding leads.
  * @property {string[]} [documents] What it is judged on, in place of the stream and the hard ones.
  * @property {string[]} [promises] What it is held to, if not all three.
  * @property {number} [lesson] The lesson that it belongs to. Leaving that closes the editor.

@@ -28,7 +28,8 @@
  * @property {string} output
  * @property {string[]} notes
  * @property {{heading: string, count: number, findings: Finding[]}[]} groups One for each kind of
- *   finding, the most serious first. Each begins with its shortest prefix.
+ *   finding, the most serious first. Each begins with the stream on screen, if that has one, and
+ *   goes on from the shortest prefix.
  * @property {[channel: number, way: WayPatch][]} ways
  * @property {Job[]} jobs
  */
@@ -85,9 +86,9 @@ export function prepareJudge(engine) {
  */
 export async function runTrial({ engine, sandbox, task, code, state }, onProgress, signal) {
   const { language, isProgram, documents = null, promises = null } = task;
-  /** @type {{jobs: Job[] | null, notes: string[], seconds?: number}} */
-  const { jobs, notes, seconds } = isProgram
-    ? { jobs: null, notes: [] }
+  /** @type {{jobs: Job[] | null, seconds?: number}} */
+  const { jobs, seconds } = isProgram
+    ? { jobs: null }
     : await engine.call(
         `${JUDGING}:plan`,
         { on_screen: documentsOnScreen(state), documents },
@@ -108,7 +109,7 @@ export async function runTrial({ engine, sandbox, task, code, state }, onProgres
   }
 
   const last = answers.at(-1);
-  if (last?.stopped === "timeout") notes.push(`${last.error?.[0]}.`);
+  const notes = last?.stopped === "timeout" ? [`${last.error?.[0]}.`] : [];
   for (const job of jobs) job.answers = answers.splice(0, job.lengths.length);
   const { lenient, multiple } = state.settings;
   const judged = await engine.call(

@@ -120,13 +120,22 @@ export function createSandbox(parts) {
     return starting;
   }
 
+  /** Free the memory of the Python that is waiting, if there is one. */
+  function release() {
+    spare?.then((connection) => connection.close()).catch(() => {});
+    spare = null;
+  }
+
   /**
    * @param {Language} language
    * @param {OnProgress} onProgress
    */
   async function takeWorker(language, onProgress) {
-    if (language === "javascript")
+    if (language === "javascript") {
+      // JavaScript that runs out of memory ends the sandbox's process, with all of its workers.
+      release();
       return new Connection((await parts.manifest()).worker, inASandbox);
+    }
     onProgress({ words: "Starting Python…", share: null });
     onStartProgress = onProgress;
     const taken = prepare();
@@ -140,11 +149,7 @@ export function createSandbox(parts) {
     /** Start the Python for the next run. */
     prepare: () => void prepare(),
 
-    /** Free the memory of the Python that is waiting, if there is one. */
-    release() {
-      spare?.then((connection) => connection.close()).catch(() => {});
-      spare = null;
-    },
+    release,
 
     /**
      * Return what the code printed and its answers: first that of loading it, then one for each
