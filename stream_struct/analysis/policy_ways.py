@@ -43,7 +43,7 @@ class PolicyRecorder:
         self.trace = Trace()
         self.ways = [Way(policy, self.trace) for policy in policies]
         # From a length on, the parser is at a node, and a repair keeps some characters, or all.
-        self.marks = Rows(3)
+        self.checkpoints = Rows(3)
         self.valid = 0  # how many characters the parser has accepted
         self.lax_at: int | None = None  # the length at which a string has a raw control character
         self._at = 0  # how many characters the parser has been fed
@@ -54,7 +54,7 @@ class PolicyRecorder:
         self._comma_at: int | None = None  # the length at the comma that follows that value
         self._draft: str | None = None  # how the open number or literal reads
         self._visible = [0] * len(policies)  # how many of the values, in order, each policy shows
-        self._state: tuple[object, ...] = ()  # at the last mark
+        self._state: tuple[object, ...] = ()  # at the last checkpoint
 
     def feed(self, text: str) -> None:
         """Read more of the document, up to a fault or the first field past the limit."""
@@ -118,7 +118,7 @@ class PolicyRecorder:
                 way.count(self._at, 0, replaced=True)
             if visible:
                 way.accepted += len(piece)
-        self._mark(self._at - max(len(piece) - 1, 0), node, reasons)
+        self._add_checkpoint(self._at - max(len(piece) - 1, 0), node, reasons)
 
     def _apply(self, change: Change, piece: str) -> None:
         value = change.value
@@ -163,7 +163,7 @@ class PolicyRecorder:
         way.shown.extend([self._at] * (after - len(way.shown)))
         way.count(self._at, gain if after > before else -gain, replaced=replaced)
 
-    def _mark(self, at: int, node: Node, reasons: tuple[int, ...]) -> None:
+    def _add_checkpoint(self, at: int, node: Node, reasons: tuple[int, ...]) -> None:
         kept, trace = self._parser.kept, self.trace
         if self._parser.done or (
             kept == self._at and not (node in trace.members or trace.ends[node])
@@ -171,7 +171,7 @@ class PolicyRecorder:
             kept = NONE
         if (node, kept, reasons) != self._state:
             self._state = (node, kept, reasons)
-            self.marks.add((at, node, kept))
+            self.checkpoints.add((at, node, kept))
             for way, reason in zip(self.ways, reasons, strict=True):
                 way.reasons.append(reason)
 

@@ -46,7 +46,7 @@ class Way:
     release: str = ""
     """The version of someone else's parser."""
     reasons: Integers = field(default_factory=integers)
-    """For a policy, why it shows or holds a value at the parser's marks: indexes in `REASONS`."""
+    """For a policy, why it shows or holds a value at each checkpoint: an index in `REASONS`."""
 
     def fields_at(self, length: float) -> int:
         """Return how many fields are on screen after some characters."""

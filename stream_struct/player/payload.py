@@ -93,7 +93,7 @@ class PatchWriter:
             "start": channel.start,
             "length": channel.length,
             "trace": self._trace(channel.trace),
-            "marks": self._new(channel.recorder, "marks"),
+            "checkpoints": self._new(channel.recorder, "checkpoints"),
             "ways": [self._way(channel, way) for way in channel.ways.values()],
             "verdicts": self._verdicts(channel.loads),
             "parsesAt": channel.length if channel.parses_alone else None,

@@ -93,8 +93,8 @@ class Reference:
 
     def situation(self, length: int) -> str:
         """Say what a prefix ends in, as one of the keys of `REASONS`."""
-        mark = bisect_right(self._recorder.marks, (length, math.inf)) - 1
-        return list(REASONS)[self._eager.reasons[mark]] if mark >= 0 else "unstarted"
+        checkpoint = bisect_right(self._recorder.checkpoints, (length, math.inf)) - 1
+        return list(REASONS)[self._eager.reasons[checkpoint]] if checkpoint >= 0 else "unstarted"
 
     def _is_replaced(self, node: Node) -> bool:
         trace = self.trace

@@ -6,7 +6,7 @@
 /** @typedef {"delta" | "character"} Unit */
 /** @typedef {"object" | "array" | "string" | "number" | "boolean" | "null"} NodeType */
 /** @typedef {[length: number, fields: number]} Step */
-/** @typedef {[length: number, node: number, kept: number]} Mark -1 keeps it all. */
+/** @typedef {[length: number, node: number, kept: number]} Checkpoint -1 keeps it all. */
 /** @typedef {[first: number, last: number, error: string | null]} Verdict Of channel offsets. */
 /** @typedef {[chunk: number, text: string, picks: (string | null)[]]} WireEvent */
 
@@ -81,7 +81,7 @@
  * @property {number | null} start The offset where the document starts.
  * @property {number} length
  * @property {TracePatch} trace
- * @property {Packed[]} marks The columns of `Mark`s.
+ * @property {Packed[]} checkpoints The columns of `Checkpoint`s.
  * @property {WayPatch[]} ways
  * @property {Verdict[]} verdicts
  * @property {number | null} parsesAt The length at which `json.loads` takes the document alone.

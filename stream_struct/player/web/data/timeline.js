@@ -5,7 +5,7 @@ import { countUpTo, lastUpTo } from "./search.js";
 import { Trace } from "./trace.js";
 import { Way } from "./way.js";
 
-/** @import { ChannelPatch, Constants, Mark, Patch, Spot, Status, Verdict, WireEvent } from "../types.js" */
+/** @import { ChannelPatch, Constants, Checkpoint, Patch, Spot, Status, Verdict, WireEvent } from "../types.js" */
 
 /**
  * @typedef {object} Delta
@@ -39,8 +39,8 @@ export class Channel {
     this.length = 0;
     /** The document as our parser read it. */
     this.trace = new Trace();
-    /** @type {Mark[]} */
-    this.marks = [];
+    /** @type {Checkpoint[]} */
+    this.checkpoints = [];
     /** @type {Map<string, Way>} */
     this.ways = new Map();
     /** @type {Verdict[]} */
@@ -59,15 +59,15 @@ export class Channel {
    * Apply a patch, and return the deltas that are new.
    * @param {ChannelPatch} patch
    */
-  apply({ name, choice, text, deltas, trace, marks, ways, verdicts, ...state }) {
+  apply({ name, choice, text, deltas, trace, checkpoints, ways, verdicts, ...state }) {
     if (state.start !== this.start)
-      [this.trace, this.marks, this.ways] = [new Trace(), [], new Map()];
+      [this.trace, this.checkpoints, this.ways] = [new Trace(), [], new Map()];
     Object.assign(this, state);
     const names = { text: "Text", reasoning: "Reasoning", tool: name ?? "Tool call" };
     const remarks = [choice && `choice ${choice}`, this.aside].filter(Boolean).join(", ");
     this.label = names[this.kind] + (remarks && ` (${remarks})`);
     this.trace.apply(trace);
-    extendRows(this.marks, marks);
+    extendRows(this.checkpoints, checkpoints);
     for (const repair of this.repairs) this.trace.nodes[repair.node ?? -1]?.repairs.push(repair);
     for (const patch of ways) {
       const way = this.ways.get(patch.name) ?? new Way(patch.name, patch.trace ? null : this.trace);

@@ -30,7 +30,7 @@ export class Way {
     this.notches = [];
     /** @type {Step[]} Where a value gives way to another, which leaves no notch. */
     this.replaced = [];
-    /** @type {number[]} For a policy, the number of a reason at each of the channel's marks. */
+    /** @type {number[]} For a policy, the number of a reason at each of the channel's checkpoints. */
     this.reasons = [];
     /** @type {Summary} */
     this.summary = {

@@ -120,7 +120,7 @@ export function judge({ channel, offset, length }) {
  * @param {number} length
  */
 export function repairAt(channel, length) {
-  const [, , kept] = lastUpTo(channel.marks, ([at]) => at, length) ?? [0, 0, -1];
+  const [, , kept] = lastUpTo(channel.checkpoints, ([at]) => at, length) ?? [0, 0, -1];
   const unclosed = channel.trace
     .cursor(length)
     // The array around a run of documents begins with the first, and has no bracket of its own.

@@ -31,7 +31,7 @@ export function explain({ timeline, channel, length, offset, ended, settings }) 
   const fault = channel.faultAt(offset);
   if (fault) return [null, `Reading stops here, so nothing more is shown. ${fault.message}`];
   const ending = ended ? timeline.status.ending : null;
-  const index = countUpTo(channel.marks, ([at]) => at, length) - 1;
+  const index = countUpTo(channel.checkpoints, ([at]) => at, length) - 1;
   if (index < 0) return beforeDocument(channel, offset, ending !== null);
 
   const way = channel.way(settings.policy);
@@ -45,7 +45,7 @@ export function explain({ timeline, channel, length, offset, ended, settings }) 
   if (ending && ending !== "complete") {
     return [null, `This document has ended, but ${STOPS[ending]}, so do not act on it.`];
   }
-  const node = way.held(length) ?? channel.trace.nodes[channel.marks[index][1]];
+  const node = way.held(length) ?? channel.trace.nodes[channel.checkpoints[index][1]];
   const [rule, sentence] = timeline.constants.reasons[way.reasons[index]];
   const repeated = rule === "finished" || rule === "element" ? node.repeated : null;
   if (repeated) {
