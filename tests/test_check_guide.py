@@ -1,4 +1,4 @@
-"""Hold docs/check.md to what `check` really says of each library and each recipe."""
+"""Hold docs/reference/check.md to what `check` really says of each library and each recipe."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import pytest
 from tests.cli.running import run
 from tests.support import ROOT, node, unavailable
 
-GUIDE = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs/reference/check.md").read_text(encoding="utf-8")
 NPM_PACKAGES = {"partial-json": "0.1.7", "ai": "6.0.347", "zod": "4.6.7"}
 STREAMS = ["escapes", "invoice", "parallel-calls", "token-limit"]
 

@@ -120,7 +120,7 @@ def test_the_helpers_events_work_with_an_extractor_and_asynchronously():
 
 def example(name):
     """Return a function that the providers page defines."""
-    page, names = (ROOT / "docs/providers.md").read_text(encoding="utf-8"), {}
+    page, names = (ROOT / "docs/reference/providers.md").read_text(encoding="utf-8"), {}
     (code,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if name in code]
     exec(code, names)
     return names[name]

@@ -1,6 +1,6 @@
 """The recording format: a JSON Lines header, then each chunk with its arrival time.
 
-docs/recording-format.md specifies it. Every released version must keep opening.
+docs/reference/recording-format.md specifies it. Every released version must keep opening.
 """
 
 import base64

@@ -1,4 +1,4 @@
-"""Tours as TOML files. docs/teaching.md specifies the format, and `course.toml` is an example."""
+"""Tours as TOML files, as docs/reference/tours.md specifies them. `course.toml` is an example."""
 
 import json
 import tomllib

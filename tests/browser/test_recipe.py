@@ -1,4 +1,4 @@
-"""The server and the page of docs/your-app.md, together, in front of a synthetic provider."""
+"""The server and the page of docs/guides/browser.md, together, in front of a synthetic provider."""
 
 import json
 import re
@@ -25,7 +25,7 @@ ODD = (
 
 
 def block(language, holding):
-    page = (ROOT / "docs" / "your-app.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/browser.md").read_text(encoding="utf-8")
     blocks = re.findall(rf"^```{language}\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
     (code,) = [code for code in blocks if holding in code]
     return code

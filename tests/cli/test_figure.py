@@ -105,7 +105,7 @@ def test_an_error_is_one_line_and_exit_2(args, cause):
     assert cause in refusal(*args.split())
 
 
-COMPARING = (ROOT / "docs" / "comparing.md").read_text(encoding="utf-8")
+COMPARING = (ROOT / "docs/reference/comparing.md").read_text(encoding="utf-8")
 
 
 def test_the_comparison_figure_is_current_and_says_what_the_docs_do(monkeypatch):

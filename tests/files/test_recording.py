@@ -67,6 +67,6 @@ def test_a_damaged_recording_names_its_fault(old, new, cause):
 
 
 def test_the_example_in_the_docs_is_a_recording():
-    page = (ROOT / "docs" / "recording-format.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/recording-format.md").read_text(encoding="utf-8")
     (recording,) = load(page.partition("```jsonl")[2].partition("```")[0])
     assert result(recording) == ("complete", [{"serves": 4}])

@@ -1,4 +1,4 @@
-"""Real requests, which may cost money: `pytest -m live`. docs/live.md says how to aim them."""
+"""Real requests, which may cost money: `pytest -m live`. See docs/reference/live.md."""
 
 import os
 from dataclasses import replace

@@ -34,7 +34,7 @@ def test_each_rule_decides_its_own_example(rule, monkeypatch):
     [("parser.md", "### Step two", False), ("lenient.md", "## Several documents", True)],
 )
 def test_the_examples_in_the_docs_tables_are_true(page, heading, multiple):
-    section = (ROOT / "docs" / page).read_text(encoding="utf-8").partition(heading)[2]
+    section = (ROOT / "docs/reference" / page).read_text(encoding="utf-8").partition(heading)[2]
     rows = DOCUMENTED.findall(section)
     assert len(rows) > 5
     for _, text, expected in rows:

@@ -1,4 +1,4 @@
-"""Follow docs/teaching.md from top to bottom. `test_docs.py` runs its Python."""
+"""Follow docs/reference/tours.md from top to bottom. `test_docs.py` runs its Python."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from tests.support import ROOT, chromium
 
 pytestmark = pytest.mark.slow
 
-PAGE = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/tours.md").read_text(encoding="utf-8")
 
 
 def blocks(language):
