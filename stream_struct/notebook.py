@@ -18,7 +18,7 @@ from stream_struct.files.schemas import check_schema, read_schema
 from stream_struct.parsing.policies import POLICIES
 from stream_struct.player.export import export_html
 from stream_struct.player.html_page import PlotlySource
-from stream_struct.player.moments import cue_at
+from stream_struct.player.moments import initial_state_at
 from stream_struct.player.settings import measure, read_settings
 
 __all__ = ["play"]
@@ -85,7 +85,7 @@ def play(
         check_schema(schema)
         opened = replace(opened, schema=schema)
     playable = measure(replace(opened, title=title or opened.title), chosen, functions)
-    page = export_html(playable, cue_at(playable.timeline, at, chosen), plotly=plotly)
+    page = export_html(playable, initial_state_at(playable.timeline, at, chosen), plotly=plotly)
     pixels = int(height or _HEIGHTS[chosen.get("embed", False)])
     return Player(playable.recording.title, pixels, page.decode())
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from stream_struct.analysis.foreign import OtherParser
     from stream_struct.player.html_page import PlotlySource, Theme
     from stream_struct.player.moments import Moment
-    from stream_struct.player.scene import Cue, Playable
+    from stream_struct.player.scene import InitialState, Playable
     from stream_struct.player.tour import Tour
 
 _PAGES: Final = (".html", ".htm")
@@ -77,7 +77,7 @@ def export(
 
     An .html file plays offline. A .pdf file has a page for each lesson of the tour.
     """
-    from stream_struct.player.moments import cue_at
+    from stream_struct.player.moments import initial_state_at
     from stream_struct.player.settings import measure, read_settings
     from stream_struct.player.tour_file import TourFile
 
@@ -86,11 +86,11 @@ def export(
     tour = None if lessons is None else TourFile(lessons, parsers).read()
     if recording is None:
         assert tour is not None
-        cue, tour = _open_on_tour(tour, opening, at, settings)
+        initial, tour = _open_on_tour(tour, opening, at, settings)
         if output.suffix.lower() == _SLIDES:
-            _write_slides(output, cue, tour, size, theme or "light")
+            _write_slides(output, initial, tour, size, theme or "light")
         else:
-            _write_page(output, None, cue, tour, plotly, theme)
+            _write_page(output, None, initial, tour, plotly, theme)
         return
 
     reading: dict[str, Any] = {"lenient": opening.lenient, "multiple": opening.multiple}
@@ -99,15 +99,17 @@ def export(
     opened = opening.one(recording)
     with closing(ProgressLine()) as line:
         playable = measure(opened, settings, parsers, lambda n: line.show("Measuring", f"{n:.0%}"))
-    cue = cue_at(playable.timeline, at, settings)
+    initial = initial_state_at(playable.timeline, at, settings)
     if output.suffix.lower() in _PAGES:
         named = replace(playable, link={"recording": recording})
-        _write_page(output, named, cue, tour, plotly, theme)
+        _write_page(output, named, initial, tour, plotly, theme)
     elif output.suffix.lower() == ".png":
-        _write_still(output, playable, cue, size, theme or "light")
+        _write_still(output, playable, initial, size, theme or "light")
     else:
         # Without the moment's channel, so that the form goes on to later documents.
-        _write_animation(output, playable, replace(cue, settings=settings), size, theme or "light")
+        _write_animation(
+            output, playable, replace(initial, settings=settings), size, theme or "light"
+        )
 
 
 def _check_choices(recording: str | None, output: Path, options: dict[str, object]) -> None:
@@ -129,18 +131,18 @@ def _check_choices(recording: str | None, output: Path, options: dict[str, objec
 
 def _open_on_tour(
     tour: "Tour", opening: Opening, at: "Moment | None", settings: dict[str, Any]
-) -> "tuple[Cue, Tour]":
+) -> "tuple[InitialState, Tour]":
     for name, value in asdict(opening).items():
         if value and name != "title":
             raise click.UsageError(f"--{name} needs a RECORDING. In a tour, it is a lesson's key.")
-    cue = tour.lessons[0].cue_for(at, settings)
-    return cue, replace(tour.with_settings(settings), title=opening.title or tour.title)
+    initial = tour.lessons[0].initial_state_with(at, settings)
+    return initial, replace(tour.with_settings(settings), title=opening.title or tour.title)
 
 
 def _write_page(
     output: Path,
     playable: "Playable | None",
-    cue: "Cue",
+    initial: "InitialState",
     tour: "Tour | None",
     plotly: "PlotlySource | None",
     theme: "Theme | None",
@@ -148,25 +150,33 @@ def _write_page(
     from stream_struct.files.disk import write_atomically
     from stream_struct.player.export import export_html
 
-    write_atomically(output, export_html(playable, cue, tour, plotly or "inline", theme))
+    write_atomically(output, export_html(playable, initial, tour, plotly or "inline", theme))
     whose = "each stream's" if tour else "the stream's"
     note(f"Wrote {output}. It holds {whose} raw bytes, which anyone who gets the file can read.")
 
 
 def _write_still(
-    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None, theme: "Theme"
+    output: Path,
+    playable: "Playable",
+    initial: "InitialState",
+    size: tuple[int, int] | None,
+    theme: "Theme",
 ) -> None:
     from stream_struct.files.disk import check_writable, write_atomically
     from stream_struct.player.animation import DEFAULT_STILL_SIZE, still_png
     from stream_struct.player.animation.camera import Look
 
     check_writable(output)
-    write_atomically(output, still_png(playable, cue, Look(size or DEFAULT_STILL_SIZE, theme)))
+    write_atomically(output, still_png(playable, initial, Look(size or DEFAULT_STILL_SIZE, theme)))
     note(f"Wrote {output}.")
 
 
 def _write_slides(
-    output: Path, opening: "Cue", tour: "Tour", size: tuple[int, int] | None, theme: "Theme"
+    output: Path,
+    opening: "InitialState",
+    tour: "Tour",
+    size: tuple[int, int] | None,
+    theme: "Theme",
 ) -> None:
     from stream_struct.files.disk import check_writable, write_atomically
     from stream_struct.player.animation import DEFAULT_STILL_SIZE, slides_pdf
@@ -174,7 +184,7 @@ def _write_slides(
 
     check_writable(output)
     first, *others = tour.lessons
-    tour = replace(tour, lessons=(replace(first, cue=opening), *others))
+    tour = replace(tour, lessons=(replace(first, initial=opening), *others))
     look = Look(size or DEFAULT_STILL_SIZE, theme)
     with closing(ProgressLine()) as line:
         pdf = slides_pdf(tour, look, lambda share: line.show("Drawing", f"{share:.0%}"))
@@ -183,7 +193,11 @@ def _write_slides(
 
 
 def _write_animation(
-    output: Path, playable: "Playable", cue: "Cue", size: tuple[int, int] | None, theme: "Theme"
+    output: Path,
+    playable: "Playable",
+    initial: "InitialState",
+    size: tuple[int, int] | None,
+    theme: "Theme",
 ) -> None:
     from stream_struct.player.animation import DEFAULT_SIZE, write_animation
     from stream_struct.player.animation.camera import Look
@@ -192,5 +206,5 @@ def _write_animation(
         line.show(*(("Filming", f"{share:.0%}") if share < 1 else ("Encoding", output.name)))
 
     with closing(ProgressLine()) as line:
-        write_animation(output, playable, cue, Look(size or DEFAULT_SIZE, theme), show)
+        write_animation(output, playable, initial, Look(size or DEFAULT_SIZE, theme), show)
     note(f"Wrote {output}.")

@@ -24,7 +24,7 @@ from stream_struct.files.hard_documents import HARD_DOCUMENTS
 from stream_struct.files.importers.untimed import from_deltas
 from stream_struct.files.recording import Recording
 from stream_struct.player.payload import PatchWriter
-from stream_struct.player.scene import Cue, Playable, Scene, build_scene
+from stream_struct.player.scene import InitialState, Playable, Scene, build_scene
 
 YOURS: Final = "yours"
 
@@ -115,7 +115,7 @@ def scene_of(job: Job) -> Scene:
     """Return a scene that plays one of the judged documents, with the way `yours`."""
     recording = replace(from_deltas(job["text"], job["name"]), origin="synthetic")
     timeline = _timeline_with_yours(recording, job, {})
-    scene = build_scene(Playable(recording, timeline, PatchWriter(timeline).take()), Cue())
+    scene = build_scene(Playable(recording, timeline, PatchWriter(timeline).take()), InitialState())
     scene["about"]["source"] = "a document that your parser was checked on"
     return scene
 

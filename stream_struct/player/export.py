@@ -16,26 +16,30 @@ from stream_struct.files.saving import recording_file
 from stream_struct.player.html_page import PlotlySource, Theme, page_html
 from stream_struct.player.links import CARRIED_OVER, READING, setting_rules
 from stream_struct.player.moments import FORMS, named_positions
-from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.player.scene import InitialState, Playable, build_scene
 from stream_struct.player.settings import measure
 from stream_struct.player.tour import Tour
 
 
 def export_html(
     playable: Playable | None,
-    cue: Cue,
+    initial: InitialState,
     tour: Tour | None = None,
     plotly: PlotlySource = "inline",
     theme: Theme | None = None,
 ) -> bytes:
-    """Write the page. It opens with `cue` on `playable`, or else on the first lesson."""
-    contents = page_contents(playable, cue, tour)
+    """Write the page. It opens with `initial` on `playable`, or else on the first lesson."""
+    contents = page_contents(playable, initial, tour)
     title = tour.title if tour else contents["streams"][0]["scene"]["about"]["title"]
     return page_html(title, "standalone.js", contents, plotly, theme).encode(errors="replace")
 
 
 def page_contents(
-    playable: Playable | None, cue: Cue, tour: Tour | None, *, with_recordings: bool = False
+    playable: Playable | None,
+    initial: InitialState,
+    tour: Tour | None,
+    *,
+    with_recordings: bool = False,
 ) -> dict[str, Any]:
     """Return all that a page with no server needs in order to play a stream, a tour or both.
 
@@ -47,17 +51,23 @@ def page_contents(
             index = stored.add(
                 lesson.playable, lesson.source.get("recording", lesson.title), lesson.settings
             )
-            lessons.append({"card": tour.card(number), "stream": index, "cue": _cue(lesson.cue)})
+            lessons.append(
+                {
+                    "card": tour.card(number),
+                    "stream": index,
+                    "initial": _initial_state(lesson.initial),
+                }
+            )
     if playable is not None:
         name = (playable.link or {}).get("recording") or playable.recording.title
-        opening = stored.add(playable, name, cue.settings)
+        opening = stored.add(playable, name, initial.settings)
     compared = [way for one in stored.streams for way in one["reading"].get("compare", ())]
     return {
         "title": tour.title if tour else None,
         "streams": stored.streams,
         "recordings": stored.recording_files() if with_recordings else {},
         "lessons": lessons,
-        "opening": {"stream": opening, "cue": _cue(cue)},
+        "opening": {"stream": opening, "initial": _initial_state(initial)},
         **link_rules(compared),
     }
 
@@ -75,7 +85,11 @@ def link_rules(compared: Iterable[str] = ()) -> dict[str, Any]:
 def measured_stream(playable: Playable, reading: Mapping[str, Any]) -> dict[str, Any]:
     """Return one reading of a stream as a page holds it, with the moments that a link may name."""
     found = list(named_positions(playable.timeline))
-    return {"reading": reading, "scene": build_scene(playable, Cue()), "namedPositions": found}
+    return {
+        "reading": reading,
+        "scene": build_scene(playable, InitialState()),
+        "namedPositions": found,
+    }
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -163,5 +177,5 @@ def _other_reading(timeline: Timeline, reading: Mapping[str, Any]) -> dict[str, 
     return None
 
 
-def _cue(cue: Cue) -> dict[str, Any]:
-    return {"at": cue.at, "settings": cue.settings}
+def _initial_state(initial: InitialState) -> dict[str, Any]:
+    return {"at": initial.at, "settings": initial.settings}

@@ -13,7 +13,7 @@ from stream_struct.analysis.timeline import Timeline
 from stream_struct.errors import SourceError
 from stream_struct.parsing.pointers import pointer_step
 from stream_struct.parsing.policies import POLICIES
-from stream_struct.player.scene import Cue
+from stream_struct.player.scene import InitialState
 
 Moment = int | str
 
@@ -51,8 +51,10 @@ def parse_moment(text: str) -> Moment:
     return text
 
 
-def cue_at(timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any]) -> Cue:
-    """Return the cue that pauses at a moment, on the channel in which it falls.
+def initial_state_at(
+    timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any]
+) -> InitialState:
+    """Return the initial state that pauses at a moment, on the channel in which it falls.
 
     Raise `SourceError` if the stream has no such moment or channel.
     """
@@ -62,7 +64,7 @@ def cue_at(timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any
     if isinstance(moment, int) and moment > timeline.size:
         raise SourceError(f"This stream has no position {moment}. Use 0 to {timeline.size}.")
     if not isinstance(moment, str):
-        return Cue(moment, dict(settings))
+        return InitialState(moment, dict(settings))
     known = _positions_by_name(timeline, settings)
     named = _find(timeline, moment, known, channel)
     if named is None:
@@ -72,7 +74,7 @@ def cue_at(timeline: Timeline, moment: Moment | None, settings: Mapping[str, Any
             f"Some that do: {', '.join(_suggestions(moment, known))}."
         )
     found = {} if named.channel is None or count == 1 else {"channel": named.channel}
-    return Cue(named.position, {**settings, **found})
+    return InitialState(named.position, {**settings, **found})
 
 
 def name_moment(timeline: Timeline, position: int, settings: Mapping[str, Any]) -> Moment:

@@ -31,8 +31,8 @@ def _new_id() -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
-    """Where the player starts: paused `at` a position, or playing. It obeys each cue once."""
+class InitialState:
+    """How the player starts: paused `at` a position, or playing. It applies each `id` once."""
 
     at: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
@@ -68,7 +68,9 @@ def prepare(
     return Playable(recording, timeline, PatchWriter(timeline).take(), link)
 
 
-def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = None) -> Scene:
+def build_scene(
+    playable: Playable, initial: InitialState, lesson: dict[str, Any] | None = None
+) -> Scene:
     """Assemble the player's input."""
     recording = playable.recording
     provider = "no provider" if recording.has_made_up_events else recording.provider
@@ -86,7 +88,7 @@ def build_scene(playable: Playable, cue: Cue, lesson: dict[str, Any] | None = No
             "watch": what_to_watch(recording),
         },
         "link": playable.link,
-        "cue": {"id": cue.id, "at": cue.at, "settings": cue.settings},
+        "initial": {"id": initial.id, "at": initial.at, "settings": initial.settings},
         "lesson": lesson,
         "themes": _THEMES,
         "samplingNote": SAMPLING_NOTE,

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from stream_struct.player.moments import Moment, cue_at
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.moments import Moment, initial_state_at
+from stream_struct.player.scene import InitialState, Playable
 
 Markup = list[str | dict[str, Any]]
 """Texts, and elements with a `tag` and `children`. `markup.py` makes these of Markdown."""
@@ -38,7 +38,7 @@ class Lesson:
     """`code` is an example, which runs only in the browser of a viewer who asks for that.
 
     `source` holds the keys that open its stream, as the file has them. A lesson of words alone has
-    none, and its `playable` is empty. `cue` is where `at` and `settings` lead in `playable`.
+    none, and its `playable` is empty. `initial` is where `at` and `settings` lead in `playable`.
     """
 
     title: str
@@ -48,15 +48,17 @@ class Lesson:
     at: Moment | None
     settings: dict[str, Any]
     playable: Playable
-    cue: Cue
+    initial: InitialState
     question: Question | None = None
     exercise: Exercise | None = None
 
-    def cue_for(self, at: Moment | None, settings: dict[str, Any]) -> Cue:
-        """Return its cue, in which a link's moment and settings have the last word."""
+    def initial_state_with(self, at: Moment | None, settings: dict[str, Any]) -> InitialState:
+        """Return its initial state, in which a link's moment and settings have the last word."""
         if at is None:
-            return cue_at(self.playable.timeline, self.cue.at, self.cue.settings | settings)
-        return cue_at(self.playable.timeline, at, self.settings | settings)
+            return initial_state_at(
+                self.playable.timeline, self.initial.at, self.initial.settings | settings
+            )
+        return initial_state_at(self.playable.timeline, at, self.settings | settings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,11 @@ class Tour:
     def with_settings(self, settings: dict[str, Any]) -> "Tour":
         """Return the tour with these settings in every lesson, in place of the lesson's own."""
         lessons = (
-            replace(lesson, settings=lesson.settings | settings, cue=lesson.cue_for(None, settings))
+            replace(
+                lesson,
+                settings=lesson.settings | settings,
+                initial=lesson.initial_state_with(None, settings),
+            )
             for lesson in self.lessons
         )
         return replace(self, lessons=tuple(lessons))

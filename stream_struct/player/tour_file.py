@@ -20,8 +20,8 @@ from stream_struct.files.recording import Recording
 from stream_struct.files.schemas import read_schema
 from stream_struct.player.links import BUNDLED_TOURS, CARRIED_OVER, READING
 from stream_struct.player.markup import read_markup
-from stream_struct.player.moments import cue_at, name_moment, parse_moment
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.moments import initial_state_at, name_moment, parse_moment
+from stream_struct.player.scene import InitialState, Playable
 from stream_struct.player.settings import check_keys, measure, read_settings
 from stream_struct.player.tour import Exercise, Lesson, Tour
 from stream_struct.player.tour_tasks import (
@@ -137,13 +137,13 @@ class TourFile:
             self._playables[key] = measure(self._open(source), settings, self._parsers)
         playable = self._playables[key]
         with within("channel"):
-            cue_at(playable.timeline, None, settings)
+            initial_state_at(playable.timeline, None, settings)
         with within("at"):
-            cue = cue_at(playable.timeline, at, settings)
-        question = read_question(table, cue.at or 0, _answer_at(table, playable, cue))
+            initial = initial_state_at(playable.timeline, at, settings)
+        question = read_question(table, initial.at or 0, _answer_at(table, playable, initial))
         text, code = read_markup(words["text"]), code_of(words.get("code", ""))
         return Lesson(
-            words["title"], text, code, source, at, settings, playable, cue, question, exercise
+            words["title"], text, code, source, at, settings, playable, initial, question, exercise
         )
 
     def _open(self, source: Mapping[str, Any]) -> Recording:
@@ -177,10 +177,10 @@ class TourFile:
         return path
 
 
-def lesson_toml(playable: Playable, cue: Cue, source: Mapping[str, Any]) -> str:
+def lesson_toml(playable: Playable, initial: InitialState, source: Mapping[str, Any]) -> str:
     """Write the lesson that shows this moment. `source` holds `recording` and any keys like it."""
-    settings = {name: value for name, value in cue.settings.items() if name not in _NOT_COPIED}
-    at = None if cue.at is None else name_moment(playable.timeline, cue.at, settings)
+    settings = {name: value for name, value in initial.settings.items() if name not in _NOT_COPIED}
+    at = None if initial.at is None else name_moment(playable.timeline, initial.at, settings)
     words = {"title": playable.recording.title, "text": "Say what to look at here."}
     table = {**words, **source, "at": at, **settings}
     lines = [
@@ -242,7 +242,7 @@ def _check_source(table: Mapping[str, Any], settings: Mapping[str, Any]) -> None
             raise SourceError(f"recording is missing, and {unused[0]} needs it, or else deltas.")
 
 
-def _answer_at(table: Mapping[str, Any], playable: Playable, cue: Cue) -> int | None:
+def _answer_at(table: Mapping[str, Any], playable: Playable, initial: InitialState) -> int | None:
     if "answer_at" not in table:
         return None
     require(table, ("ask", "choices", "answer"), "A question")
@@ -251,7 +251,7 @@ def _answer_at(table: Mapping[str, Any], playable: Playable, cue: Cue) -> int | 
     except ValueError as forms:
         raise SourceError(f"answer_at cannot be {table['answer_at']!r:.80}. Use {forms}.") from None
     with within("answer_at"):
-        return cue_at(playable.timeline, moment, cue.settings).at
+        return initial_state_at(playable.timeline, moment, initial.settings).at
 
 
 def _stamp(path: Path) -> object:

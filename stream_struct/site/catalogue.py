@@ -15,7 +15,7 @@ from stream_struct.files.labels import stream_labels
 from stream_struct.files.recording import Recording
 from stream_struct.player.export import file_stem, page_contents, unused_name
 from stream_struct.player.links import BUNDLED_TOURS
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.scene import InitialState, Playable
 from stream_struct.player.settings import measure
 from stream_struct.player.topics import RECORDINGS_BY_TOPIC
 from stream_struct.player.tour import Tour
@@ -70,7 +70,7 @@ def build_catalogue(
 
     def entry(name: str) -> dict[str, Any]:
         playable = replace(measured[name], link={"recording": name})
-        file = _add_file(catalogue, name, playable, Cue(None, dict(reading)), None)
+        file = _add_file(catalogue, name, playable, InitialState(None, dict(reading)), None)
         title, label = playable.recording.title, labels.get(name)
         return {"name": name, "title": title, "label": label, "file": file}
 
@@ -79,7 +79,7 @@ def build_catalogue(
     for source, tour in tours.items():
         # A link names every tour but the first.
         link = {"tour": source} if catalogue.tours else {}
-        file = _add_file(catalogue, "lessons", None, tour.lessons[0].cue, tour)
+        file = _add_file(catalogue, "lessons", None, tour.lessons[0].initial, tour)
         titles = [lesson.title for lesson in tour.lessons]
         name = source if source in BUNDLED_TOURS else ""
         catalogue.tours.append(
@@ -103,16 +103,20 @@ def _named(recordings: Sequence[Recording]) -> dict[str, Recording]:
 
 
 def _add_file(
-    catalogue: Catalogue, stem: str, playable: Playable | None, cue: Cue, tour: Tour | None
+    catalogue: Catalogue,
+    stem: str,
+    playable: Playable | None,
+    initial: InitialState,
+    tour: Tour | None,
 ) -> str:
     """Add the data of a recording or a tour, and return the file's name."""
-    contents = page_contents(playable, cue, tour, with_recordings=True)
+    contents = page_contents(playable, initial, tour, with_recordings=True)
     for stream in contents["streams"]:
         # A scene's ids are random, and would give an unchanged file a new name in each build.
         scene = stream["scene"]
         shown = json.dumps([scene["patch"], scene["about"]]).encode()
         scene["id"] = hashlib.sha256(shown).hexdigest()
-        scene["cue"]["id"] = ""
+        scene["initial"]["id"] = ""
     data = json.dumps(contents, separators=(",", ":")).encode()
     # Hosts disagree on how to spell other letters in the name of a file.
     name = hashed_name(f"data/{stem if stem.isascii() else 'stream'}.json", data)

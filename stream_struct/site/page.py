@@ -14,7 +14,7 @@ from stream_struct.player.assets import gzipped_plotly, player_file
 from stream_struct.player.export import link_rules
 from stream_struct.player.html_page import assemble_page
 from stream_struct.player.paste import KINDS_OF_INPUT
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.scene import InitialState, Playable
 from stream_struct.site.catalogue import Catalogue
 from stream_struct.site.folder import INDEX, hashed_name
 
@@ -50,7 +50,7 @@ class LinkCard:
 
 def preview_png(playable: Playable) -> bytes:
     """Return a picture of a stream that is well under way. This needs a browser."""
-    return still_png(playable, Cue(playable.timeline.size * 3 // 4), Look(_PREVIEW_SIZE))
+    return still_png(playable, InitialState(playable.timeline.size * 3 // 4), Look(_PREVIEW_SIZE))
 
 
 def site_files(catalogue: Catalogue, engine: Engine, card: LinkCard) -> dict[str, bytes]:

@@ -15,7 +15,7 @@ from stream_struct.analysis.foreign import OtherParser
 from stream_struct.analysis.growth import Growth
 from stream_struct.files.saving import recording_file
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, Playable
+from stream_struct.player.scene import InitialState, Playable
 from stream_struct.player.snippet import snippet
 from stream_struct.player.topics import bundled_name
 from stream_struct.player.tour_file import lesson_toml
@@ -24,9 +24,9 @@ from stream_struct.ui.stream import Stream
 
 
 @st.dialog("What parsing this stream costs", width="large", on_dismiss="rerun")
-def cost_dialog(playable: Playable, cue: Cue, parsers: Sequence[OtherParser]) -> None:
+def cost_dialog(playable: Playable, initial: InitialState, parsers: Sequence[OtherParser]) -> None:
     """Time every way on the channel on screen."""
-    channel = _channel_with_document(playable, cue)
+    channel = _channel_with_document(playable, initial)
     if channel is None:
         st.info("This channel holds no JSON to time.")
         return
@@ -44,10 +44,10 @@ def cost_dialog(playable: Playable, cue: Cue, parsers: Sequence[OtherParser]) ->
 
 
 @st.dialog("Take it away", width="large", on_dismiss="rerun")
-def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
+def take_away_dialog(stream: Stream, playable: Playable, initial: InitialState) -> None:
     """Offer the figure, the player, the recording and a program."""
-    policy = cue.settings.get("policy", "eager")
-    channel = _channel_with_document(playable, cue)
+    policy = initial.settings.get("policy", "eager")
+    channel = _channel_with_document(playable, initial)
     figure, files = st.columns(2, gap="large")
     with figure:
         st.markdown("**The figure**")
@@ -61,7 +61,7 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
         with st.container(horizontal=True):
             st.download_button(
                 "Download player",
-                export_html(playable, cue),  # if deferred, the button would lose the focus
+                export_html(playable, initial),  # if deferred, the button would lose the focus
                 f"{stream.name}.html",
                 "text/html",
                 on_click="ignore",
@@ -69,13 +69,13 @@ def take_away_dialog(stream: Stream, playable: Playable, cue: Cue) -> None:
             recording_download(stream)
         st.markdown("**Use this in your code**")
         name = bundled_name(stream.recording) or f"{stream.name}.jsonl"
-        st.code(snippet(name, playable.timeline, cue.settings))
-    _copy_as_lesson(stream, playable, cue)
+        st.code(snippet(name, playable.timeline, initial.settings))
+    _copy_as_lesson(stream, playable, initial)
 
 
-def _copy_as_lesson(stream: Stream, playable: Playable, cue: Cue) -> None:
+def _copy_as_lesson(stream: Stream, playable: Playable, initial: InitialState) -> None:
     source = stream.source or {"recording": f"{stream.name}.jsonl"}
-    lesson = lesson_toml(playable, cue, source)
+    lesson = lesson_toml(playable, initial, source)
     words, text = st.columns(2, gap="large")
     with words:
         st.markdown("**This moment as a lesson**, for a tour that you open with `--lessons`")
@@ -96,6 +96,6 @@ def recording_download(stream: Stream) -> None:
     )
 
 
-def _channel_with_document(playable: Playable, cue: Cue) -> ChannelTimeline | None:
-    chosen = (c for c in playable.timeline.channels if c.number == cue.settings.get("channel"))
+def _channel_with_document(playable: Playable, initial: InitialState) -> ChannelTimeline | None:
+    chosen = (c for c in playable.timeline.channels if c.number == initial.settings.get("channel"))
     return next((channel for channel in chosen if channel.recorder.valid), None)

@@ -15,7 +15,7 @@ from starlette.middleware import Middleware
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import DEFAULT
 from stream_struct.player.links import parse_link
-from stream_struct.player.moments import cue_at
+from stream_struct.player.moments import initial_state_at
 from stream_struct.ui import page_script
 from stream_struct.ui.access import PUBLIC_VARIABLE
 from stream_struct.ui.plotly_route import serving_plotly
@@ -76,7 +76,7 @@ def _check(setup: Setup) -> None:
         stream = Stream(None, setup.opening, link)
         timeline = measure(stream, reading_for(stream, setup.reading, setup), setup).timeline
         opening = parse_link(setup.query)
-        cue_at(timeline, opening.at, opening.settings)
+        initial_state_at(timeline, opening.at, opening.settings)
 
 
 def _check_address(host: str, port: int | None) -> None:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from stream_struct.errors import SourceError
 from stream_struct.player.links import CARRIED_OVER
-from stream_struct.player.moments import cue_at
-from stream_struct.player.scene import Cue, Playable, Scene, build_scene
+from stream_struct.player.moments import initial_state_at
+from stream_struct.player.scene import InitialState, Playable, Scene, build_scene
 from stream_struct.player.settings import compared
 from stream_struct.player.tour import Lesson
 from stream_struct.ui import components
@@ -36,12 +36,14 @@ def prepare(session: Session, stream: Stream) -> Playback:
     reading = reading_for(stream, own_reading | session.reading, session.setup)
     playable = _measure_with_progress(session, stream, reading)
 
-    own = lesson.cue if lesson else Cue()
-    cue = session.keep(
-        "cue", (session.move.id, lesson and own.id), lambda: _follow_link(session, playable, lesson)
+    own = lesson.initial if lesson else InitialState()
+    initial = session.keep(
+        "initial",
+        (session.move.id, lesson and own.id),
+        lambda: _follow_link(session, playable, lesson),
     )
-    cue = replace(cue, settings=cue.settings | reading)
-    scene = build_scene(playable, cue, tour.card(session.lesson) if tour else None)
+    initial = replace(initial, settings=initial.settings | reading)
+    scene = build_scene(playable, initial, tour.card(session.lesson) if tour else None)
     scene["own"] = {"at": own.at, "settings": own.settings | own_reading}
     scene["comparable"] = session.setup.others_for(stream.recording)
     return Playback(stream, playable, scene)
@@ -101,35 +103,39 @@ def _measure_with_progress(session: Session, stream: Stream, reading: dict[str, 
         bar.empty()
 
 
-def _follow_link(session: Session, playable: Playable, lesson: Lesson | None) -> Cue:
+def _follow_link(session: Session, playable: Playable, lesson: Lesson | None) -> InitialState:
     """Obey as much of the session's link as this stream allows, and warn of the rest."""
     link, timeline = session.link, playable.timeline
     asked: dict[str, Any] = dict(link.settings)
     try:
-        cue_at(timeline, None, asked)
+        initial_state_at(timeline, None, asked)
     except SourceError as error:
         link.problems.append(f"The link's channel={asked.pop('channel')} is ignored. {error}")
-    cue = Cue(lesson.cue.at, lesson.cue.settings | asked) if lesson else Cue(None, asked)
+    initial = (
+        InitialState(lesson.initial.at, lesson.initial.settings | asked)
+        if lesson
+        else InitialState(None, asked)
+    )
     if link.at is None:
-        return cue
+        return initial
     try:
         # A named moment is looked for in every channel, not only in that of the lesson's moment.
-        found = cue_at(timeline, link.at, (lesson.settings if lesson else {}) | asked)
+        found = initial_state_at(timeline, link.at, (lesson.settings if lesson else {}) | asked)
     except SourceError as error:
         if isinstance(link.at, int):
             link.problems.append(f"The link's at={link.at} is past the end, {timeline.size}.")
-            return replace(cue, at=timeline.size)
+            return replace(initial, at=timeline.size)
         link.problems.append(f"The link's at is ignored. {error}")
-        return cue
-    return Cue(found.at, cue.settings | found.settings)
+        return initial
+    return InitialState(found.at, initial.settings | found.settings)
 
 
 def _open_dialog(session: Session, playback: Playback, request: dict[str, str]) -> None:
     """Open the dialog that the player asks for. The request is a link, and is checked as one."""
     link = session.read_link(request)
     settings = playback.scene["own"]["settings"] | link.settings
-    cue = Cue(link.at if isinstance(link.at, int) else None, settings)
+    initial = InitialState(link.at if isinstance(link.at, int) else None, settings)
     if request["dialog"] == "cost":
-        cost_dialog(playback.playable, cue, compared(settings, session.setup.parsers))
+        cost_dialog(playback.playable, initial, compared(settings, session.setup.parsers))
     else:
-        take_away_dialog(playback.stream, playback.playable, cue)
+        take_away_dialog(playback.stream, playback.playable, initial)

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.assets import player_js, plotly_script
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from tests.benchmarks.app import CHART, FIRST_FIELD, new_page, wait_for
 from tests.benchmarks.tables import Table, at_most
 from tests.browser.driving import QUIET_BROWSER
@@ -42,7 +42,7 @@ def seconds_to_open(browser, path):
 
 def run():
     growth = prepare(load_bundled("growth"))
-    compressed = export_html(growth, Cue())
+    compressed = export_html(growth, InitialState())
     pages = {"plain": uncompressed(compressed), "compressed": compressed}
     yield Table(
         "`export growth`, in KB",
@@ -50,7 +50,10 @@ def run():
         [
             ["as plain text", len(pages["plain"]) / 1000],
             ["compressed", at_most(len(compressed) / 1000, 2300)],
-            ["`--plotly cdn`", at_most(len(export_html(growth, Cue(), plotly="cdn")) / 1000, 250)],
+            [
+                "`--plotly cdn`",
+                at_most(len(export_html(growth, InitialState(), plotly="cdn")) / 1000, 250),
+            ],
         ],
     )
 

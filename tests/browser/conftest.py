@@ -7,7 +7,7 @@ from stream_struct.engine.pins import read_pins
 from stream_struct.engine.runtime import default_runtime, fetch
 from stream_struct.errors import SourceError
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, Playable, prepare
+from stream_struct.player.scene import InitialState, Playable, prepare
 from tests.browser.driving import POSITION, QUIET_BROWSER, running_app
 from tests.browser.firefox import running_firefox
 from tests.browser.hosting import build_site, serving
@@ -116,7 +116,7 @@ def offline(visit, tmp_path):
         path = tmp_path / "player.html"
         playable = recording if isinstance(recording, Playable) else prepare(recording)
         plotly = "inline" if chart else "cdn"
-        path.write_bytes(export_html(playable, Cue(at, settings), plotly=plotly))
+        path.write_bytes(export_html(playable, InitialState(at, settings), plotly=plotly))
         return visit(path.as_uri(), size, chart=chart, offline=True, **context or {})
 
     return open_export

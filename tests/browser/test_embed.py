@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from tests.browser.driving import POSITION, frames_pass, position
 
 pytestmark = pytest.mark.slow
@@ -17,7 +17,7 @@ def blog(visit, tmp_path):
 
     def open_post(name, query, size=(640, 360), above=0):
         player, post = tmp_path / "player.html", tmp_path / "post.html"
-        player.write_bytes(export_html(prepare(load_bundled(name)), Cue(), plotly="cdn"))
+        player.write_bytes(export_html(prepare(load_bundled(name)), InitialState(), plotly="cdn"))
         post.write_text(
             f'<body style="margin: {above}px 0 3000px"><iframe src="player.html?embed=1&{query}" '
             f'width="{size[0]}" height="{size[1]}" style="border: 0"></iframe>'

@@ -4,7 +4,7 @@ import pytest
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import BACK_TWICE
 
@@ -33,7 +33,7 @@ return (async () => {
 
 def test_the_app_and_an_export_play_to_the_end(firefox, app, tmp_path):
     export = tmp_path / "player.html"
-    export.write_bytes(export_html(prepare(load_bundled("growth")), Cue(68, {"speed": 8})))
+    export.write_bytes(export_html(prepare(load_bundled("growth")), InitialState(68, {"speed": 8})))
     for url in (f"{app}?at=68&speed=8", export.as_uri()):
         firefox.open(url)
         assert firefox.evaluate(PLAY_TO_THE_END) == {
@@ -54,25 +54,25 @@ def url(request, tour, tmp_path):
     """The address of the bundled tour, in the app or in an exported file."""
     if request.param == "app":
         return f"{request.getfixturevalue('app')}/"
-    (tmp_path / "tour.html").write_bytes(export_html(None, tour.lessons[0].cue, tour))
+    (tmp_path / "tour.html").write_bytes(export_html(None, tour.lessons[0].initial, tour))
     return (tmp_path / "tour.html").as_uri()
 
 
 def test_history_and_the_clipboard_keep_the_moment(firefox, tour, url):
     first, second = tour.lessons[:2]
-    stepped = second.cue.at + 1
+    stepped = second.initial.at + 1
     changed = f"?lesson=2&at={stepped}&panel=wire#code=kept"
 
     firefox.open(f"{url}?lesson=1#code=kept")
     firefox.press("Next")
-    assert firefox.address_at(second.title, second.cue.at) == "?lesson=2#code=kept"
+    assert firefox.address_at(second.title, second.initial.at) == "?lesson=2#code=kept"
     for name in ("Step forward", "Wire", "Copy link"):
         firefox.press(name)
     firefox.find("Copied")
     assert firefox.evaluate("return navigator.clipboard.readText()") == url + changed
 
     firefox.command("/back")
-    assert firefox.address_at(first.title, first.cue.at) == "?lesson=1#code=kept"
+    assert firefox.address_at(first.title, first.initial.at) == "?lesson=1#code=kept"
     for move in ("/forward", "/refresh"):
         firefox.command(move)
         assert firefox.address_at(second.title, stepped) == changed
@@ -81,7 +81,7 @@ def test_history_and_the_clipboard_keep_the_moment(firefox, tour, url):
 def test_going_back_twice_at_once_keeps_the_way_forward(firefox, tour, url):
     def expect_lesson(number):
         lesson = tour.lessons[number - 1]
-        assert firefox.address_at(lesson.title, lesson.cue.at) == f"?lesson={number}"
+        assert firefox.address_at(lesson.title, lesson.initial.at) == f"?lesson={number}"
 
     firefox.open(f"{url}?lesson=1")
     for number in (2, 3):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from tests.analysis.streams import recording_of
 from tests.browser.driving import position, press, seek, seek_to_end, value
 
@@ -61,7 +61,7 @@ def test_an_export_lets_the_visitor_choose_the_way_in_each_column(visit, tmp_pat
         recording_of(['{"a": "x", "n": 4', "2.", "5}"]), parsers=[named_parser("jiter")]
     )
     path = tmp_path / "player.html"
-    path.write_bytes(export_html(playable, Cue(17, {"view": "compare"})))
+    path.write_bytes(export_html(playable, InitialState(17, {"view": "compare"})))
     page = visit(path.as_uri(), offline=True)
 
     def ways():
@@ -81,7 +81,7 @@ def test_an_export_lets_the_visitor_choose_the_way_in_each_column(visit, tmp_pat
 def test_each_repair_is_marked_and_listed_and_seeks(visit, tmp_path):
     playable = prepare(recording_of(["{'a': [True,", "]}"]), lenient=True)
     path = tmp_path / "player.html"
-    path.write_bytes(export_html(playable, Cue(14)))
+    path.write_bytes(export_html(playable, InitialState(14)))
     page = visit(path.as_uri(), offline=True)
     listed = page.get_by_role("group", name="Repairs").get_by_role("button")
     expect(listed).to_have_text(["single-quotes /a", "python-literal /a/0", "trailing-comma /a"])

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue
+from stream_struct.player.scene import InitialState
 from stream_struct.player.tour_file import TourFile
 from tests.analysis.streams import cut, recording_of
 from tests.browser.driving import (
@@ -108,7 +108,7 @@ def test_projector_mode_keeps_the_arriving_field_in_view(offline):
 
 def test_a_lesson_shows_what_it_talks_about_on_a_small_screen(visit, tmp_path):
     path = tmp_path / "tour.html"
-    path.write_bytes(export_html(None, Cue(), TourFile().read(), plotly="cdn"))
+    path.write_bytes(export_html(None, InitialState(), TourFile().read(), plotly="cdn"))
     page = visit(path.as_uri(), size=(1280, 720))
     for query in ("lesson=8", "lesson=10", "lesson=8&present=1", "lesson=10&present=1"):
         page.goto(f"{path.as_uri()}?{query}")

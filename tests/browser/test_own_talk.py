@@ -108,5 +108,5 @@ def test_copy_as_lesson_gives_a_lesson_that_opens_the_same_moment(talk, folder, 
     (tmp_path / "copy.toml").write_text(copied)
     parsers = [Reparser(name, json.loads) for name in ("mine.py:parse", "frames.jsonl")]
     (lesson,) = TourFile(str(tmp_path / "copy.toml"), parsers).read().lessons
-    assert (lesson.cue.at, lesson.settings["policy"]) == (12, "stable")
+    assert (lesson.initial.at, lesson.settings["policy"]) == (12, "stable")
     assert lesson.playable.recording.schema == json.loads((folder / "schema.json").read_text())

@@ -70,7 +70,7 @@ def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
     (folder / "class.toml").write_text(TOUR, encoding="utf-8")
     tour = TourFile(str(folder / "class.toml")).read()
-    (folder / "class.html").write_bytes(export_html(None, tour.lessons[0].cue, tour))
+    (folder / "class.html").write_bytes(export_html(None, tour.lessons[0].initial, tour))
     return (folder / "class.html").as_uri()
 
 

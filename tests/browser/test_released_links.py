@@ -33,7 +33,7 @@ def test_a_released_link_opens_the_same_screen(request, visit, tmp_path, host):
         url = request.getfixturevalue("app")
     else:
         tour, path = TourFile().read(), tmp_path / "tour.html"
-        path.write_bytes(export_html(None, tour.lessons[0].cue, tour, plotly="cdn"))
+        path.write_bytes(export_html(None, tour.lessons[0].initial, tour, plotly="cdn"))
         url = path.as_uri()
     page = visit(url)
     for query, title, position, pressed in LINKS:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from stream_struct.analysis.parsers import named_parser
 from stream_struct.files.bundled import load_bundled
 from stream_struct.player.export import export_html
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from stream_struct.player.tour_file import TourFile
 from tests.analysis.streams import cut, recording_of
 from tests.browser.driving import (
@@ -61,7 +61,7 @@ def test_a_failed_ending_is_on_the_first_screen_at_every_size(app, visit):
 def test_every_lesson_fits_a_projector_and_its_columns_line_up(visit, tmp_path):
     tour = TourFile().read()
     path = tmp_path / "tour.html"
-    path.write_bytes(export_html(None, Cue(), tour, plotly="cdn"))
+    path.write_bytes(export_html(None, InitialState(), tour, plotly="cdn"))
     page = visit(f"{path.as_uri()}?present=1", size=(1280, 720), offline=True)
     for lesson in tour.lessons:
         expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()

@@ -14,7 +14,7 @@ def test_the_tour_stops_at_each_lessons_moment(app, visit):
     choose_source(page, "Lessons")
     for number, lesson in enumerate(lessons, 1):
         expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()
-        assert position(page) == lesson.cue.at
+        assert position(page) == lesson.initial.at
         expect(page).to_have_url(f"{app}/?lesson={number}")
         expect(page.locator(".ss-inspector")).to_be_in_viewport(ratio=1)
         press(page, "Next" if number < len(lessons) else "Back")

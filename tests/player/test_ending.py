@@ -7,7 +7,7 @@ import pytest
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.loading import import_recordings
-from stream_struct.player.scene import Cue, build_scene, prepare
+from stream_struct.player.scene import InitialState, build_scene, prepare
 from tests.analysis.streams import recording_of
 
 JSON_LINES = '{"a": 1}\n{"a": 2}\n{"a": NaN}\n{"a": 4}'
@@ -58,4 +58,4 @@ def test_a_paste_that_is_cut_is_not_said_to_have_ended_normally():
 
 def test_the_note_on_a_file_names_the_control_of_the_page():
     (recording,) = import_recordings(b'"{\\"a\\""\n": 1}"', "log")
-    assert "choose Plain output" in build_scene(prepare(recording), Cue())["about"]["note"]
+    assert "choose Plain output" in build_scene(prepare(recording), InitialState())["about"]["note"]

@@ -17,9 +17,9 @@ LESSONS = TourFile().read().lessons
 class Moment:
     def __init__(self, number):
         self.lesson = LESSONS[number - 1]
-        self.timeline, cue = self.lesson.playable.timeline, self.lesson.cue
-        self.channel = self.timeline.channel(cue.settings.get("channel"))
-        self.length = cue.at - self.channel.position_of(1) + 1
+        self.timeline, initial = self.lesson.playable.timeline, self.lesson.initial
+        self.channel = self.timeline.channel(initial.settings.get("channel"))
+        self.length = initial.at - self.channel.position_of(1) + 1
         self.prefix = self.channel.document[: self.length]
 
     def shown(self, policy=None, later=0):
@@ -28,7 +28,17 @@ class Moment:
 
 
 def test_a_released_link_to_a_lesson_finds_the_same_moment():
-    assert [lesson.cue.at for lesson in LESSONS[:9]] == [149, 90, 113, 136, 60, 290, 161, 99, 295]
+    assert [lesson.initial.at for lesson in LESSONS[:9]] == [
+        149,
+        90,
+        113,
+        136,
+        60,
+        290,
+        161,
+        99,
+        295,
+    ]
 
 
 def test_1_every_field_has_arrived_yet_json_loads_raises():
@@ -88,7 +98,7 @@ def test_6_each_extractor_gets_something_else():
 def test_7_the_last_frame_of_a_failed_stream_reads_as_a_verdict():
     moment = Moment(7)
     assert moment.shown()["verdict"] == "It is safe to deploy"
-    assert moment.lesson.cue.at == moment.timeline.size
+    assert moment.lesson.initial.at == moment.timeline.size
     assert "rate_limit" in moment.timeline.message
 
 
@@ -116,7 +126,7 @@ def test_10_five_habits_are_mended_in_plain_sight_and_strict_reading_fails():
     *_, lenient = ss.read_stream(ss.replay("messy"), lenient=True)
     (channel,) = lenient.channels
     assert (strict.ending, lenient.ending) == ("error", "complete")
-    assert (moment.timeline.ending, moment.lesson.cue.at) == ("complete", moment.timeline.size)
+    assert (moment.timeline.ending, moment.lesson.initial.at) == ("complete", moment.timeline.size)
     assert channel.value["goods"] == 'Rye flour, the "dark" kind'
     kinds = {"inner-quote", "comment", "single-quotes", "python-literal", "trailing-comma"}
     assert {repair.kind for repair in channel.repairs} == kinds

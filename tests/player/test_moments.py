@@ -9,7 +9,13 @@ from stream_struct.analysis.timeline import build_timeline
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.importers.untimed import from_deltas
-from stream_struct.player.moments import FORMS, cue_at, name_moment, named_positions, parse_moment
+from stream_struct.player.moments import (
+    FORMS,
+    initial_state_at,
+    name_moment,
+    named_positions,
+    parse_moment,
+)
 from stream_struct.player.payload import PatchWriter
 from tests.support import ROOT, node
 
@@ -43,14 +49,16 @@ def timeline_of(text, size=3):
     ],
 )
 def test_a_moment_is_found_whatever_the_cuts(moment, policy, ending, size):
-    cue = cue_at(timeline_of(TEXT, size), parse_moment(moment), {"policy": policy})
-    assert cue.at == TEXT.index(ending) + len(ending)
+    initial = initial_state_at(timeline_of(TEXT, size), parse_moment(moment), {"policy": policy})
+    assert initial.at == TEXT.index(ending) + len(ending)
 
 
 def test_a_moment_brings_its_channel_unless_one_is_chosen():
     timeline = build_timeline(load_bundled("prose-then-calls"))
-    found = [cue_at(timeline, "final:/city", settings) for settings in ({}, {"channel": 2})]
-    assert [cue.settings["channel"] for cue in found] == [1, 2]
+    found = [
+        initial_state_at(timeline, "final:/city", settings) for settings in ({}, {"channel": 2})
+    ]
+    assert [initial.settings["channel"] for initial in found] == [1, 2]
     assert found[0].at < found[1].at == timeline.size - len("}")
 
 
@@ -74,18 +82,18 @@ def test_what_is_no_moment_gets_the_forms_that_are(text):
 )
 def test_a_moment_that_does_not_occur_lists_some_that_do(moment, settings, advice):
     with pytest.raises(SourceError, match=advice):
-        cue_at(timeline_of(TEXT), moment, settings)
+        initial_state_at(timeline_of(TEXT), moment, settings)
 
 
 def test_a_cut_value_is_never_final():
     with pytest.raises(SourceError, match="does not occur"):
-        cue_at(timeline_of('{"a": 1, "b": "cu'), "final:/b", {})
+        initial_state_at(timeline_of('{"a": 1, "b": "cu'), "final:/b", {})
 
 
 def test_every_position_has_a_name_that_leads_back_to_it():
     timeline = timeline_of(TEXT)
     names = [name_moment(timeline, at, {}) for at in range(len(TEXT) + 1)]
-    assert [cue_at(timeline, name, {}).at for name in names] == list(range(len(TEXT) + 1))
+    assert [initial_state_at(timeline, name, {}).at for name in names] == list(range(len(TEXT) + 1))
     assert all(isinstance(name, str) for name in names)
     assert names[TEXT.index("420") + 2] == "flicker:/total"
 
@@ -94,7 +102,7 @@ def test_a_long_key_above_many_elements_takes_little_memory():
     timeline = timeline_of(json.dumps({"k" * 50_000: [True] * 2000}), 1000)
     tracemalloc.start()
     try:
-        assert cue_at(timeline, "final:", {}).at == timeline.size
+        assert initial_state_at(timeline, "final:", {}).at == timeline.size
         assert tracemalloc.get_traced_memory()[1] < 5_000_000
     finally:
         tracemalloc.stop()
@@ -127,7 +135,7 @@ def test_an_exported_page_finds_the_same_moments(source):
 
     def in_python(moment, settings):
         try:
-            return cue_at(timeline, parse_moment(moment), settings).at
+            return initial_state_at(timeline, parse_moment(moment), settings).at
         except (SourceError, ValueError):
             return None
 
@@ -142,7 +150,7 @@ def test_an_exported_page_finds_the_same_moments(source):
 
 def test_with_one_other_parser_a_flicker_is_that_parsers_own():
     timeline = timeline_of('{"n": 42, "s": "abc"}')
-    assert cue_at(timeline, "flicker", {}).at == 8
+    assert initial_state_at(timeline, "flicker", {}).at == 8
     timeline.compare([Reparser("mine", lambda text: {"s": "?"} if len(text) < 19 else {})])
-    assert cue_at(timeline, "flicker", {}).at == 19
-    assert cue_at(timeline, "flicker:/n", {}).at == 8
+    assert initial_state_at(timeline, "flicker", {}).at == 19
+    assert initial_state_at(timeline, "flicker:/n", {}).at == 8

@@ -7,7 +7,7 @@ import pytest
 
 from stream_struct.errors import SourceError
 from stream_struct.files.bundled import load_bundled
-from stream_struct.player.scene import Cue, prepare
+from stream_struct.player.scene import InitialState, prepare
 from stream_struct.player.tour_file import TourFile, lesson_toml
 from tests.player.lessons import words_of
 
@@ -51,21 +51,21 @@ def test_a_lesson_names_its_files_relative_to_the_tour(write):
     assert (tour.title, words_of(lesson.text)) == ("Why it flickered", "It reads {4}, then 42.")
     assert lesson.code == "raise SystemExit"
     assert lesson.playable.recording.schema["properties"]["total"] == {"title": "Sum"}
-    assert lesson.cue.at == len('{"total": 42')
-    assert lesson.cue.settings == {"speed": 2, "loop": True, "columns": ["eager", "stable"]}
+    assert lesson.initial.at == len('{"total": 42')
+    assert lesson.initial.settings == {"speed": 2, "loop": True, "columns": ["eager", "stable"]}
 
 
 def test_a_lesson_reads_events_of_an_unknown_shape_by_a_pointer(write):
     write("\n".join(json.dumps({"x": "no", "y": y}) for y in ['{"a"', ": 1}"]), "log.jsonl")
     tour = write(LESSON.replace("invoice", "log.jsonl") + 'pointer = "/y"\nat = "final:"').read()
-    assert tour.lessons[0].cue.at == len('{"a": 1}')
+    assert tour.lessons[0].initial.at == len('{"a": 1}')
 
 
 def test_a_tour_saved_on_windows_reads_the_same(write):
     tour = write(
         (LESSON + "code = '''\né\nb\n'''").replace("\n", "\r\n"), encoding="utf-8-sig"
     ).read()
-    assert (tour.title, tour.lessons[0].code, tour.lessons[0].cue.at) == ("talk", "é\nb", None)
+    assert (tour.title, tour.lessons[0].code, tour.lessons[0].initial.at) == ("talk", "é\nb", None)
 
 
 def test_lessons_on_one_stream_share_its_timeline(write):
@@ -75,7 +75,7 @@ def test_lessons_on_one_stream_share_its_timeline(write):
 
 def test_a_parser_that_a_column_names_is_compared(write):
     (lesson,) = write(LESSON + 'columns = ["eager", "jiter"]').read().lessons
-    assert lesson.cue.settings["compare"] == ["jiter"]
+    assert lesson.initial.settings["compare"] == ["jiter"]
     assert "jiter" in lesson.playable.timeline.channel().ways
 
 
@@ -90,7 +90,7 @@ def test_a_tour_follows_the_edits_to_its_files(write):
     file = write(text)
     assert file.read() is file.read()
     write('{"m": 0, "n": 1}', "a.txt")
-    assert file.read().lessons[0].cue.at == 16
+    assert file.read().lessons[0].initial.at == 16
     write(text + "oops")
     for _ in range(2):
         with pytest.raises(SourceError, match="not TOML"):
@@ -156,8 +156,8 @@ def test_a_copied_lesson_names_its_moment_and_leads_back_to_it(write, position, 
     playable = prepare(replace(load_bundled("invoice"), title=title))
     settings = {"policy": "eager", "view": "compare", "speed": 0.5}
     copied = lesson_toml(
-        playable, Cue(position, settings | {"present": True}), {"recording": "invoice"}
+        playable, InitialState(position, settings | {"present": True}), {"recording": "invoice"}
     )
     assert tomllib.loads(copied)["lesson"][0]["at"] == at
     (lesson,) = write(copied).read().lessons
-    assert (lesson.title, lesson.cue.at, lesson.cue.settings) == (title, position, settings)
+    assert (lesson.title, lesson.initial.at, lesson.initial.settings) == (title, position, settings)

@@ -27,7 +27,10 @@ def test_deltas_are_a_synthetic_stream_with_named_moments(read):
     (lesson,) = read(DELTAS + 'at = "first-field"').lessons
     timeline = lesson.playable.timeline
     assert (timeline.channel().text, timeline.ending) == ('{"total": 42}', "complete")
-    assert (lesson.playable.recording.origin, lesson.cue.at) == ("synthetic", len('{"total": 4'))
+    assert (lesson.playable.recording.origin, lesson.initial.at) == (
+        "synthetic",
+        len('{"total": 4'),
+    )
 
 
 def test_a_lesson_may_be_words_alone(read):
@@ -45,7 +48,7 @@ def test_a_question_knows_its_moment_and_that_of_its_answer(read):
 
 def test_a_question_with_no_moment_waits_at_the_start(read):
     (lesson,) = read(DELTAS + QUESTION).lessons
-    assert lesson.cue.at == lesson.question.at == 0
+    assert lesson.initial.at == lesson.question.at == 0
 
 
 def test_an_exercise_starts_from_the_last_solution_unless_it_has_a_starter(read):

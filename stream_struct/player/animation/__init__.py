@@ -12,7 +12,7 @@ from stream_struct.player.animation.gif import FRAME_RATE as GIF_FRAME_RATE
 from stream_struct.player.animation.gif import encode_gif
 from stream_struct.player.animation.video import FRAME_RATE as VIDEO_FRAME_RATE
 from stream_struct.player.animation.video import encode_video, find_ffmpeg
-from stream_struct.player.scene import Cue, Playable, build_scene
+from stream_struct.player.scene import InitialState, Playable, build_scene
 from stream_struct.player.tour import Tour
 
 DEFAULT_SIZE: Final = (800, 450)
@@ -22,25 +22,25 @@ _PROJECTED: Final = {"present": True, "embed": False}
 
 
 def write_animation(
-    path: Path, playable: Playable, cue: Cue, look: Look, on_progress: Progress
+    path: Path, playable: Playable, initial: InitialState, look: Look, on_progress: Progress
 ) -> None:
-    """Film a stream from its cue to its end, as the `.gif`, `.mp4` or `.webm` that `path` names."""
+    """Film a stream to its end, as the `.gif`, `.mp4` or `.webm` that `path` names."""
     check_writable(path)
     suffix = path.suffix.lower()
     if suffix == ".gif":
-        data = encode_gif(film(playable, cue, look, GIF_FRAME_RATE, on_progress))
+        data = encode_gif(film(playable, initial, look, GIF_FRAME_RATE, on_progress))
     else:
         ffmpeg = find_ffmpeg(suffix)
         data = encode_video(
-            ffmpeg, suffix, film(playable, cue, look, VIDEO_FRAME_RATE, on_progress)
+            ffmpeg, suffix, film(playable, initial, look, VIDEO_FRAME_RATE, on_progress)
         )
     write_atomically(path, data)
 
 
-def still_png(playable: Playable, cue: Cue, look: Look) -> bytes:
-    """Return a picture of the player at its cue, or at the end if the cue has no position."""
+def still_png(playable: Playable, initial: InitialState, look: Look) -> bytes:
+    """Return a picture of the player at `initial.at`, or at the end if that is `None`."""
     png = io.BytesIO()
-    photograph(playable, cue, look).image().save(png, "PNG")
+    photograph(playable, initial, look).image().save(png, "PNG")
     return png.getvalue()
 
 
@@ -49,6 +49,6 @@ def slides_pdf(tour: Tour, look: Look, on_progress: Progress) -> bytes:
     scenes = []
     for number, lesson in enumerate(tour.lessons, 1):
         # The camera asks for reduced motion, so a lesson with no moment opens at its end.
-        projected = replace(lesson.cue, settings=lesson.cue.settings | _PROJECTED)
+        projected = replace(lesson.initial, settings=lesson.initial.settings | _PROJECTED)
         scenes.append(build_scene(lesson.playable, projected, tour.card(number)))
     return print_slides(tour.title, scenes, look, on_progress)

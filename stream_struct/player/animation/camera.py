@@ -24,7 +24,7 @@ from PIL import Image
 from stream_struct.analysis.pacing import Progress
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.player.html_page import Theme, page_html
-from stream_struct.player.scene import Cue, Playable, Scene, build_scene
+from stream_struct.player.scene import InitialState, Playable, Scene, build_scene
 
 LONGEST_SECONDS: Final = 180
 
@@ -63,12 +63,12 @@ class Shot:
 
 
 def film(
-    playable: Playable, cue: Cue, look: Look, frame_rate: int, on_progress: Progress
+    playable: Playable, initial: InitialState, look: Look, frame_rate: int, on_progress: Progress
 ) -> list[Shot]:
-    """Return a shot for each position that the player stops at on its way from the cue."""
+    """Return a shot for each position that the player stops at, from `initial.at` on."""
 
     async def follow_the_clock(tab: Tab) -> list[Shot]:
-        await _open_film(tab, playable, cue, look)
+        await _open_film(tab, playable, initial, look)
         most = LONGEST_SECONDS * frame_rate
         positions = await _evaluate(tab, f"film.positions({frame_rate}, {most + 1})")
         if len(positions) > most:
@@ -86,12 +86,12 @@ def film(
     return _in_browser(follow_the_clock)
 
 
-def photograph(playable: Playable, cue: Cue, look: Look) -> Shot:
-    """Return one shot of the player at the cue's position, or else at the stream's end."""
-    position = playable.timeline.size if cue.at is None else cue.at
+def photograph(playable: Playable, initial: InitialState, look: Look) -> Shot:
+    """Return one shot of the player at `initial.at`, or else at the stream's end."""
+    position = playable.timeline.size if initial.at is None else initial.at
 
     async def take_one(tab: Tab) -> Shot:
-        await _open_film(tab, playable, replace(cue, at=position), look)
+        await _open_film(tab, playable, replace(initial, at=position), look)
         return Shot(await _screenshot(tab, position), look.size, 1)
 
     return _in_browser(take_one)
@@ -151,9 +151,9 @@ def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
         raise SourceError("The browser stopped while filming. Try a smaller --size.") from None
 
 
-async def _open_film(tab: Tab, playable: Playable, cue: Cue, look: Look) -> None:
+async def _open_film(tab: Tab, playable: Playable, initial: InitialState, look: Look) -> None:
     scale = max(math.sqrt(math.prod(look.size) / _LAYOUT_AREA), _SMALLEST_SCALE)
-    scene = build_scene(playable, replace(cue, settings=cue.settings | {"embed": True}))
+    scene = build_scene(playable, replace(initial, settings=initial.settings | {"embed": True}))
     page = page_html(playable.recording.title, "film.js", scene, theme=look.theme)
     await _open(tab, page, look, scale)
 

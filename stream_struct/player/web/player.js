@@ -273,12 +273,12 @@ export function createPlayer(parent, host) {
    * Take the settings and the position with which a scene starts.
    * @param {Scene} next
    */
-  function startFrom({ cue, about, patch }) {
-    settings = { ...DEFAULTS, ...cue.settings, ...(about.timed ? null : { pace: "even" }) };
+  function startFrom({ initial, about, patch }) {
+    settings = { ...DEFAULTS, ...initial.settings, ...(about.timed ? null : { pace: "even" }) };
     const isLive = patch === null;
-    const at = cue.at ?? (prefersStillness() && !isLive ? timeline.size : null);
+    const at = initial.at ?? (prefersStillness() && !isLive ? timeline.size : null);
     clock.seek(Math.min(at ?? timeline.opening, timeline.size));
-    clock.playing = cue.playing ?? at === null;
+    clock.playing = initial.playing ?? at === null;
     clock.following = isLive;
     seeks += 1;
     awaitedLesson = null;
@@ -297,16 +297,19 @@ export function createPlayer(parent, host) {
      * @param {boolean} isDark
      */
     show(next, isDark) {
-      if (next.id === behindPreview?.scene.id && next.cue.id === behindPreview.scene.cue.id) {
+      if (
+        next.id === behindPreview?.scene.id &&
+        next.initial.id === behindPreview.scene.initial.id
+      ) {
         [behindPreview.scene, dark] = [next, isDark];
         return draw();
       }
       endPreview();
       const isNewStream = next.id !== scene?.id;
-      const isNewCue = next.cue.id !== scene?.cue.id;
+      const isNewInitialState = next.initial.id !== scene?.initial.id;
       if (isNewStream || (next.patch !== null && scene?.patch === null))
         timeline = timelineOf(next);
-      if (isNewStream || isNewCue) startFrom(next);
+      if (isNewStream || isNewInitialState) startFrom(next);
       [scene, dark] = [next, isDark];
       draw();
     },

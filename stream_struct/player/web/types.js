@@ -158,7 +158,7 @@
  * @property {{title: string, origin: string, source: string, timed: boolean, plain: boolean,
  *   note: string | null, watch?: string | null}} about
  * @property {Record<string, string> | null} link The query that opens this stream, if any can.
- * @property {{id: string, at: number | null, settings: Partial<Settings>, playing?: boolean}} cue
+ * @property {{id: string, at: number | null, settings: Partial<Settings>, playing?: boolean}} initial
  * @property {{at: number | null, settings: Partial<Settings>}} [own] How it starts when its
  *   address says nothing more.
  * @property {Lesson | null} lesson

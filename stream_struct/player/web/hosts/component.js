@@ -139,17 +139,20 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
     const carried = address.moveTo(place);
     if (!scene) return null;
     const left = lastScreens.get(source);
-    const { id, settings } = scene.cue;
+    const { id, settings } = scene.initial;
     const isUnchanged =
       left?.scene.id === scene.id && JSON.stringify(left.scene.own) === JSON.stringify(scene.own);
     if (move.kind === "switch" && isUnchanged) {
       // Whoever can reach the sidebar has stopped presenting.
       const resumed = { ...left.settings, present: false };
-      return { ...scene, cue: { id, at: left.position, playing: left.playing, settings: resumed } };
+      return {
+        ...scene,
+        initial: { id, at: left.position, playing: left.playing, settings: resumed },
+      };
     }
     const { lenient, multiple, compare } = settings;
     const started = { ...scene.own?.settings, ...carried, lenient, multiple, compare };
-    return { ...scene, cue: { id, at: scene.own?.at ?? null, settings: started } };
+    return { ...scene, initial: { id, at: scene.own?.at ?? null, settings: started } };
   }
 
   /** @param {Page} page */
@@ -163,7 +166,7 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
     }
     if (awaited !== null && page.request !== awaited) return;
     const isLink = !shown || (move.kind === "link" && move.id !== shown.move.id);
-    const isNew = sceneChanged(move.id, scene?.id, scene?.cue.id);
+    const isNew = sceneChanged(move.id, scene?.id, scene?.initial.id);
     [shown, awaited] = [page, null];
     play(isNew && !isLink ? followServer(page) : scene);
     if (isNew) address.shown(scene, place);

@@ -8,7 +8,7 @@ import { Timeline } from "../data/timeline.js";
 /** @import { Lesson, Scene } from "../types.js" */
 
 /** @typedef {Record<string, any>} Values A link's settings, once they are read. */
-/** @typedef {{at: number | null, settings: Values}} Cue */
+/** @typedef {{at: number | null, settings: Values}} InitialState */
 /** @typedef {{kind: string, options: string[], low: number, high: number, wanted: string}} Rule */
 
 /**
@@ -25,8 +25,8 @@ import { Timeline } from "../data/timeline.js";
  * @property {string | null} title
  * @property {Stream[]} streams
  * @property {Record<number, string>} [recordings] On a site, their files, by their numbers.
- * @property {{card: Lesson, stream: number, cue: Cue}[]} lessons
- * @property {{stream: number | null, cue: Cue}} opening With no stream, it is the first lesson's.
+ * @property {{card: Lesson, stream: number, initial: InitialState}[]} lessons
+ * @property {{stream: number | null, initial: InitialState}} opening With no stream, it is the first lesson's.
  * @property {Record<string, Rule>} rules
  * @property {CarriedOver} carriedOver
  * @property {string} momentForms
@@ -57,7 +57,7 @@ function parse(text, { kind, options, low, high }) {
  * @param {Contents} contents
  * @param {Query} query
  * @param {(name: string, reason: string) => void} ignore
- * @returns {{stream: Stream, cue: Cue, card: Lesson | null, link: Query}}
+ * @returns {{stream: Stream, initial: InitialState, card: Lesson | null, link: Query}}
  */
 function findPlace({ streams, lessons, opening }, query, ignore) {
   const home = streams[opening.stream ?? -1];
@@ -71,12 +71,12 @@ function findPlace({ streams, lessons, opening }, query, ignore) {
   if (!named && !home) lesson ??= lessons[0];
   if (lesson) {
     const { card, stream } = lesson;
-    const cue = !home && card.number === 1 ? opening.cue : lesson.cue;
-    return { stream: streams[stream], cue, card, link: { lesson: `${card.number}` } };
+    const initial = !home && card.number === 1 ? opening.initial : lesson.initial;
+    return { stream: streams[stream], initial, card, link: { lesson: `${card.number}` } };
   }
   const stream = named ?? home;
-  const cue = stream === home ? opening.cue : { at: null, settings: {} };
-  return { stream, cue, card: null, link: lessons.length ? { recording: stream.name } : {} };
+  const initial = stream === home ? opening.initial : { at: null, settings: {} };
+  return { stream, initial, card: null, link: lessons.length ? { recording: stream.name } : {} };
 }
 
 /**
@@ -180,8 +180,8 @@ export function followLink(contents, query, whyNotHeld = NOT_EXPORTED) {
   if (asked.channel >= Math.max(channels.length, 1))
     ignore("channel", "this stream has no such channel");
   /** @type {Values} */
-  const settings = { ...place.cue.settings, ...asked, ...STRICT_READING, ...reading };
-  let { at } = place.cue;
+  const settings = { ...place.initial.settings, ...asked, ...STRICT_READING, ...reading };
+  let { at } = place.initial;
   if ("at" in query) {
     const found = findMoment(query.at, namedPositions, channels, settings, contents.momentForms);
     if (typeof found === "string") ignore("at", found);
@@ -190,10 +190,10 @@ export function followLink(contents, query, whyNotHeld = NOT_EXPORTED) {
       if (found.channel !== null && channels.length > 1) settings.channel = found.channel;
     }
   }
-  const cue = { id: `${Math.random()}`, at, settings };
+  const initial = { id: `${Math.random()}`, at, settings };
   const own = {
-    at: place.cue.at,
-    settings: { ...place.cue.settings, ...STRICT_READING, ...place.stream.reading },
+    at: place.initial.at,
+    settings: { ...place.initial.settings, ...STRICT_READING, ...place.stream.reading },
   };
-  return { scene: { ...scene, link: place.link, lesson: place.card, own, cue }, problems };
+  return { scene: { ...scene, link: place.link, lesson: place.card, own, initial }, problems };
 }

@@ -13,12 +13,12 @@ import { isDark } from "./theme.js";
 export default function start(scene, plotly) {
   const timeline = new Timeline();
   timeline.apply(scene.patch ?? "");
-  const first = scene.cue.at ?? timeline.opening;
+  const first = scene.initial.at ?? timeline.opening;
   document.body.className = "ss-filmed";
   // The player would give up waiting for Plotly on a slow machine, so it is made afterwards.
   const loaded = plotly.then(async () => {
     const player = createPlayer(document.body, { plotly });
-    player.show({ ...scene, cue: { ...scene.cue, at: first } }, isDark());
+    player.show({ ...scene, initial: { ...scene.initial, at: first } }, isDark());
     await player.ready;
     return player;
   });
@@ -34,7 +34,7 @@ export default function start(scene, plotly) {
       clock.seek(first);
       const positions = [first];
       while (clock.position < timeline.size && positions.length < most) {
-        clock.tick(1 / frameRate, timeline, { ...DEFAULTS, ...scene.cue.settings });
+        clock.tick(1 / frameRate, timeline, { ...DEFAULTS, ...scene.initial.settings });
         positions.push(clock.position);
       }
       return positions;

@@ -220,7 +220,7 @@ export function createOwnStreams(site, { go, showCode, tell }) {
 
       const { recording: _, lesson: __, ...settings } = query;
       const streams = [{ name: "", recording: 0, ...stream }];
-      const opening = { stream: 0, cue: { at: null, settings: {} } };
+      const opening = { stream: 0, initial: { at: null, settings: {} } };
       const followed = followLink(
         { ...site, title: null, streams, lessons: [], opening },
         settings,
