@@ -1,6 +1,5 @@
 """Run a server that only this machine can use. The replay server and the proxy are both such."""
 
-import os
 import re
 import socket
 import threading
@@ -52,7 +51,7 @@ class LoopbackServer:
         try:
             self._listener = socket.create_server((HOST, port))
         except OSError as error:
-            reason = os.strerror(error.errno or 0)
+            reason = str(error.strerror).partition(" (while attempting")[0]
             raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}"

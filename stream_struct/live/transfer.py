@@ -211,7 +211,8 @@ def root_cause(error: BaseException) -> str:
     cause: BaseException | None = error
     while cause is not None:
         if isinstance(cause, ConnectionError) and cause.errno:
-            return os.strerror(cause.errno)
+            # On Windows, `os.strerror` has no words for the errors of a socket.
+            return str(cause.strerror) if os.name == "nt" else os.strerror(cause.errno)
         words = str(cause) or words
         inner = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else None
         cause = inner or cause.__cause__ or cause.__context__
