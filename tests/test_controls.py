@@ -45,4 +45,5 @@ def test_no_message_spells_out_a_flag_for_reading_a_stream(layer):
         nodes = list(ast.walk(ast.parse(path.read_bytes())))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
         texts = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings]
-        assert not re.findall(r"--(?:lenient|multiple|plain|pointer|stream)\b", str(texts)), path
+        prose = str([text for text in texts if " " in str(text)])  # a flag alone builds a command
+        assert not re.findall(r"--(?:lenient|multiple|plain|pointer|stream)\b", prose), path
