@@ -33,6 +33,33 @@ text = "Look at the figures."
 recording = "report"
 at = 15000
 """
+COURSE = """
+[[lesson]]
+title = "Predict"
+text = "The total reads 4."
+deltas = ['{"total": 4', '27, "pet": "zebra"}']
+at = "first-field"
+ask = "What comes next?"
+choices = ["a number", "a word"]
+answer = "a number"
+explain = "Only a delimiter ends a number."
+
+[[lesson]]
+title = "Write"
+text = "Make it steady."
+deltas = ['{"total": 42}']
+[lesson.exercise]
+starter = "def parse(text): return unfinished"
+hints = ["Count the digits."]
+solution = "def parse(text): return solved"
+
+[[lesson]]
+title = "Homework"
+text = '''
+- Read the [grammar](https://www.json.org).
+- Bring a stream.
+'''
+"""
 
 
 def export_pages(folder, tour, *options):
@@ -89,3 +116,15 @@ def test_a_dark_slide_is_dark_to_its_edges(talk):
 
 def test_a_long_form_shows_the_field_that_is_arriving(talk):
     assert shows(talk[2], "Guest rating 4.4")
+
+
+def test_a_question_keeps_its_answer_and_an_exercise_its_solution(tmp_path):
+    (tmp_path / "course.toml").write_text(COURSE)
+    question, exercise, words = export_pages(tmp_path, tmp_path / "course.toml")
+    assert all(shows(question, part) for part in ("What comes next?", "a number", "a word"))
+    assert not any(shows(question, secret) for secret in ("427", "zebra", "delimiter"))
+    assert all(shows(exercise, part) for part in ("Make it steady.", "return unfinished"))
+    assert not any(shows(exercise, secret) for secret in ("return solved", "Count the digits"))
+    assert all(shows(words, part) for part in ("Homework", "Read the grammar", "Bring a stream"))
+    assert not shows(words, "Growth")
+    assert {size(page) for page in (question, exercise, words)} == {SLIDE_POINTS}
