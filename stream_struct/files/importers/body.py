@@ -40,6 +40,8 @@ _NEW_ENTRY: Final = re.compile(
     r"\n(?![\s}\]:]|event:|id:|$)"
 )  # a line that does not continue an event
 _ARRAY: Final = re.compile(r"\s*+\[\s*+\{")
+# Numbers, literals or strings, with no bracket, fence or escape that could begin an event or JSON.
+_FLAT_ARRAY: Final = re.compile(r"\s*+\[(?=\s*+[-0-9\"tfn])[^][{}`~\\]*+\]\s*+")
 _INDEX: Final = re.compile(r"/\d+(?=/|$)")
 _SAMPLE: Final = 200  # lines or members that are looked at to judge what they are
 _SUGGESTION_SAMPLE: Final = 5_000  # events; prose may come before the document
@@ -56,6 +58,8 @@ def import_body(text: str, first_line: int, *, pointer: str | None, plain: bool)
 
 def _import_events(saved: str, first_line: int, pointer: str | None) -> list[Recording]:
     """Return the text's streams, or none if it can only be a model's plain output."""
+    if _FLAT_ARRAY.fullmatch(saved):  # which spares one of megabytes all the searches below
+        return []
     if is_html(saved):
         raise SourceError("This is an HTML page, not a stream. Save the response's body instead.")
     if saved.count("\n") > MAX_EVENTS:  # counting is far quicker than reading

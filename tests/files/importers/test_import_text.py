@@ -211,3 +211,11 @@ def test_anything_else_is_refused_with_its_cause(content, cause):
 @pytest.mark.parametrize("text", ['"hello"', ' "hello"\r\n', '""', '"a \\"b\\""', "42", "null"])
 def test_a_single_value_of_any_type_plays(text):
     assert read(text) == ("complete", [json.loads(text)])
+
+
+@pytest.mark.parametrize("value", [[1, -2.5, None], ["data: x", "event: y"], [True]])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_flat_array_is_the_models_own_text_and_is_not_searched(value, indent, monkeypatch):
+    monkeypatch.setattr("stream_struct.files.importers.body.scan", None)
+    (recording,) = load(json.dumps(value, indent=indent))
+    assert recording.reading == "plain"
