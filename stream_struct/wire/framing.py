@@ -17,7 +17,7 @@ Framing = Literal["sse", "json-lines", "json-array"]
 
 # Proxies fill these with a time or a word, which need not be JSON.
 _KEEP_ALIVES: Final = ("ping", "heartbeat", "keepalive", "keep-alive")
-_SOLE_OBJECT: Final = re.compile(r"(?:event: (?!error\n).*+\n)?data: (\{.*+)\n\n").fullmatch
+_NAMED_OBJECT: Final = re.compile(r"event: (?!error\n).*+\ndata: (?=\{)").match
 _decode_at: Final = make_scanner(json.JSONDecoder(strict=False))  # type: ignore[arg-type]
 
 
@@ -54,12 +54,19 @@ class EventDecoder:
             return None
         try:
             text = chunk.decode()
-            if "\r" in text or not (whole := _SOLE_OBJECT(text)):
+            if text[:7] == "data: {":
+                start = 6
+            elif named := _NAMED_OBJECT(text):
+                start = named.end()
+            else:
                 return None
-            event, end = _decode_at(text, whole.start(1))
+            line_end = text.find("\n", start)
+            if text[line_end:] != "\n\n" or "\r" in text:
+                return None
+            event, end = _decode_at(text, start)
         except (ValueError, StopIteration, RecursionError):
             return None
-        return event if end == len(text) - 2 else None
+        return event if end == line_end else None
 
     def close(self) -> Iterator[tuple[str, Any]]:
         """Yield the last event; raise `TruncatedError` if the body ended inside one."""
