@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import click
 
-from stream_struct.cli.compare import compare_option
+from stream_struct.cli.compare import compare_option, warn_of_ways
 from stream_struct.cli.interruption import exiting_on_sigterm
 from stream_struct.cli.options import Opening, opening_options, read_size
 from stream_struct.cli.terminal import ProgressLine, note
@@ -99,6 +99,7 @@ def export(
     opened = opening.one(recording)
     with closing(ProgressLine()) as line:
         playable = measure(opened, settings, parsers, lambda n: line.show("Measuring", f"{n:.0%}"))
+    warn_of_ways(playable.timeline)
     initial = initial_state_at(playable.timeline, at, settings)
     if output.suffix.lower() in _PAGES:
         named = replace(playable, link={"recording": recording})

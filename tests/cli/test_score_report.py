@@ -76,3 +76,11 @@ def test_frames_of_another_stream_get_a_warning(tmp_path):
     printed = run("inspect", "growth", "--compare", frames, "--per-character").stdout
     assert "under mine.jsonl, per frame:" in printed
     assert "Warning: Its last frame has values that this document does not." in printed
+
+
+@pytest.mark.parametrize(("command", "output"), [("export", "a.html"), ("figure", "a.csv")])
+def test_a_command_that_writes_a_file_passes_the_warning_on(command, output, tmp_path):
+    frames = tmp_path / "mine.jsonl"
+    frames.write_text('{"at": 13, "value": {"name": "Tea"}}')
+    result = run(command, "growth", "--compare", frames, "-o", tmp_path / output)
+    assert "Warning: mine.jsonl: Its last frame has values" in result.stderr
