@@ -38,7 +38,7 @@ def recording_picker(session: Session) -> Stream:
 
 def lesson_picker(session: Session) -> Stream:
     """List the lessons as their file now stands, and return the stream of the chosen one."""
-    _offer_other_tour(session)
+    _other_tour_button(session)
     tour = session.read_tour()
     titles = [components.literal(lesson.title) for lesson in tour.lessons]
     st.session_state["lesson"] = session.lesson = min(session.lesson, len(titles))
@@ -47,7 +47,7 @@ def lesson_picker(session: Session) -> Stream:
         range(1, len(titles) + 1),
         format_func=lambda number: f"{number} · {titles[number - 1]}",
         key="lesson",
-        on_change=lambda: session.choose(lesson=st.session_state["lesson"]),
+        on_change=lambda: session.choose_number("lesson"),
     )
     lesson = tour.lessons[session.lesson - 1]
     playable, link = lesson.playable, session.place
@@ -55,7 +55,7 @@ def lesson_picker(session: Session) -> Stream:
     return Stream(playable.id, playable.recording, link, lesson.source, playable, reading)
 
 
-def _offer_other_tour(session: Session) -> None:
+def _other_tour_button(session: Session) -> None:
     """Offer the course beside the bundled tour, and a way back from a tour that a link chose."""
     own = session.setup.lessons or BUNDLED
     if session.tour not in (None, own):

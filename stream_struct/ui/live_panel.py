@@ -116,7 +116,7 @@ def _choose_run(session: Session) -> LiveRun:
             range(len(labels))[::-1],
             format_func=lambda index: f"{index + 1}: {labels[index]}",
             key="run",
-            on_change=lambda: session.choose(run=st.session_state["run"]),
+            on_change=lambda: session.choose_number("run"),
             disabled=bool(running(session)),
         )
     return session.runs[session.run]

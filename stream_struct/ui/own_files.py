@@ -155,7 +155,7 @@ def _choose_stream(session: Session, recordings: Sequence[Recording], key: objec
             range(1, count + 1),
             format_func=lambda number: f"{number}: {labels[number - 1]}",
             key="stream",
-            on_change=lambda: session.choose(stream=st.session_state["stream"]),
+            on_change=lambda: session.choose_number("stream"),
         )
     return session.stream
 

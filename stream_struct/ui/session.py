@@ -144,6 +144,15 @@ class Session:
         if self.source != "Live" or self._reading_key not in self._readings:
             self._readings[self._reading_key] = carried
 
+    def choose_number(self, name: Literal["lesson", "stream", "run"]) -> None:
+        """Show the stream that was picked in the sidebar's numbered list with this key.
+
+        The browser reports a list's value by its label. If the labels have just changed, as a live
+        capture's does when it ends, Streamlit passes on the old label itself. That is no click.
+        """
+        if isinstance(number := st.session_state.get(name), int):
+            self.choose(**{name: number})
+
     def read_link(self, query: Mapping[str, str]) -> Link:
         """Check the parameters of an address, or of a request from the player."""
         lessons = 0

@@ -34,6 +34,8 @@ class Firefox:
         return response.json()["value"]
 
     def open(self, url):
+        # Going straight from a server's page to a file can return before the old page has gone.
+        self.command("/url", url="about:blank")
         self.command("/url", url=url)
 
     def evaluate(self, script, *arguments):

@@ -101,5 +101,5 @@ def test_the_app_measures_a_parser_when_it_is_chosen_and_writes_a_fitting_progra
     expect(value(page, "/city", "jiter")).to_have_text(value(page, "/city", "eager").inner_text())
     press(page, "Text")
     press(page, "Take away")
-    expect(page.get_by_role("dialog")).to_contain_text("read_stream(stream):")
+    expect(page.get_by_role("dialog")).to_contain_text('read_stream(stream, policy="eager"):')
     expect(page.get_by_role("dialog")).to_contain_text("print(channel.delta")

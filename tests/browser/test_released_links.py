@@ -23,7 +23,12 @@ LINKS = [
         40,
         ["Side by side", "eager", "per character", "Wire"],
     ),
-    ("lesson=1&recording=invoice&at=12&policy=stable", "A recipe card", 12, ["stable", "Buffer"]),
+    (
+        "lesson=1&recording=invoice&at=12&policy=stable",
+        "A recipe card",
+        12,
+        ["Side by side", "stable", "per delta", "Buffer"],
+    ),
 ]
 
 
