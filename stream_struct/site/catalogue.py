@@ -27,7 +27,7 @@ from stream_struct.site.folder import hashed_name
 class Catalogue:
     """`groups` and `tours` are the sidebar's lists, and name the `files`.
 
-    `first` is the stream on the first screen, and `opening` the query that leads to it.
+    `first` is the stream that link cards picture, and `opening` the query of the first screen.
     `title` is that of the user's own stream or tour, if the site opens on one.
     """
 
@@ -57,11 +57,13 @@ def build_catalogue(
         for group in groups.values()
         for name, recording in group.items()
     }
+    name, first = next(iter(measured.items()))
     if lessons and not recordings:
         own = tours[lessons]
-        catalogue = Catalogue(own.lessons[0].playable, {"lesson": "1"}, own.title)
+        # A lesson of words alone has nothing to picture, and a question's stream shows its answer.
+        shown = (one.playable for one in own.lessons if one.source and not one.question)
+        catalogue = Catalogue(next(shown, first), {"lesson": "1"}, own.title)
     else:
-        name, first = next(iter(measured.items()))
         title = first.recording.title if recordings else None
         catalogue = Catalogue(first, {"recording": name}, title)
 

@@ -63,12 +63,14 @@ def test_every_recording_and_lesson_opens_from_data(visit, site):
         expect(page.locator(".ss-title")).to_have_text(one.text_content())
 
     press(page, "Lessons")
-    titles = [lesson.title for name in BUNDLED_TOURS for lesson in TourFile(name).read().lessons]
-    lessons = page.locator(".ss-places:visible a")
-    expect(lessons).to_have_text(titles)
-    for one, title in zip(lessons.all(), titles, strict=True):
+    lessons = [lesson for name in BUNDLED_TOURS for lesson in TourFile(name).read().lessons]
+    links = page.locator(".ss-places:visible a")
+    expect(links).to_have_text([lesson.title for lesson in lessons])
+    for one, lesson in zip(links.all(), lessons, strict=True):
+        if lesson.exercise:  # it opens the editor, which needs the engine
+            continue
         one.click()
-        expect(page.locator(".ss-lesson")).to_contain_text(title)
+        expect(page.locator(".ss-lesson")).to_contain_text(lesson.title)
         expect(one).to_have_attribute("aria-current", "page")
         expect(warnings(page)).to_have_count(0)
     assert [url for url in fetched(page) if "/engine/" in url] == []
@@ -89,6 +91,16 @@ def test_back_and_reload_return_to_the_same_moment(visit, site):
     expect(link(page, RECIPE)).to_have_attribute("aria-current", "page")
     expect(page.locator('[data-policy="stable"]')).to_be_visible()
     assert position(page) == 90
+
+
+def test_next_stays_in_the_tour_that_a_link_names_and_the_list_follows(visit, site):
+    *_, before_last, last = (lessons := TourFile("course").read().lessons)
+    page = visit(f"{site}?tour=course&lesson={len(lessons) - 1}", ready=".ss-lesson")
+    expect(page.locator(".ss-lesson")).to_contain_text(before_last.title)
+    press(page, "Next")
+    expect(page.locator(".ss-lesson")).to_contain_text(last.title)
+    expect(page.locator("a[aria-current]")).to_have_text(last.title)
+    expect(page.locator("a[aria-current]")).to_be_in_viewport()
 
 
 def test_a_link_to_what_the_site_lacks_says_so_and_plays_the_first_screen(visit, site):
@@ -177,6 +189,7 @@ def test_on_a_phone_the_lists_open_on_request_and_nothing_is_wider_than_the_scre
     expect(link(page, INVOICE)).to_be_hidden()
 
     press(page, "Your file")
+    page.reload()
     watch(page, samples.UNKNOWN_SSE)
     expect(warnings(page)).to_be_in_viewport(ratio=1)
     assert fits()

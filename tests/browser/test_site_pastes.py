@@ -235,6 +235,14 @@ def test_a_link_that_cannot_be_opened_says_why_without_the_engine(page, site):
         assert "/engine/" not in page.evaluate("JSON.stringify(performance.getEntries())")
 
 
+def test_a_browser_that_stores_nothing_plays_the_paste_and_says_so(page):
+    page.add_init_script("delete window.indexedDB")
+    page.reload()
+    watch(page, '{"total": 42}')
+    expect(value(page, "/total")).to_have_text("42")
+    expect(warnings(page)).to_contain_text("a reload will lose it")
+
+
 def test_a_paste_waits_for_an_engine_that_did_not_arrive(page):
     page.context.set_offline(True)
     watch(page, '{"total": 42}')

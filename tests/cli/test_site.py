@@ -63,6 +63,25 @@ def test_a_link_card_has_its_words_as_text_and_the_whole_address_of_its_picture(
     assert held[picture] == b"a picture"
 
 
+@pytest.mark.slow
+def test_the_picture_of_a_tour_passes_over_a_lesson_of_words_alone(tmp_path, monkeypatch):
+    words = '[[lesson]]\ntitle = "Welcome"\ntext = "Hello."\n[[lesson]]'
+    (tmp_path / "talk.toml").write_text(LESSON.replace("[[lesson]]", words))
+    monkeypatch.setattr(page, "preview_png", lambda playable: playable.recording.title.encode())
+    *_, held = build(tmp_path / "out", "--lessons", "talk.toml")
+    assert b"An invoice, full of numbers" in held.values()
+
+
+def test_an_engine_that_cannot_be_fetched_into_runtime_leaves_the_old_site(tmp_path, monkeypatch):
+    def unreachable(runtime, _):
+        raise SourceError(f"Nothing came for {runtime}.")
+
+    *_, before = build(tmp_path / "out", "growth")
+    monkeypatch.setattr(files, "engine_files", unreachable)
+    assert "Nothing came for kept." in refusal("site", "invoice", "--runtime", "kept", "-o", "out")
+    assert {name: (tmp_path / "out" / name).read_bytes() for name in before} == before
+
+
 def test_with_no_browser_the_site_is_written_without_a_picture(tmp_path, monkeypatch):
     def no_browser(_):
         raise SourceError("It needs Chromium.")

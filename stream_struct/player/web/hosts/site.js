@@ -67,7 +67,7 @@ export default function start(site, plotly) {
     onShown(scene) {
       progress.show(null);
       invitation.hidden = scene !== null || !isOwn;
-      if (scene && isOwn) sidebar.setOpen(false);
+      if (isOwn) sidebar.setOpen(scene === null);
     },
   });
   stage.append(invitation);
@@ -104,6 +104,7 @@ export default function start(site, plotly) {
         onProgress: (state) => signal.aborted || progress.show(state),
       });
     notice.clear();
+    sidebar.element.hidden = query.embed === "1"; // also while the engine loads
 
     const fragment = fragmentOfAddress();
     const carried = await readFragment(fragment).catch((error) => {

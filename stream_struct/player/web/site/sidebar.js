@@ -71,13 +71,14 @@ export function createSidebar(site, ownPanel, go) {
     document.querySelector(/** @type {"div"} */ (".ss-root"))?.focus(),
   );
   skip.classList.add("ss-skip");
+  const list = el("div", "sidebar-panels", ...Object.values(panels), el("p", "footnote", licences));
   const element = el(
     "aside",
     "sidebar",
     skip,
     el("b", "brand", "stream_struct"),
     tabs.element,
-    el("div", "sidebar-panels", ...Object.values(panels), el("p", "footnote", licences)),
+    list,
   );
 
   /** @param {boolean} isOpen */
@@ -88,6 +89,13 @@ export function createSidebar(site, ownPanel, go) {
     // On a narrow screen the focus would vanish with the list.
     if (hadFocus && !document.activeElement?.checkVisibility())
       tabs.buttons.find(({ value }) => value === current)?.focus();
+  }
+
+  /** @param {HTMLElement} link `scrollIntoView` would also scroll a page that embeds this one. */
+  function reveal(link) {
+    const [inner, outer] = [link.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom)
+      list.scrollTop += inner.top - outer.top - outer.height / 2;
   }
 
   return {
@@ -107,6 +115,7 @@ export function createSidebar(site, ownPanel, go) {
         const isHere =
           recording === place.recording && tour === place.tour && lesson === place.lesson;
         setAttribute(link, "aria-current", isHere && "page");
+        if (isHere) reveal(link);
       }
     },
   };
