@@ -151,7 +151,7 @@ class TourFile:
             recording = self._open_recording(source)
         else:
             recording = from_deltas(source.get("deltas", ()), "The lesson's deltas")
-            recording = replace(recording, origin="synthetic")
+            recording = replace(recording, origin="synthetic", model="no model")
         recording = replace(recording, title=source.get("recording_title") or recording.title)
         if "schema" not in source:
             return recording

@@ -6,7 +6,9 @@ import pytest
 
 from stream_struct.errors import SourceError
 from stream_struct.player.tour_file import TourFile
+from stream_struct.testing import check_parser
 from tests.player.lessons import words_of
+from tests.support import ROOT
 
 WORDS = '[[lesson]]\ntitle = "Next"\ntext = "Look."\n'
 DELTAS = WORDS + """deltas = ['{"total": 4', '2}']\n"""
@@ -112,3 +114,15 @@ def test_a_mistake_is_reported_with_its_lesson_and_its_key(read, text, advice):
         read(WORDS + text)
     assert str(caught.value).startswith("class.toml, lesson 2 (Next): ")
     assert advice in str(caught.value)
+
+
+def test_the_guides_example_opens_and_its_exercise_can_be_solved(read):
+    guide = (ROOT / "docs" / "guides" / "class.md").read_text(encoding="utf-8")
+    asking, solving = read(guide.split("```toml\n")[1].split("```")[0]).lessons
+    exercise, verdicts = solving.exercise, []
+    for code in (exercise.starter, exercise.solution):
+        exec(code, names := {})
+        verdicts.append(
+            check_parser(names["parse"], exercise.documents, promises=exercise.promises).ok
+        )
+    assert (asking.question.answer, verdicts) == ("42", [False, True])

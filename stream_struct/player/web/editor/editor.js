@@ -33,9 +33,20 @@ import { prepareJudge, runTrial, sceneOf } from "./trial.js";
 const RUN_KEY = /Mac/.test(navigator.userAgent) ? "⌘+Enter" : "Ctrl+Enter";
 const KEYS = `${RUN_KEY} runs. Esc, then Tab, leaves the code.`;
 const NOT_SAVED = "This browser will not keep your code, so copy it before you leave.";
-const ABOUT_A_PARSER =
-  "Run calls parse on every prefix, draws it as yours, and checks that it ends right, never takes a value back, and keeps up. The code runs only in this browser, with no network.";
 const ABOUT_A_PROGRAM = "Run shows what the code prints. It runs only in this browser.";
+const PROMISED = {
+  "ends-right": "ends right",
+  steady: "never takes a value back",
+  "keeps-up": "keeps up",
+};
+
+/** @param {Task | null} task */
+function describeRun(task) {
+  if (task?.isProgram) return ABOUT_A_PROGRAM;
+  const held = Object.entries(PROMISED).filter(([name]) => task?.promises?.includes(name) ?? true);
+  const promises = new Intl.ListFormat("en").format(held.map(([, words]) => words));
+  return `Run calls parse on every prefix, draws it as yours, and checks that it ${promises}. The code runs only in this browser, with no network.`;
+}
 
 /**
  * @param {Controls} controls
@@ -107,7 +118,7 @@ export function createEditor(controls, engine, invalidate) {
   }
 
   /** @param {string} [hint] By default, what Run will do. */
-  function forgetRun(hint = task?.isProgram ? ABOUT_A_PROGRAM : ABOUT_A_PARSER) {
+  function forgetRun(hint = describeRun(task)) {
     setRunning(null);
     if (verdict?.ways.length || verdict?.groups.length) controls.showYours([]);
     verdict = null;

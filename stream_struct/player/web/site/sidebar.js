@@ -114,6 +114,8 @@ export function createSidebar(site, ownPanel, go) {
       for (const [link, { recording, tour, lesson }] of links) {
         const isHere =
           recording === place.recording && tour === place.tour && lesson === place.lesson;
+        // The course's later lessons are below the fold of the list.
+        if (isHere && !link.ariaCurrent) link.scrollIntoView({ block: "nearest" });
         setAttribute(link, "aria-current", isHere && "page");
         if (isHere) reveal(link);
       }
