@@ -56,7 +56,7 @@ def engine_files(
     contents["python"] = {name: pyodide[name] for name in _PYODIDE_FILES}
     contents["package"] = _this_package()
     contents["editor"] = {pin.name: _es_module(npm[pin]) for pin in npm if pin.part == "editor"}
-    part_of_module = {}
+    part_of_module: dict[str, str] = {}
     for wheel, content in wheels.items():
         contents[wheel.part] |= _for_webassembly(content)
         part_of_module |= dict.fromkeys(_top_modules(content), wheel.part)
