@@ -1,4 +1,4 @@
-"""Hold docs/reference/check.md to what `check` really says of each library and each recipe."""
+"""Hold the guide and the reference of `check` to what it says of each library and recipe."""
 
 import json
 import re
@@ -11,7 +11,10 @@ import pytest
 from tests.cli.running import run
 from tests.support import ROOT, node, unavailable
 
-GUIDE = (ROOT / "docs/reference/check.md").read_text(encoding="utf-8")
+DOCS = "".join(
+    (ROOT / "docs" / part / "check.md").read_text(encoding="utf-8")
+    for part in ("guides", "reference")
+)
 NPM_PACKAGES = {"partial-json": "0.1.7", "ai": "6.0.347", "zod": "4.6.7"}
 STREAMS = ["escapes", "invoice", "parallel-calls", "token-limit"]
 
@@ -21,7 +24,7 @@ pytestmark = pytest.mark.slow
 
 
 def recipe(heading):
-    return re.search(rf"(?s)# {heading}\n.*?```(?:python|js)\n(.*?)```", GUIDE)[1]
+    return re.search(rf"(?s)# {heading}\n.*?```(?:python|js)\n(.*?)```", DOCS)[1]
 
 
 def findings(way, *files):
@@ -41,8 +44,8 @@ def assert_passes(file, heading):
 
 def test_the_example_prints_what_is_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert_passes(tmp_path / "my_parser.py", "An example")
-    sessions = re.findall(r"(?s)```console\n\$ stream-struct (.*?)\n(.*?)```", GUIDE)
+    assert_passes(tmp_path / "my_parser.py", "2. Fix it")
+    sessions = re.findall(r"(?s)```console\n\$ stream-struct (.*?)\n(.*?)```", DOCS)
     assert len(sessions) == 2
     for command, output in sessions:
         assert run(*shlex.split(command)).stdout == output
@@ -78,8 +81,8 @@ def test_the_npm_libraries_fail_as_described_and_their_recipes_pass(tmp_path):
     installed = subprocess.run(install, cwd=tmp_path, capture_output=True, text=True)
     if installed.returncode:
         unavailable(f"npm could not install the libraries: {installed.stderr[-300:]}")
-    assert f"| {NPM_PACKAGES['partial-json']} |" in GUIDE
-    assert f"| ai {NPM_PACKAGES['ai']} |" in GUIDE
+    assert f"| {NPM_PACKAGES['partial-json']} |" in DOCS
+    assert f"| ai {NPM_PACKAGES['ai']} |" in DOCS
 
     libraries = tmp_path / "libraries.mjs"
     libraries.write_text(

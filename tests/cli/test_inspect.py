@@ -70,7 +70,7 @@ def test_lenient_lists_each_repair_and_without_it_the_ending_names_the_habit():
     ]
     assert document["value"] == {"ready": True}
     assert document["repairs"][1] == {"kind": "python-literal", "offset": 10, "path": "/ready"}
-    page = (ROOT / "docs/reference/files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     assert f"```text\n{run('inspect', '-', '--lenient', input=text).stdout}```" in page
 
 
@@ -95,13 +95,13 @@ def test_deltas_of_a_cut_stream_come_with_its_ending():
 
 
 def test_the_docs_show_what_inspect_prints():
-    page = (ROOT / "docs/reference/files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
     assert f"```text\n{run('inspect', 'token-limit').stdout}```" in page
 
 
 def test_the_docs_show_the_flickers_that_inspect_prints():
-    page = (ROOT / "docs/reference/app.md").read_text(encoding="utf-8")
-    lines = run("inspect", "growth", "--policy", "eager").stdout.splitlines(keepends=True)
+    page = (ROOT / "docs/guides/flicker.md").read_text(encoding="utf-8")
+    lines = run("inspect", "growth", "--compare", "jiter").stdout.splitlines(keepends=True)
     assert f"```text\n{''.join(lines[-3:])}```" in page
 
 

@@ -93,7 +93,7 @@ def test_with_no_browser_the_site_is_written_without_a_picture(tmp_path, monkeyp
 
 @pytest.mark.slow
 def test_the_command_in_the_documented_workflow_opens_on_its_tour(tmp_path):
-    guide = (ROOT / "docs/reference/site.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/guides/site.md").read_text(encoding="utf-8")
     workflow = yaml.safe_load(re.search(r"(?s)```yaml\n(.*?)```", guide)[1])
     steps = [step.get("run", "") for step in workflow["jobs"]["publish"]["steps"]]
     (command,) = (step for step in steps if step.startswith("stream-struct site"))
