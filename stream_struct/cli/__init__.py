@@ -59,5 +59,6 @@ def main() -> None:
     With no command it starts the app, as in `stream-struct [FILE] [--port N]`. For its other
     options, see `stream-struct app --help`.
 
-    A FILE or RECORDING is a path, the name of a bundled recording, or - for standard input.
+    A FILE or RECORDING is a saved stream, a folder of recordings, the name of a bundled recording
+    such as growth, or - for standard input.
     """

@@ -15,22 +15,35 @@ if TYPE_CHECKING:
     from stream_struct.files.recording import Recording
 
 
-@click.command()
+@click.command(short_help="Open the app (the default command).")
 @click.argument("file", required=False)
-@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="Port to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="Port to listen on. By default, 8501 or the next that is free.",
+)
 @click.option(
     "--host", default="127.0.0.1", show_default=True, metavar="ADDR", help="Address to listen on."
 )
-@click.option("--public", is_flag=True, help="Use no key from the environment and no typed URL.")
+@click.option(
+    "--public",
+    is_flag=True,
+    help="Let no visitor use a key from the environment, or type a base URL.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @opening_options(reading=True, labels=True)
 @compare_option
 @click.option(
-    "--lessons", metavar="FILE", help="Your own tour, as TOML. The bundled one is `tour`."
+    "--lessons",
+    metavar="TOUR",
+    help="A tour of lessons: a TOML file, or the bundled `tour` or `course`.",
 )
 @click.option("--policy", type=click.Choice(POLICIES), help="The policy to open on.")
 @click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
-@click.option("--channel", type=click.IntRange(0), metavar="N", help="The channel to open on.")
+@click.option(
+    "--channel", type=click.IntRange(0), metavar="N", help="The channel to open on, counted from 0."
+)
 @click.option("--at", metavar="MOMENT", help="Where to pause, as in 42 or flicker:/total.")
 @runtime_option
 def app(

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _PROMISES: Final = ("ends-right", "steady", "keeps-up")
 
 
-@click.command()
+@click.command(short_help="Give a verdict on a partial JSON parser.")
 @click.argument("way")
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option(

@@ -31,7 +31,7 @@ _ONLY_FOR: Final = {
 }
 
 
-@click.command()
+@click.command(short_help="Write a page, slides, a still or an animation.")
 @click.argument("recording", required=False)
 @click.option(
     "-o",
@@ -40,7 +40,11 @@ _ONLY_FOR: Final = {
     required=True,
     help="File to write: .html, .pdf, .png, .gif, .mp4 or .webm.",
 )
-@click.option("--lessons", metavar="FILE", help="A tour to hold: a TOML file, or `tour`.")
+@click.option(
+    "--lessons",
+    metavar="TOUR",
+    help="A tour of lessons: a TOML file, or the bundled `tour` or `course`.",
+)
 @click.option("--policy", type=click.Choice(POLICIES), help="The policy to show.")
 @click.option("--view", type=click.Choice(["form", "compare"]), help="One form, or side by side.")
 @click.option("--at", metavar="MOMENT", help="Where to start, as in 42 or flicker:/total.")
@@ -57,7 +61,9 @@ _ONLY_FOR: Final = {
     help="The colours. Without it a page follows its viewer's system, and a picture is light.",
 )
 @click.option(
-    "--plotly", type=click.Choice(["inline", "cdn"]), help="Hold Plotly in the page, or link it."
+    "--plotly",
+    type=click.Choice(["inline", "cdn"]),
+    help="Include Plotly in the page (the default), or link to it.",
 )
 @compare_option
 @opening_options(reading=True, labels=True)

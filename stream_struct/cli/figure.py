@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _STALE: Final = 1
 
 
-@click.command()
+@click.command(short_help="Draw the growth chart.")
 @click.argument("recording", default="growth")
 @click.option(
     "-o",
@@ -31,14 +31,34 @@ _STALE: Final = 1
 )
 @click.option("--json", "in_json", is_flag=True, help="Print the measurements.")
 @click.option(
-    "--check", type=click.Path(path_type=Path), metavar="SVG", help="Say if this figure is stale."
+    "--check",
+    type=click.Path(path_type=Path),
+    metavar="SVG",
+    help="Check that this figure has the current measurements.",
 )
-@click.option("--policy", type=click.Choice(POLICIES), default="eager", show_default=True)
 @click.option(
-    "--channel", type=click.IntRange(0), metavar="N", help="By default, the first with a document."
+    "--policy",
+    type=click.Choice(POLICIES),
+    default="eager",
+    show_default=True,
+    help="The policy to draw.",
 )
-@click.option("--size", metavar="WxH", callback=read_size, help="In pixels. The text scales too.")
-@click.option("--theme", type=click.Choice(["light", "dark"]), default="light", show_default=True)
+@click.option(
+    "--channel",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The channel to draw, counted from 0. By default, the first with a document.",
+)
+@click.option(
+    "--size", metavar="WxH", callback=read_size, help="The size in pixels. The text scales with it."
+)
+@click.option(
+    "--theme",
+    type=click.Choice(["light", "dark"]),
+    default="light",
+    show_default=True,
+    help="The colours.",
+)
 @click.option("--bare", is_flag=True, help="Draw the chart alone.")
 @compare_option
 @opening_options(reading=True, labels=True)
@@ -56,7 +76,7 @@ def figure(
     parsers: "list[OtherParser]",
     opening: Opening,
 ) -> None:
-    """Measure and draw the growth figure.
+    """Draw the growth chart: the fields on screen against the characters received.
 
     Exits with 1 if the checked figure is stale, or if the published numbers of the default
     recording, growth, no longer hold.

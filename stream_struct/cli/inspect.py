@@ -20,12 +20,22 @@ if TYPE_CHECKING:
     from stream_struct.files.recording import Recording
 
 
-@click.command()
+@click.command(short_help="Print a stream's documents and its ending.")
 @click.argument("file")
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object.")
-@click.option("--policy", type=click.Choice(POLICIES), help="Also list this policy's flickers.")
-@click.option("--per-character", is_flag=True, help="Count them per character, not per delta.")
-@click.option("--deltas", is_flag=True, help="Print the document's deltas, a JSON string each.")
+@click.option(
+    "--policy",
+    type=click.Choice(POLICIES),
+    help="Also list the values that this policy shows and takes back.",
+)
+@click.option(
+    "--per-character", is_flag=True, help="Look for those after each character, not each delta."
+)
+@click.option(
+    "--deltas",
+    is_flag=True,
+    help="Print only the document's deltas, as one JSON string on each line.",
+)
 @channel_option
 @compare_option
 @opening_options(reading=True)

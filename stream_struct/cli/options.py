@@ -26,13 +26,16 @@ _FILE: Final[dict[str, dict[str, Any]]] = {
     "stream": {
         "type": click.IntRange(1),
         "metavar": "N",
-        "help": "Which of a file's streams, counted from 1.",
+        "help": "Open only this stream of the file, counted from 1.",
     },
     "plain": {"is_flag": True, "help": "Read the file as the model's own text, not as events."},
 }
 _READING: Final[dict[str, dict[str, Any]]] = {
-    "lenient": {"is_flag": True, "help": "Repair the habits of models, and report each repair."},
-    "multiple": {"is_flag": True, "help": "Read a run of documents as one array."},
+    "lenient": {
+        "is_flag": True,
+        "help": "Repair messy JSON, such as trailing commas, and report each repair.",
+    },
+    "multiple": {"is_flag": True, "help": "Read several documents as one array."},
 }
 _LABELS: Final[dict[str, dict[str, Any]]] = {
     "schema": {
@@ -47,7 +50,7 @@ runtime_option: Final = click.option(
     "--runtime",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="Where the engine's downloads are kept. The default is in the user's cache.",
+    help="Where to keep the download of Python for the browser. By default, in your cache.",
 )
 
 

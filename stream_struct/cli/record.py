@@ -11,14 +11,14 @@ from click.core import ParameterSource
 from stream_struct.cli.terminal import ProgressLine, note
 
 
-@click.command()
+@click.command(short_help="Save a live request, or all that your app receives.")
 @click.option(
     "--provider",
     metavar="NAME",
     help="openai-chat (the default), openai-responses, anthropic, gemini, or openai-compatible "
     "(the default with --base-url).",
 )
-@click.option("--model", help="By default, a small model of the provider's.")
+@click.option("--model", help="The model to ask. By default, a small one of the provider's.")
 @click.option("--prompt", help="What to ask.")
 @click.option(
     "--schema", type=click.Path(path_type=Path), help="File with the answer's JSON Schema."
@@ -28,12 +28,19 @@ from stream_struct.cli.terminal import ProgressLine, note
 )
 @click.option("--tool", is_flag=True, help="Force a tool call instead of structured text.")
 @click.option(
-    "--base-url", metavar="URL", help="Another server. It gets no key but that of --key-env."
+    "--base-url", metavar="URL", help="Ask this server. It gets a key only if --key-env names one."
 )
 @click.option("--key-env", metavar="NAME", help="Environment variable that holds the key.")
-@click.option("--max-tokens", type=click.IntRange(1), default=4096, show_default=True, metavar="N")
-@click.option("--title", help="For the header. By default, the start of the prompt.")
-@click.option("--server-name", help="For the header. By default, the server's host.")
+@click.option(
+    "--max-tokens",
+    type=click.IntRange(1),
+    default=4096,
+    show_default=True,
+    metavar="N",
+    help="The most tokens that the answer may take.",
+)
+@click.option("--title", help="The recording's title. By default, the start of the prompt.")
+@click.option("--server-name", help="What the recording calls the server. By default, its host.")
 @click.option(
     "-o",
     "--output",
@@ -42,7 +49,9 @@ from stream_struct.cli.terminal import ProgressLine, note
     help="File to write; with --proxy, a folder.",
 )
 @click.option(
-    "--proxy", metavar="UPSTREAM", help="Pass your app's requests on to this base URL instead."
+    "--proxy",
+    metavar="UPSTREAM",
+    help="Make no request, but pass your app's requests on to this base URL.",
 )
 @click.option(
     "--port",

@@ -9,7 +9,7 @@ from stream_struct.cli.options import Opening, opening_options
 from stream_struct.cli.terminal import note, report
 
 
-@click.command()
+@click.command(short_help="Replay recordings over HTTP.")
 @click.argument("recording")
 @click.option(
     "--port",
@@ -17,27 +17,45 @@ from stream_struct.cli.terminal import note, report
     default=8600,
     show_default=True,
     metavar="N",
-    help="0 takes a free port.",
+    help="Port to listen on. 0 takes a free one.",
 )
 @click.option(
-    "--speed", type=float, default=1.0, metavar="X", help="2 is twice as fast; inf never waits."
+    "--speed",
+    type=float,
+    default=1.0,
+    metavar="X",
+    help="How many times faster to play. inf never waits.",
 )
-@click.option("--chunk-size", type=click.IntRange(1), metavar="BYTES", help="Cut the bytes again.")
 @click.option(
-    "--stall-after", type=click.IntRange(0), metavar="BYTES", help="Then send nothing more."
+    "--chunk-size",
+    type=click.IntRange(1),
+    metavar="BYTES",
+    help="Send the body in chunks of this size.",
 )
 @click.option(
-    "--drop-after", type=click.IntRange(0), metavar="BYTES", help="Then drop the connection."
+    "--stall-after",
+    type=click.IntRange(0),
+    metavar="BYTES",
+    help="Send this much, and then stay silent.",
+)
+@click.option(
+    "--drop-after",
+    type=click.IntRange(0),
+    metavar="BYTES",
+    help="Send this much, and then drop the connection.",
 )
 @click.option("--in-order", is_flag=True, help="Answer each request with the next stream.")
 @click.option(
-    "--fail", multiple=True, metavar="N:STATUS", help="Fail the Nth request. May be repeated."
+    "--fail",
+    multiple=True,
+    metavar="N:STATUS",
+    help="Answer the Nth request with this status, as in 1:429. May be repeated.",
 )
 @click.option(
     "--delta-size",
     type=click.IntRange(1),
     metavar="N",
-    help="Cut the model's deltas again, to N characters.",
+    help="Send the model's text in deltas of N characters.",
 )
 @click.option("--raw", is_flag=True, help="Send the saved body as it was, whatever its shape.")
 @opening_options()

@@ -25,7 +25,7 @@ def _check_url(_: click.Context, __: click.Parameter, url: str | None) -> str | 
     return url
 
 
-@click.command()
+@click.command(short_help="Write a static site.")
 @click.argument("file", required=False)
 @click.option(
     "-o",
@@ -35,10 +35,17 @@ def _check_url(_: click.Context, __: click.Parameter, url: str | None) -> str | 
     metavar="DIR",
     help="Folder to write. Other files in it are left as they are.",
 )
-@click.option("--lessons", metavar="TOUR", help="A tour to hold: a TOML file, or a bundled one.")
-@click.option("--description", metavar="TEXT", help="What a link card says of the site.")
 @click.option(
-    "--url", callback=_check_url, metavar="URL", help="Where it will be, for a link card's picture."
+    "--lessons",
+    metavar="TOUR",
+    help="A tour of lessons: a TOML file, or the bundled `tour` or `course`.",
+)
+@click.option("--description", metavar="TEXT", help="What a link's preview card says of the site.")
+@click.option(
+    "--url",
+    callback=_check_url,
+    metavar="URL",
+    help="Where the site will be. Most preview cards need this to show their picture.",
 )
 @runtime_option
 @compare_option
