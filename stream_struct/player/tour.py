@@ -1,5 +1,7 @@
 """A tour: lessons that each stop a stream at one moment, and say or ask something about it."""
 
+import hashlib
+import json
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -82,13 +84,13 @@ class Tour:
 
     def card(self, number: int) -> dict[str, Any]:
         """Return what a lesson says and asks, as a scene holds it."""
-        lesson = self.lessons[number - 1]
+        lesson, numbered = self.lessons[number - 1], list(enumerate(self.lessons, 1))
         return {
             "tour": self.title,
             "number": number,
             "count": len(self.lessons),
-            "questions": [n for n, one in enumerate(self.lessons, 1) if one.question],
-            "exercises": [n for n, one in enumerate(self.lessons, 1) if one.exercise],
+            "questions": {n: self._key(one) for n, one in numbered if one.question},
+            "exercises": {n: self._key(one) for n, one in numbered if one.exercise},
             "title": lesson.title,
             "text": lesson.text,
             "code": lesson.code,
@@ -96,3 +98,13 @@ class Tour:
             "question": lesson.question and asdict(lesson.question),
             "exercise": lesson.exercise and asdict(lesson.exercise),
         }
+
+    def _key(self, lesson: Lesson) -> str:
+        """Name a learner's saved work by what the lesson asks, so that the lesson may be moved."""
+        question, exercise = lesson.question, lesson.exercise
+        asked = [
+            [self.title, lesson.title, lesson.source.get("recording"), lesson.source.get("deltas")],
+            question and [question.ask, question.choices, question.at],
+            exercise and [exercise.starter, exercise.documents],
+        ]
+        return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]

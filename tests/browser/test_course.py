@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from stream_struct.player.tour_file import COURSE, TourFile
 from stream_struct.testing import check_parser
 from tests.browser.driving import POSITION, choose_source, download, press, value
-from tests.browser.editing import PATIENCE, code_box, results, run, write
+from tests.browser.editing import GROWING, PATIENCE, code_box, results, run, write
+from tests.browser.hosting import build_site, serving
 
 pytestmark = pytest.mark.slow
 
@@ -87,3 +88,26 @@ def test_in_the_app_work_survives_reload_and_back_until_it_is_reset(visit, app):
     assert "mine" not in page.evaluate("JSON.stringify(localStorage)")
     page.goto(f"{app}?tour=course&lesson=2&at=end")
     expect(page.locator(POSITION)).to_have_value(f"{LESSONS[2].question.at}")
+
+
+def test_an_exercise_with_no_stream_plays_its_own_documents(visit, tmp_path):
+    (tmp_path / "class.toml").write_text(
+        """
+        [[lesson]]
+        title = "A pair"
+        text = "Show it."
+        [lesson.exercise]
+        documents = ['{"a": "x", "b": "y"}']
+        """,
+        encoding="utf-8",
+    )
+    build_site(tmp_path, "--lessons", tmp_path / "class.toml")
+    with serving(tmp_path) as url:
+        page = visit(url, ready="text=Lesson 1 of 1")
+        code_box(page).wait_for(timeout=PATIENCE)
+        expect(page.locator(POSITION)).to_be_hidden()
+        assert run(page) == "fail"
+        expect(page.get_by_label("Buffer", exact=True)).to_have_text('{"a": "x", "b": "')
+        assert run(page, GROWING) == "pass"
+        expect(value(page, "/b", "yours")).to_have_text("y")
+        expect(value(page, "/b", "yours")).to_be_visible()

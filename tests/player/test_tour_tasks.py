@@ -62,6 +62,17 @@ def test_an_exercise_starts_from_the_last_solution_unless_it_has_a_starter(read)
     assert third.exercise.starter == "a ="
 
 
+def test_saved_work_follows_a_lesson_that_is_moved_or_reworded_but_not_a_new_question(read):
+    (key,) = read(DELTAS + QUESTION).card(1)["questions"].values()
+    moved = read(WORDS + DELTAS.replace("Look.", "See.") + QUESTION + 'explain = "So."')
+    assert moved.card(1)["questions"] == {2: key}
+    for changed in (
+        DELTAS.replace("4'", "5'") + QUESTION,
+        DELTAS + QUESTION.replace("What", "Who"),
+    ):
+        assert read(changed).card(1)["questions"][1] != key
+
+
 def test_loading_a_tour_runs_none_of_its_code(read, tmp_path):
     code = json.dumps(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
     tour = read(f"{WORDS}code = {code}\n[lesson.exercise]\nstarter = {code}\nsolution = {code}")

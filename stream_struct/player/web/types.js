@@ -141,8 +141,9 @@
  * @property {string} tour The tour's title.
  * @property {number} number
  * @property {number} count
- * @property {number[]} questions The numbers of the tour's lessons that have one.
- * @property {number[]} exercises
+ * @property {Record<string, string>} questions For each of the tour's lessons that has one, by its
+ *   number: the key under which the learner's work is saved.
+ * @property {Record<string, string>} exercises Likewise.
  * @property {string} title
  * @property {Markup} text
  * @property {string} code

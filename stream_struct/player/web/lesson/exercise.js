@@ -1,7 +1,6 @@
 /** @file A lesson's exercise: it opens the editor, and offers hints and the solution. */
 
 import { button, changeDetector, el, icon, setAttribute, setText } from "../dom.js";
-import { fingerprint } from "../editor/tasks.js";
 import { highlight } from "../header/highlight.js";
 import { buildMarkup } from "./markup.js";
 import { readProgress, updateProgress } from "./progress.js";
@@ -13,12 +12,8 @@ import { readProgress, updateProgress } from "./progress.js";
 const NEEDS_THE_SITE =
   "This file cannot run code. Running it needs the site that stream-struct site writes, or the app.";
 
-/**
- * Return the name of an exercise's draft and attempt.
- * @param {Lesson} lesson
- */
-export const exerciseId = ({ tour, title, exercise }) =>
-  `exercise ${fingerprint(JSON.stringify([tour, title, exercise?.starter, exercise?.documents]))}`;
+/** @param {Lesson} lesson Its exercise's attempt and draft both have this key. */
+const exerciseId = ({ exercises, number }) => exercises[number];
 
 /**
  * @param {Lesson} lesson
@@ -26,7 +21,7 @@ export const exerciseId = ({ tour, title, exercise }) =>
  */
 function attemptAt(lesson) {
   const saved = readProgress(lesson.tour).attempts[exerciseId(lesson)];
-  return saved ?? { lesson: lesson.number, hints: 0, showsSolution: false, passed: null };
+  return saved ?? { hints: 0, showsSolution: false, passed: null };
 }
 
 /**
@@ -36,18 +31,18 @@ function attemptAt(lesson) {
 function updateAttempt(lesson, change) {
   const id = exerciseId(lesson);
   updateProgress(lesson.tour, ({ attempts }) => {
-    attempts[id] = { ...attemptAt(lesson), ...attempts[id], lesson: lesson.number, ...change };
+    attempts[id] = { ...attemptAt(lesson), ...attempts[id], ...change };
   });
 }
 
 /**
- * Return the learner's attempt at the exercise before this one, if they passed it.
+ * Return the lesson of the exercise before this one, with the learner's code if it passed.
  * @param {Lesson} lesson
  */
 function passedBefore({ tour, number, exercises }) {
-  const previous = exercises.findLast((one) => one < number);
-  const attempts = Object.values(readProgress(tour).attempts);
-  return attempts.findLast(({ lesson, passed }) => lesson === previous && passed !== null);
+  const previous = Object.keys(exercises).findLast((one) => Number(one) < number) ?? "";
+  const code = readProgress(tour).attempts[exercises[previous]]?.passed;
+  return code ? { lesson: previous, code } : null;
 }
 
 /**
@@ -92,7 +87,7 @@ export function createExercise(controls, invalidate) {
   const solve = button("", () => update({ showsSolution: !attemptAt(lesson).showsSolution }));
   const use = button("Use the solution", () => setCode(lesson.exercise?.solution ?? ""));
   use.title = "Put it in the editor. Undo brings your code back.";
-  const carry = button("", () => setCode(passedBefore(lesson)?.passed ?? ""));
+  const carry = button("", () => setCode(passedBefore(lesson)?.code ?? ""));
   carry.title = "Go on with the code that you wrote, in place of ours. Undo brings this back.";
   const passed = el("span", "safe passed", icon("final"), "You have passed this exercise.");
   const note = el("p", "footnote needs-site", NEEDS_THE_SITE);
@@ -110,7 +105,7 @@ export function createExercise(controls, invalidate) {
     const { exercise, number, hasStream } = lesson;
     if (!editor || !exercise) return;
     const own = lesson;
-    updateAttempt(own, {}); // so that Reset and Download know of its draft
+    updateAttempt(own, {}); // so that Reset finds its draft, even if the exercise is changed later
     const task = {
       id: exerciseId(own),
       title: "Your parser",

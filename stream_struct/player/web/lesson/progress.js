@@ -2,13 +2,12 @@
 
 /**
  * @typedef {object} Attempt How far the learner has come with one exercise.
- * @property {number} lesson
  * @property {number} hints How many they have asked for.
  * @property {boolean} showsSolution
  * @property {string | null} passed The last code that passed.
  *
- * @typedef {object} Progress The keys are made of what a lesson asks, so they outlast its number.
- * @property {Record<string, {lesson: number, choice: string}>} answers
+ * @typedef {object} Progress By the keys in a lesson's `questions` and `exercises`.
+ * @property {Record<string, string>} answers
  * @property {Record<string, Attempt>} attempts
  * @property {boolean} [isUnsaved] The browser would not store it, so it lasts only until a reload.
  */
@@ -65,16 +64,4 @@ export function updateProgress(tour, change) {
 /** @param {string} tour */
 export function forgetProgress(tour) {
   updateProgress(tour, (progress) => Object.assign(progress, nothing()));
-}
-
-/**
- * Return the numbers of the lessons whose question is answered, and those whose exercise is passed.
- * @param {Progress} progress
- */
-export function lessonsDone({ answers, attempts }) {
-  const passed = Object.values(attempts).filter((attempt) => attempt.passed !== null);
-  return {
-    answered: new Set(Object.values(answers).map(({ lesson }) => lesson)),
-    passed: new Set(passed.map(({ lesson }) => lesson)),
-  };
 }

@@ -1,7 +1,6 @@
 /** @file A lesson's question: its choices, and then the answer with the reason for it. */
 
 import { button, changeDetector, el, icon, setAttribute } from "../dom.js";
-import { fingerprint } from "../editor/tasks.js";
 import { buildMarkup } from "./markup.js";
 import { readProgress, updateProgress } from "./progress.js";
 
@@ -11,11 +10,10 @@ import { readProgress, updateProgress } from "./progress.js";
 const revealed = new Map(); // not stored, so that a rehearsal does not spoil the talk
 
 /** @param {Lesson} lesson */
-const idOf = ({ title, question }) =>
-  fingerprint(JSON.stringify([title, question?.ask, question?.choices, question?.at]));
+const idOf = ({ questions, number }) => questions[number];
 
 /** @param {Lesson} lesson */
-const choiceIn = (lesson) => readProgress(lesson.tour).answers[idOf(lesson)]?.choice ?? null;
+const choiceIn = (lesson) => readProgress(lesson.tour).answers[idOf(lesson)] ?? null;
 
 /**
  * Return a lesson's question if it still waits for its answer.
@@ -38,7 +36,7 @@ export function answerQuestion(lesson, choice, controls) {
   if (choice === null) revealed.set(idOf(lesson), lesson.tour);
   else
     updateProgress(lesson.tour, ({ answers }) => {
-      answers[idOf(lesson)] = { lesson: lesson.number, choice };
+      answers[idOf(lesson)] = choice;
     });
   controls.stepThrough(question.at, question.answer_at ?? question.at);
 }

@@ -2,8 +2,7 @@
 
 import { button, el, setText } from "../dom.js";
 import { readDraft, writeDraft } from "../editor/drafts.js";
-import { exerciseId } from "./exercise.js";
-import { forgetProgress, lessonsDone, readProgress } from "./progress.js";
+import { forgetProgress, readProgress } from "./progress.js";
 import { forgetRevealed } from "./question.js";
 
 /** @import { Controls, Lesson } from "../types.js" */
@@ -14,22 +13,29 @@ const NOT_SAVED = "This browser will not keep your progress.";
 /**
  * Return the code of this lesson's exercise, or else of the furthest one that has been worked on.
  * @param {Lesson} lesson
- * @returns {{lesson: number, code: string} | undefined}
  */
-function latestWork(lesson) {
-  if (lesson.exercise)
-    return {
-      lesson: lesson.number,
-      code: readDraft(exerciseId(lesson)) ?? lesson.exercise.starter,
-    };
-  return Object.entries(readProgress(lesson.tour).attempts)
-    .map(([id, attempt]) => ({
-      lesson: attempt.lesson,
-      code: readDraft(id) ?? attempt.passed ?? "",
-    }))
-    .filter(({ code }) => code)
-    .sort((one, other) => one.lesson - other.lesson)
-    .at(-1);
+function latestWork({ tour, number, exercise, exercises }) {
+  if (exercise) return { lesson: number, code: readDraft(exercises[number]) ?? exercise.starter };
+  const { attempts } = readProgress(tour);
+  return Object.entries(exercises)
+    .map(([lesson, key]) => ({ lesson, code: readDraft(key) ?? attempts[key]?.passed ?? "" }))
+    .findLast(({ code }) => code);
+}
+
+/**
+ * List the tour's questions and exercises, each with whether the learner has done it.
+ * @param {Lesson} lesson
+ * @param {boolean} canRun With no editor, an exercise cannot be passed, so it does not count.
+ */
+function tasksOf({ tour, questions, exercises }, canRun) {
+  const { answers, attempts } = readProgress(tour);
+  return [
+    ...Object.entries(questions).map(([n, key]) => ({ number: Number(n), isDone: key in answers })),
+    ...Object.entries(canRun ? exercises : {}).map(([n, key]) => ({
+      number: Number(n),
+      isDone: Boolean(attempts[key]?.passed),
+    })),
+  ];
 }
 
 /** @param {Lesson} lesson */
@@ -87,23 +93,17 @@ export function createWork(controls, onErased) {
       lesson = next;
       confirm(false);
       const progress = readProgress(lesson.tour);
-      const { answered, passed } = lessonsDone(progress);
-      // With no editor, an exercise cannot be passed.
-      const exercises = controls.editor ? lesson.exercises : [];
-      const total = lesson.questions.length + exercises.length;
-      const undone = [
-        ...lesson.questions.filter((number) => !answered.has(number)),
-        ...exercises.filter((number) => !passed.has(number)),
-      ];
-      const hasBegun = answered.size > 0 || Object.keys(progress.attempts).length > 0;
-      element.hidden = !hasBegun;
-      const done = total ? `${total - undone.length} of ${total} done` : "";
-      setText(tally, progress.isUnsaved ? NOT_SAVED : done);
+      const tasks = tasksOf(lesson, controls.editor !== null);
+      const done = tasks.filter(({ isDone }) => isDone);
+      element.hidden = Object.keys({ ...progress.answers, ...progress.attempts }).length === 0;
+      const count = tasks.length ? `${done.length} of ${tasks.length} done` : "";
+      setText(tally, progress.isUnsaved ? NOT_SAVED : count);
       tally.classList.toggle("ss-unsafe", Boolean(progress.isUnsaved));
 
       // A learner who comes back to the first lesson goes on after the last that they finished.
-      const furthest = Math.max(0, ...answered, ...passed);
-      firstUndone = Math.min(...undone.filter((number) => number >= furthest), lesson.count);
+      const furthest = Math.max(0, ...done.map(({ number }) => number));
+      const left = tasks.filter(({ number, isDone }) => !isDone && number >= furthest);
+      firstUndone = Math.min(...left.map(({ number }) => number), lesson.count);
       setText(resume, `Go on with lesson ${firstUndone}`);
       resume.hidden = lesson.number > 1 || furthest === 0 || firstUndone <= 2;
       save.hidden = !controls.editor || !latestWork(lesson);
