@@ -1,5 +1,7 @@
 """The bundled course, taken from the screen as a learner would."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -108,6 +110,9 @@ def test_an_exercise_with_no_stream_plays_its_own_documents(visit, tmp_path):
         expect(page.locator(POSITION)).to_be_hidden()
         assert run(page) == "fail"
         expect(page.get_by_label("Buffer", exact=True)).to_have_text('{"a": "x", "b": "')
+        press(page, "Projector mode")  # while the finding's document is on screen
+        expect(page).to_have_url(re.compile("present=1"))
         assert run(page, GROWING) == "pass"
         expect(value(page, "/b", "yours")).to_have_text("y")
         expect(value(page, "/b", "yours")).to_be_visible()
+        expect(page.get_by_role("button", name="Exit projector mode")).to_be_visible()

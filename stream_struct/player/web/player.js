@@ -69,6 +69,11 @@ export function createPlayer(parent, host) {
     host,
     choose(more) {
       settings = { ...settings, ...more };
+      if (behindPreview) {
+        // A choice such as projector mode outlasts a preview. Its channel and pace are its own.
+        const { channel, pace } = behindPreview.settings;
+        behindPreview = { ...behindPreview, settings: { ...settings, channel, pace } };
+      }
       draw();
     },
     seek: (position) => move(position, false),
@@ -266,7 +271,7 @@ export function createPlayer(parent, host) {
     if (fitChanged(scene, settings, limit)) refit();
     if (!started && mainArea.isReady()) start();
     if (isRunning()) invalidate();
-    if (!behindPreview) host.onDraw?.(screenOf(scene));
+    host.onDraw?.(behindPreview ?? screenOf(scene));
   }
 
   /**
