@@ -48,6 +48,7 @@ PLAIN_ARRAY: Final = "|".join(
 SCALAR_ARRAY: Final = f"{_ARRAYS}(?:[0-9]|{_LITERAL})"
 ONE_NUMBER: Final = r"\[[0-9]+\]"
 OPENS_BLOCK: Final = r".[ \t]*+[\r\n]"
+QUOTED_BLOCK: Final = rf"{OPENS_BLOCK}{_SPACE}>"  # one that goes on in a Markdown quotation
 ONLY_BRACKETS: Final = rf"[\[{{{BLANKS}]*+\Z"
 ONLY_BRACKETS_AND_DIGITS: Final = rf"[\[{{{BLANKS}0-9]*+\Z"
 # The brackets and the first token. It takes one more character to tell a loose object or array.

@@ -21,6 +21,7 @@ from stream_struct.parsing.brackets import (
     ONLY_FIRST_TOKEN,
     OPENS_BLOCK,
     PLAIN_ARRAY,
+    QUOTED_BLOCK,
     QUOTED_KEY,
     SCALAR_ARRAY,
     Bracket,
@@ -171,6 +172,7 @@ RULES: Final = (
     # A bracket around an object, since a part of a broken document must not pass for the whole
     Rule('So [7, {"a…', _ANYWHERE, lambda c: c.is_data and c.end is None, DOCUMENT),
     Rule('[... {"a…', _SET_APART, lambda c: closing(_reach(c)) is None, DOCUMENT),
+    Rule('> [\n> {"a…', _ANYWHERE, lambda c: c.begins(QUOTED_BLOCK), DOCUMENT),
     Rule("[and so on…", _SET_APART, _may_yet_enclose_key, UNDECIDED),
     # One that does not begin as data
     Rule("So {} it is", _ANYWHERE, lambda c: not c.is_data and c.begins(EMPTY_OBJECT),

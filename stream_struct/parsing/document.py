@@ -29,6 +29,7 @@ from stream_struct.parsing.fragments import (
     colon_of_key,
     continues_json,
     is_broken_record,
+    is_keyword_argument,
 )
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scan_lead, scanner
 from stream_struct.parsing.habits import VALUE_START, advice
@@ -40,6 +41,7 @@ from stream_struct.parsing.spans import Placement, Splitter, find_unopened, scan
 _ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _PLAIN_ARRAY: Final = re.compile(r'\[\{?"')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
+_scan_indent: Final = scanner(f"[{BLANKS}>]*")  # with the marks of a Markdown quotation
 _scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
 
 # Each fault that is taken back has cost a pass over the text, to find its line.
@@ -48,6 +50,10 @@ _MOST_RESTARTS: Final = 100
 _CALL_LEFT_IN_TEXT: Final = (
     "the markup of a tool call that the server left in the text. Its parameters are not the "
     "answer: turn on the server's tool call parser for this model"
+)
+_ARGUMENT_OF_CALL: Final = (
+    "one argument of a call. If that is a tool call, turn on the server's tool call parser for "
+    "this model"
 )
 
 
@@ -63,9 +69,9 @@ class Document(Mender):
     """
 
     __slots__ = (
-        "_channel", "_chooser", "_example", "_forgiving", "_found_at", "_has_read_prose",
-        "_has_tool_call", "_line", "_markup_is_in_code", "_markup_offset", "_may_be_citation",
-        "_reasoning", "_restarts", "_second_offset", "_splitter",
+        "_channel", "_chooser", "_example", "_follows_string", "_forgiving", "_found_at",
+        "_has_read_prose", "_has_tool_call", "_line", "_markup_is_in_code", "_markup_offset",
+        "_may_be_citation", "_reasoning", "_restarts", "_second_offset", "_splitter",
     )  # fmt: skip
 
     def __init__(
@@ -92,7 +98,7 @@ class Document(Mender):
         self._found_at: Placement | None = "first"  # of the latest document; None in a json fence
         self._example: Machine | None = None  # reads the JSON in code, to find where it ends
         self._line: list[str] = []  # in a run of documents, the line of prose so far
-        self._has_read_prose = self._may_be_citation = False
+        self._has_read_prose = self._may_be_citation = self._follows_string = False
         self._markup_offset: int | None = None  # of the first tool call markup
         self._markup_is_in_code = True  # whether all such markup is in code
         self._second_offset: int | None = None  # of a second document
@@ -318,9 +324,8 @@ class Document(Mender):
         return end
 
     def _fenced(self, text: str, pos: int) -> int:
-        if text[pos] in BLANKS:
-            return scan_blanks(text, pos).end()
-        return self._begin_document(text, pos)
+        end = _scan_indent(text, pos).end()
+        return end if end > pos else self._begin_document(text, pos)
 
     # Text that may yet be prose
 
@@ -359,12 +364,8 @@ class Document(Mender):
             return self._refuse(broken, text, pos)
         self._found_at = None if self._step is Document._fenced else self._splitter.placement
         self._step = Document._before_document
-        if not self.started and self._found_at != "first":
-            colon = colon_of_key(self.text, self._offset + pos)
-            if colon is not None:
-                found = "a key whose object has no readable opening"
-                error = self._invalid(colon - self._offset, "a whole document", found)
-                return self._refuse(error, text, pos)
+        if not self.started and self._found_at != "first" and (error := self._only_a_part(pos)):
+            return self._refuse(error, text, pos)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
             try:
@@ -373,6 +374,16 @@ class Document(Mender):
             finally:
                 self.changed = not self.has_value or repr(self.frame()) != repr(guess)
         return pos
+
+    def _only_a_part(self, pos: int) -> InvalidJSONError | None:
+        """Return a fault if the text before a value shows that it is part of something larger."""
+        text, offset = self.text, self._offset + pos
+        if (colon := colon_of_key(text, offset)) is not None:
+            found = "a key whose object has no readable opening"
+            return self._invalid(colon - self._offset, "a whole document", found)
+        if not self._splitter.in_code and is_keyword_argument(text, offset):
+            return self._invalid(pos, "a whole document", _ARGUMENT_OF_CALL)
+        return None
 
     def _read_fallback(self) -> None:
         """Read the text again from its best fallback, if it has one."""
@@ -407,7 +418,7 @@ class Document(Mender):
 
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        in_fence = self._found_at is None
+        in_fence, self._follows_string = self._found_at is None, isinstance(value, str)
         self._may_be_citation = self.done and not in_fence and _is_list_of_integers(value)
         self._splitter.pass_document()
         self._step = Document._trailer
@@ -422,7 +433,7 @@ class Document(Mender):
             return blanks.end()
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "nothing more of the document", "comment")
-        is_more_json: bool | None = char in ",}]"
+        is_more_json: bool | None = char in ",}]" or (char == ":" and self._follows_string)
         if char == "," and self._found_at in ("introduced", "sentence"):
             window, may_grow = self._window(text, pos)
             is_more_json = continues_json(window, may_grow=may_grow)

@@ -15,11 +15,12 @@ _JSON_OPENING: Final = re.compile(
 )
 _LONGEST_OPENING: Final = 32
 
+_COMMA: Final = r",[\s>]*+"  # the next line may be quoted, as in an email
 _MORE_MEMBERS: Final = re.compile(
-    rf""",\s*+(?:["'\[\]{{}},]|\Z|{_SCALAR}\s*+(?:[,\]}}]|\Z)"""
-    rf"""|[\w$]++\s*+:\s*+(?:["'\[{{]|{_SCALAR}))"""
+    rf"""{_COMMA}(?:["'\[\]{{}},]|//|\Z|{_SCALAR}\s*+(?:[,\]}}]|\Z)"""
+    rf"""|[\w$]++\s*+[:=]\s*+(?:["'\[{{]|{_SCALAR}))"""
 )
-_CUT_AFTER_COMMA: Final = re.compile(r",\s*+[\w$.+-]*+\s*+(?::\s*+[\w.+-]*+)?")
+_CUT_AFTER_COMMA: Final = re.compile(rf"{_COMMA}/?[\w$.+-]*+\s*+(?:[:=]\s*+[\w.+-]*+)?")
 
 _BEGINS_WITH_MEMBER: Final = re.compile(
     rf"""\s*+"?[\w$-]++"\s*+:\s*+(?:{_SCALAR}|{_STRING})\s*+(?:\}}|,\s*+"|,?\s*+\Z)"""
@@ -27,6 +28,7 @@ _BEGINS_WITH_MEMBER: Final = re.compile(
 _ENDS_WITH_VALUE: Final = ('"', "true", "false", "null", *"0123456789")
 _ONLY_NUMBERS: Final = re.compile(r"[-+.0-9eE,\s]*+")
 _KEY_BEFORE: Final = re.compile(r'[{,][\s>]*+"[^"\n]*+"\s*+(?P<colon>:)\s*+\Z')
+_KEYWORD_BEFORE: Final = re.compile(r"\w\((?:.*,\s*+)?\w++=\Z")
 
 
 class JsonDetector:
@@ -74,6 +76,12 @@ def is_broken_record(line: str) -> bool:
     if "]" in closers and line.count("]") > line.count("["):
         return body.endswith('"') or bool(body and _ONLY_NUMBERS.fullmatch(body))
     return False
+
+
+def is_keyword_argument(text: str, offset: int) -> bool:
+    """Whether the value at an offset is one argument of a call, as in `fire(ramp={"rate": 60})`."""
+    follows_equals = text.endswith("=", 0, offset)
+    return follows_equals and bool(_KEYWORD_BEFORE.search(text, max(offset - LOOKAHEAD, 0), offset))
 
 
 def colon_of_key(text: str, offset: int) -> int | None:

@@ -20,7 +20,8 @@ class Marker:
 
     Write an XML tag in its plainest form. `<think>` also stands for `<Think>`, `<mm:think>` and
     `<think id="1">`, and `<parameter=NAME>` for `<parameter=city>` and `<parameter name="city">`.
-    Any other marker must match exactly.
+    Any other marker must match exactly. An opening that is a plain word counts only first in the
+    text and joined to a sentence, as in `analysisWe need`.
     """
 
     span: Literal["reasoning", "call"]
@@ -34,15 +35,22 @@ MARKERS: Final = (
     Marker("reasoning", "<think>", "</think>"),
     Marker("reasoning", "<thinking>", "</thinking>"),
     Marker("reasoning", "<thought>", "</thought>"),
+    Marker("reasoning", "<thoughts>", "</thoughts>"),
     Marker("reasoning", "<reasoning>", "</reasoning>"),
+    Marker("reasoning", "<scratchpad>", "</scratchpad>"),
     Marker("reasoning", "[THINK]", "[/THINK]"),  # Mistral
     Marker("reasoning", "◁think▷", "◁/think▷"),  # Kimi
     Marker("reasoning", "<|START_THINKING|>", "<|END_THINKING|>", mid_line=True),  # Cohere
     Marker("reasoning", "<|begin_of_thought|>", "<|end_of_thought|>", mid_line=True),
+    Marker("reasoning", "<|inner_prefix|>", "<|inner_suffix|>", mid_line=True),  # Apertus
+    Marker("reasoning", "<unused94>", "<unused95>", mid_line=True),  # MedGemma
     Marker("reasoning", "<|channel>thought", "<channel|>", mid_line=True),  # Gemma
+    # The harmony format of gpt-oss, and what is left of it when a server skips special tokens
     Marker("reasoning", "<|channel|>analysis", "<|channel|>final", "<|end|>", mid_line=True),
+    Marker("reasoning", "analysis", "assistantfinal", "assistantcommentary"),
     Marker("call", "<parameter=NAME>", "</parameter>", mid_line=True),  # Qwen, MiniMax, DeepSeek
     Marker("call", "<param=NAME>", "</param>", mid_line=True),
+    Marker("call", "<argument=NAME>", "</argument>", mid_line=True),
     Marker("call", "<invoke=NAME>", "</invoke>", mid_line=True),
     Marker("call", "<invoke>", "</invoke>", mid_line=True),
     Marker("call", "<arg_value>", "</arg_value>", mid_line=True),  # GLM
@@ -67,6 +75,11 @@ _SPELLINGS: Final = {
 _BEGINNINGS: Final = {text[:end] for text in _SPELLINGS for end in range(1, len(text))}
 _LONGEST: Final = max(map(len, _SPELLINGS))
 _FIRST_CHARACTERS: Final = "".join(sorted({text[0] for text in _SPELLINGS}))
+_FIRST_LETTERS: Final = "".join(filter(str.isalpha, _FIRST_CHARACTERS))
+# A marker that is a plain word, whole or cut. Scanning stops at these, and not at every letter.
+_WORDS: Final = "|".join(
+    sorted([*filter(str.isalpha, _SPELLINGS), *(rf"{t}\Z" for t in _BEGINNINGS if t.isalpha())])
+)
 _EXACT_MARKER: Final = re.compile("|".join(map(re.escape, sorted(_SPELLINGS, reverse=True))))
 
 _BAR: Final = "\uff5c"  # DeepSeek writes a tag's prefix between two of these wide bars
@@ -75,16 +88,23 @@ _TAG: Final = re.compile(
     r"(?P<attributes>[= \t][^<>\n]{0,100})?(?:(?<!/)(?P<end>>)|\Z)"
 )
 _CUT_TAG_NAME: Final = re.compile(rf"</?[\w:{_BAR}]{{0,42}}\Z")
-_GIVES_NAME: Final = re.compile(r"=|\s+name\s*=")
+_GIVES_NAME: Final = re.compile(r"=|.*\sname\s*=")
 _SENTENCE_GOES_ON: Final = re.compile(r"[.,;)]| [^\W\d]")
+_JOINED_SENTENCE: Final = re.compile(r"[A-Z][a-z']{0,20}+,? [^=]")
+_CUT_JOINED_SENTENCE: Final = re.compile(r"(?:[A-Z][a-z']{0,20}+,? ?)?\Z")
 
 _SHORTEST_FENCE: Final = 3
 # A word after the label makes it part of a sentence, as in "in a ```json block".
 _JSON_LABEL: Final = re.compile(
-    r" ?[a-z]*json[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])", re.IGNORECASE
+    r" ?[a-z]*json(?!net|path|ata|[-_]?schema)"  # those are other languages
+    r"[\w-]*+[ \t]*+(?:\w+=[^\n]*+)?(?=[\r\n{\[\"'0-9-])",
+    re.IGNORECASE,
 )
-_LABEL: Final = re.compile(r"(?P<space> ?)(?P<label>[a-zA-Z][\w+#.-]*+)?[ \t]*+(?P<end>[\r\n]?)")
-_CUT_LABEL: Final = re.compile(r" ?[\w+#.-]*+[ \t]*+(?:\w++(?:=.*)?)?")
+_LABEL: Final = re.compile(
+    r"(?P<space> ?)(?P<label>[a-zA-Z][\w+#.-]*+|\{\.?+(?!json)[a-zA-Z]++\})?"  # python or {python}
+    r"[ \t]*+(?P<end>[\r\n]?)"
+)
+_CUT_LABEL: Final = re.compile(r" ?\{?[\w+#.-]*+\}?[ \t]*+(?:\w++(?:=.*)?)?")
 
 _MARKDOWN_BRACKET: Final = re.compile(
     r"\[++\^"  # a footnote
@@ -94,9 +114,15 @@ _MARKDOWN_BRACKET: Final = re.compile(
     r"|\[[ xX]\] "  # a box to tick
 )
 
+
+def _up_to_marker(or_one_of: str = "") -> str:
+    """Return a pattern for the text before the next possible marker, or one of some characters."""
+    return f"(?:[^{re.escape(_FIRST_CHARACTERS + or_one_of)}]++|(?!{_WORDS})[{_FIRST_LETTERS}])*+"
+
+
 scan_link_text: Final = scanner(r"[^][{<\n]*+")
-_scan_line: Final = scanner(rf"[^\[{{`~\r\n{re.escape(_FIRST_CHARACTERS)}]*+[\r\n]?")
-_scan_to_marker: Final = scanner(f"[^{re.escape(_FIRST_CHARACTERS)}]*+")
+_scan_line: Final = scanner(_up_to_marker("[{`~\r\n") + r"[\r\n]?")
+_scan_to_marker: Final = scanner(_up_to_marker())
 
 
 class Splitter:
@@ -185,6 +211,12 @@ class Splitter:
         """
         if self._opens_inline_code:
             return True
+        if spelling.isalpha() and spelling in _OPENED_BY:
+            if self._visible:
+                return True
+            if not at_end and _CUT_JOINED_SENTENCE.match(text, end):
+                return None
+            return _JOINED_SENTENCE.match(text, end) is None
         if spelling not in _OPENED_BY or self._previous != " " or self._visible in "\r\n>":
             return False
         if text[end : end + 2] in ("", " ") and not at_end:
@@ -222,7 +254,11 @@ class Splitter:
         """Read the backticks or tildes that the window begins with."""
         run = window[: len(window) - len(window.lstrip(window[0]))]
         rest, is_fence = window[len(run) :], len(run) >= _SHORTEST_FENCE
-        if is_fence and (label := _JSON_LABEL.match(rest)):
+        label = _JSON_LABEL.match(rest) if is_fence else None
+        if label and self._only_shows_fence(run, rest[label.end()]):
+            self.pass_over(run)
+            return "text", len(run)
+        if label:
             self._code = ""
             self.pass_over(run)
             return "json fence", len(run) + label.end()
@@ -237,6 +273,11 @@ class Splitter:
             self._code = run
         self.pass_over(run)
         return "text", len(run)
+
+    def _only_shows_fence(self, run: str, after_label: str) -> bool:
+        """Whether a json fence is inside a longer fence or between quotes, and opens nothing."""
+        is_quoted = after_label in "\"'" and after_label == self._previous
+        return is_quoted or len(run) < len(self._code)
 
     def _follow_fence(self, run: str, rest: str) -> None:
         """Open or close a fence of another language. A fence with no label is read as prose."""

@@ -14,7 +14,7 @@ ANSWERS = [
 ARRAYS = [["x", "y"], [1.5, 2], [[1, 2], [3]], [True], []]
 
 REASONING = [
-    f"{marker.opening}\nMaybe {DRAFT}, or `[1, 2.\n{marker.closing}"
+    f"{marker.opening}Maybe {DRAFT}, or `[1, 2.\n{marker.closing}"
     for marker in MARKERS
     if marker.span == "reasoning"
 ]

@@ -21,6 +21,7 @@ CALLS = [
     ('<\uff5cDSML\uff5cparameter name="ramp" string="false">', "</\uff5cDSML\uff5cparameter>"),
     ("<invoke>\n<parameters><ramp>", "</ramp></parameters></invoke>"),
     ("Firing. <parameter=kiln> north </parameter> <parameter=ramp> ", " </parameter>"),
+    ('<parameter type="object" name="ramp">', "</parameter>"),
     ("```xml\n<parameter=ramp>", "</parameter>\n```"),
 ]
 
@@ -59,6 +60,45 @@ def test_call_markup_is_an_error_that_says_so(opening, closing, parameter):
 @pytest.mark.parametrize("sentence", ["Use {} for that.", "It begins with {}.", "Try `{}`"])
 def test_a_marker_that_a_sentence_only_names_opens_nothing(marker, sentence):
     assert outcomes(f"{sentence.format(marker)}\n{ANSWER}") == {"{'n': 1}"}
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        f"analysisWe need {DRAFT}...assistantfinal",
+        f"analysisOkay, {DRAFT}.assistantcommentary to=functions.fire json",
+        f"analysisI'll look.assistantanalysis to=browser code{DRAFT}assistantfinal",
+        "analysis: ",
+        "analysis",
+        "analysisResult = ",
+        "Analysis\nanalysisWe did gave ",
+        "The analysis by an assistant is final: ",
+    ],
+)
+def test_harmony_without_its_special_tokens_is_told_from_the_ordinary_word(before):
+    assert outcomes(before + ANSWER) == {"{'n': 1}"}
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        f"````markdown\n```json\n{DRAFT}\n```\n````",
+        f'```python\ntext.strip("```json")\nsend({DRAFT})\n```',
+        "Strip the '```json' first.",
+        f"```{{python}}\nsend({DRAFT})\n```",
+        f"```jsonnet\nlocal x = {DRAFT};\n```",
+        f"```json-schema\n{DRAFT}\n```",
+    ],
+)
+def test_what_only_resembles_a_json_fence_gives_way_to_a_real_one(before):
+    assert outcomes(f"{before}\n```json\n{ANSWER}\n```") == {"{'n': 1}"}
+
+
+@pytest.mark.parametrize(
+    "form", ["````markdown\n```json\nDOC\n```\n````", "> ```json\n> DOC\n> ```", "```{json}\nDOC"]
+)
+def test_a_json_fence_inside_something_else_holds_the_document_if_it_is_alone(form):
+    assert outcomes(form.replace("DOC", ANSWER)) == {"{'n': 1}"}
 
 
 def test_an_array_between_a_colon_and_a_full_stop_gets_a_note():

@@ -52,6 +52,12 @@ def test_every_view_gives_the_known_answer_of_generated_prose_at_any_cuts(seed):
         ('{"id":1}\n"id":2}\n{"id":3}', {"multiple": True}, "opening is lost"),
         ('{"id":1}\n"id":2}', {"multiple": True}, "opening is lost"),
         ("[1]]", {}, "nothing more"),
+        ('So {"id": 1}, // the first\n"n": 2}', {}, "nothing more"),
+        ('<|python_start|>[fire(ramp={"rate": 60}, cone=6)]', {}, "one argument of a call"),
+        ('<|python_tag|>kiln.fire(cone=6, ramp={"rate": 60})', {}, "one argument of a call"),
+        ('```tool_code\nfire(ramp={"rate": 60}, cone=6)\n```', {}, "nothing more"),
+        ('> [\n>   {"id": 1}\n> ]', {}, "found '>'"),
+        ('> {"id": 1},\n> {"id": 2}', {}, "nothing more"),
     ],
 )
 def test_what_read_stream_calls_an_error_the_other_views_raise(text, options, words):
@@ -61,6 +67,12 @@ def test_what_read_stream_calls_an_error_the_other_views_raise(text, options, wo
     for deltas in (text, stream_deltas(events_of(text))):
         with pytest.raises(InvalidJSONError, match=words):
             list(stream_partial_json(deltas, **options))
+
+
+@pytest.mark.parametrize("multiple", [False, True])
+def test_a_key_whose_object_has_lost_its_opening_is_not_taken_for_a_string(multiple):
+    with pytest.raises(InvalidJSONError, match="found ':'"):
+        list(stream_partial_json('"id": 2}\n{"id": 3}', multiple=multiple))
 
 
 @pytest.mark.parametrize("text", ['I will send `{"a": 0}`.', 'Searching: ["x"]\n', MARKUP])
