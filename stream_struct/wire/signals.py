@@ -65,6 +65,16 @@ class Note(NamedTuple):
     text: str
 
 
+class CallOpen(NamedTuple):
+    """Whether a call still awaits its closing event, in a dialect that always sends one.
+
+    While it does, blank arguments are missing, and do not mean `{}`.
+    """
+
+    call: int
+    is_open: bool
+
+
 class CallEnd(NamedTuple):
     """A call is closed, so blank arguments mean `{}` even if the stream is cut later."""
 
@@ -79,4 +89,4 @@ class Withdrawal(NamedTuple):
     reason: str
 
 
-Signal = Delta | Stop | Resume | Refusal | Note | CallEnd | Withdrawal
+Signal = Delta | Stop | Resume | Refusal | Note | CallOpen | CallEnd | Withdrawal

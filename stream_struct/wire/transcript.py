@@ -9,6 +9,7 @@ from stream_struct.wire.fields import Event
 from stream_struct.wire.providers import PROVIDERS, Provider
 from stream_struct.wire.signals import (
     CallEnd,
+    CallOpen,
     ChannelKey,
     Delta,
     Dialect,
@@ -52,6 +53,7 @@ class Transcript:
         self._stopped: set[int | None] = set()
         self._blank_calls: dict[ChannelKey, Delta | None] = {}  # None once a call has arguments
         self._named: dict[ChannelKey, bool] = {}  # whether each call has a name
+        self._is_open: dict[ChannelKey, bool] = {}
         self._ended_calls: set[ChannelKey] = set()
 
     @property
@@ -108,6 +110,8 @@ class Transcript:
                 self._refusal.append(text)
             case Note(text):
                 self.notes[text] = None
+            case CallOpen(call, is_open):
+                self._is_open["tool", 0, call] = is_open
             case CallEnd(call, choice):
                 self._ended_calls.add(("tool", choice, call))
             case Withdrawal(key, reason):
@@ -120,7 +124,7 @@ class Transcript:
         whole = self.ending == "complete" and not self._stop_is_in_doubt
         deltas = []
         for key, call in self._blank_calls.items():
-            if call is None:
+            if call is None or self._is_open.get(key):
                 continue
             was_split = self._named.get(("tool", call.choice, call.call + 1)) is False
             if key in self._ended_calls or (whole and not was_split):

@@ -83,6 +83,8 @@ def ai_sdk_ui(deltas=(), calls=(), *, reasoning="", stop="stop"):
         yield {"type": "tool-input-start", "toolCallId": call_id, "toolName": name}
         for text in fragments:
             yield {"type": "tool-input-delta", "toolCallId": call_id, "inputTextDelta": text}
+        if stop and not fragments:
+            yield {"type": "tool-input-available", "toolCallId": call_id, "input": {}}
     if stop:
         yield {"type": "finish", "finishReason": stop}
 

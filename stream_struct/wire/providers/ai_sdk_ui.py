@@ -9,7 +9,16 @@ from stream_struct.wire.fields import Event
 from stream_struct.wire.providers.ai_sdk_text import JoinedText
 from stream_struct.wire.providers.facts import Facts, LogFacts, ReplayFacts
 from stream_struct.wire.providers.repeats import check_validated
-from stream_struct.wire.signals import CallEnd, Delta, Dialect, Note, Resume, Signal, Withdrawal
+from stream_struct.wire.signals import (
+    CallEnd,
+    CallOpen,
+    Delta,
+    Dialect,
+    Note,
+    Resume,
+    Signal,
+    Withdrawal,
+)
 from stream_struct.wire.stop_reasons import stop_for
 
 # Types such as `start` and `text-delta` are in many home-made streams, so each needs its keys.
@@ -161,6 +170,8 @@ class AISDKUI:
         if text := fields.text(event, "inputTextDelta") or whole:
             received.append(text)
             yield Delta("tool", text, 0, call.call, call.index)
+        if phase != "delta":
+            yield CallOpen(call.call, is_open=phase == "start")
         if phase == "available":
             self._closed_calls.append(call.call)
             if not whole and "input" in event:

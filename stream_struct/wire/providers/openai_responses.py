@@ -82,8 +82,10 @@ class OpenAIResponses:
             case "output_text.delta":
                 yield from self._text(fields.text(event, "delta"), _part(event))
             case "output_text.done":
-                received = self._parts.get((self._index, _part(event)), [])
-                yield from self._rest_of_text(received, fields.text(event, "text"), _part(event))
+                yield from self._rest_of_part(fields.text(event, "text"), _part(event))
+            case "content_part.done":
+                if (part := fields.child(event, "part")).get("type") == "output_text":
+                    yield from self._rest_of_part(fields.text(part, "text"), _part(event))
             case "reasoning_text.delta" | "reasoning_summary_text.delta":
                 yield Delta("reasoning", fields.text(event, "delta"))
             case "refusal.delta":
@@ -176,6 +178,9 @@ class OpenAIResponses:
             self._parts.setdefault((self._index, part), []).append(text)
             kind: Kind = "reasoning" if self._index in self._commentary else "text"
             yield Delta(kind, text, 0, self._text_channel if kind == "text" else 0)
+
+    def _rest_of_part(self, repeated: str, part: int) -> Iterator[Signal]:
+        return self._rest_of_text(self._parts.get((self._index, part), []), repeated, part)
 
     def _rest_of_text(self, received: list[str], repeated: str, part: int) -> Iterator[Signal]:
         rest = missing_end("".join(received), repeated)

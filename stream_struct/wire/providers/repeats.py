@@ -23,7 +23,7 @@ def missing_end(received: str, repeated: str) -> str | None:
     if repeated.startswith(received):
         return repeated[len(received) :]
     if received.startswith(repeated.rstrip()):
-        return ""
+        return ""  # nothing was lost; what follows the document is for the Reader to judge
     with suppress(ValueError, RecursionError):
         if json.loads(received, strict=False) == json.loads(repeated, strict=False):
             return ""

@@ -158,3 +158,10 @@ def test_a_stream_cut_before_any_text_is_truncated_also_in_a_file(events):
 def test_a_home_made_file_that_opens_with_start_is_still_asked_for_a_pointer():
     with pytest.raises(SourceError, match="looks like /text"):
         samples.load(sse(START, *({"type": "token", "text": text} for text in ('{"a"', ": 1}"))))
+
+
+@pytest.mark.parametrize("rest", [[FINISH], [whole("c2", {"a": 1}), FINISH]])
+def test_a_call_that_was_never_closed_is_not_given_empty_arguments(rest):
+    begun = {"type": "tool-input-start", "toolCallId": "c1", "toolName": "f"}
+    *_, last = read_stream([START, STEP, begun, *rest])
+    assert (last.ending, last.channels[0].done) == ("truncated", False)

@@ -40,6 +40,9 @@ def sdk_call(deltas, validated):
 
 STREAMS = {
     "text done": text_then(responses("output_text.done", 0, text=WHOLE), COMPLETED),
+    "part done": text_then(
+        responses("content_part.done", 0, part=MESSAGE["content"][0]), COMPLETED
+    ),
     "message done": text_then(responses("output_item.done", 0, item=MESSAGE), COMPLETED),
     "message at last": text_then(responses("completed", response={"output": [MESSAGE]})),
     "arguments done": call_then(
