@@ -16,6 +16,7 @@ from stream_struct.analysis.timeline import build_timeline
 from stream_struct.cli.options import Opening
 from stream_struct.errors import SourceError, StreamStructError
 from stream_struct.files.loading import STANDARD_INPUT
+from stream_struct.wire.ending import Failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +36,17 @@ def check_streams(
     promises: Sequence[str],
 ) -> Report:
     """Judge the parser that `way` names. A stream with no document gets a note."""
-    found: dict[str, _Document | None] = {}
+    found: dict[str, _Document | Failure | None] = {}
     for file in dict.fromkeys(files):
         found.update(_documents_in(file, opening, channel))
-    documents = {name: document for name, document in found.items() if document}
+    documents = {
+        name: document for name, document in found.items() if isinstance(document, _Document)
+    }
     if not documents:
-        raise SourceError(f"There is no JSON document to try in {', '.join(found)}.")
+        cause = next(
+            (f" {each.message}" for each in found.values() if isinstance(each, Failure)), ""
+        )
+        raise SourceError(f"There is no JSON document to try in {', '.join(found)}.{cause}")
 
     def command_for(finding: Finding) -> str | None:
         document = documents[finding.document]
@@ -61,8 +67,8 @@ def check_streams(
 
 def _documents_in(
     file: str, opening: Opening, only: int | None
-) -> Iterator[tuple[str, _Document | None]]:
-    """Name each document. A stream without any is named too, with `None`."""
+) -> Iterator[tuple[str, _Document | Failure | None]]:
+    """Name each document. A stream without any is named too, with its failure if it had one."""
     recordings = opening.streams(file)
     for number, recording in enumerate(recordings, opening.stream or 1):
         name = "standard input" if file == STANDARD_INPUT else file
@@ -77,7 +83,7 @@ def _documents_in(
             raise SourceError(f"{name} cannot be checked. {error}") from None
         wanted = [one for one in channels if one.length and only in (None, one.number)]
         if not wanted:
-            yield name if only is None else f"{name} channel {only}", None
+            yield name if only is None else f"{name} channel {only}", recording.failure
         for channel in wanted:
             if len(channels) == 1:
                 yield name, _Document(channel, source)

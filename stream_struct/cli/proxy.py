@@ -7,7 +7,10 @@ from typing import Final
 
 from stream_struct.cli.inspection import describe_ending, inspect_recording
 from stream_struct.cli.terminal import note, report
+from stream_struct.controls import IN_TERMINAL, reword
 from stream_struct.errors import SourceError, StreamStructError
+from stream_struct.files.answers import is_whole_answer
+from stream_struct.files.importers.pointer import decode
 from stream_struct.files.loading import open_recordings
 from stream_struct.files.run_folder import RunFolder
 from stream_struct.live.interruptions import on_interruption
@@ -59,7 +62,10 @@ def _describe(file: Path) -> str:
     (recording,) = open_recordings(file)
     status = f"Status {recording.status}."
     if not recording.chunks and recording.failure:
-        return f"{status} {recording.failure.message}"
+        body = b"".join(chunk.data for chunk in recording.saved_chunks)
+        if is_whole_answer(decode(body.decode(errors="replace"))):
+            return f"{status} The answer was not streamed. It is kept for the replay."
+        return f"{status} {reword(recording.failure.message, IN_TERMINAL)}"
     inspection = inspect_recording(recording)
     names = [found.name or "a tool" for found in inspection.documents if found.kind == "tool"]
     calls = f"Calls: {' '.join(', '.join(names).split())}." if names else "No calls."

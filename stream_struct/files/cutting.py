@@ -45,7 +45,10 @@ def cut_deltas(chunks: Sequence[TimedChunk], size: int) -> list[TimedChunk] | No
     if decoder.transcript.dialect is None:
         return None
     facts = FACTS[decoder.transcript.dialect]
-    entries = list(_entries(_payloads(chunks, is_sse=decoder.framing == "sse"), facts.replay))
+    payloads = list(_payloads(chunks, is_sse=decoder.framing == "sse"))
+    if len(payloads) == 1 and decoder.framing not in ("sse", "json-array"):
+        return None  # an answer that is not streamed, which Gemini and Ollama write as one event
+    entries = list(_timed_events(payloads, facts.replay))
     if not any(entry.place for entry in entries):
         return None
     cut: Iterable[_TimedEvent] = (
@@ -82,7 +85,7 @@ def _payloads(chunks: Sequence[TimedChunk], *, is_sse: bool) -> Iterator[tuple[f
     yield from ((chunks[-1].time, payload) for payload in splitter.close())
 
 
-def _entries(
+def _timed_events(
     payloads: Iterable[tuple[float, Payload]], facts: ReplayFacts
 ) -> Iterator[_TimedEvent]:
     transcript = Transcript()

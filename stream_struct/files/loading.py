@@ -27,6 +27,7 @@ def open_recordings(
     pointer: str | None = None,
     plain: bool = False,
     raw: bool = False,
+    whole_run: bool = False,
 ) -> list[Recording]:
     """Return the streams in a bundled recording, a file, a folder or standard input (`-`).
 
@@ -35,7 +36,7 @@ def open_recordings(
     >>> [recording.provider for recording in open_recordings("growth")]
     ['openai-chat']
     """
-    read = partial(import_recordings, pointer=pointer, plain=plain, raw=raw)
+    read = partial(import_recordings, pointer=pointer, plain=plain, raw=raw, whole_run=whole_run)
     if source == STANDARD_INPUT:
         return read(read_bytes(None), "standard input")
     names = bundled_names()
@@ -75,13 +76,20 @@ def recording_files(folder: Path) -> list[Path]:
 
 
 def import_recordings(
-    data: bytes, name: str, *, pointer: str | None = None, plain: bool = False, raw: bool = False
+    data: bytes,
+    name: str,
+    *,
+    pointer: str | None = None,
+    plain: bool = False,
+    raw: bool = False,
+    whole_run: bool = False,
 ) -> list[Recording]:
     """Return the streams in a file's content, at least one, or raise the reason there is none.
 
     `pointer` is the JSON Pointer of the delta in each event, for a stream of an unknown shape.
     `plain` takes the content as the model's own text, whatever it looks like. `raw` keeps each
-    body as it was saved, to be sent again and not to be read.
+    body as it was saved, to be sent again and not to be read. `whole_run` also keeps the responses
+    in a HAR file or a cassette that are no streams, but that a replay in order must give.
 
     >>> import_recordings(b'{"title": "Lem', "pasted")[0].note
     'Read as plain model output, cut into deltas of 4 characters.'
@@ -89,8 +97,10 @@ def import_recordings(
     check_size(len(data), "The input")
     data = gunzip(data)
     if raw:
-        return import_raw(data, name)
-    recordings = import_text(decode_text(data), name, pointer or None, plain=plain)
+        return import_raw(data, name, whole_run=whole_run)
+    recordings = import_text(
+        decode_text(data), name, pointer or None, plain=plain, whole_run=whole_run
+    )
     if is_framed(data):
         recordings[-1] = recordings[-1].with_note(describe_frames(data))
     return recordings
@@ -101,8 +111,8 @@ def choose_stream(recordings: list[Recording], number: int | None = None) -> Rec
     count = len(recordings)
     if number is None and count > 1:
         return recordings[0].with_note(
-            f"The file holds {count} streams; this is the first. Choose another {USE_STREAM}."
+            f"The input holds {count} streams; this is the first. Choose another {USE_STREAM}."
         )
     if number is not None and not 1 <= number <= count:
-        raise SourceError(f"There is no stream {number}: the file holds only {count}.")
+        raise SourceError(f"There is no stream {number}: the input holds only {count}.")
     return recordings[(number or 1) - 1]

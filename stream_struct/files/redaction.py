@@ -9,6 +9,9 @@ from urllib.parse import SplitResult, parse_qsl, quote, unquote
 from stream_struct.files.error_masking import ErrorMasker
 
 MASK: Final = "[redacted]"
+MASKED_NOTE: Final = (
+    f"A credential of the request stood in the response, and is replaced by {MASK}."
+)
 
 # A shorter secret may well be a word of the answer, so it is masked only in errors.
 _SHORTEST_SECRET: Final = 8

@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Final
 from urllib.parse import SplitResult
@@ -10,10 +10,10 @@ from urllib.parse import SplitResult
 from stream_struct.errors import LimitError
 from stream_struct.files import limits
 from stream_struct.files.answers import describe_status, is_whole_answer
-from stream_struct.files.importers.pointer import decode, first_at
-from stream_struct.files.importers.request_schema import request_schema
+from stream_struct.files.importers.pointer import decode
+from stream_struct.files.importers.request_schema import schema_and_model
 from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
-from stream_struct.files.redaction import Redactor, request_credentials
+from stream_struct.files.redaction import MASKED_NOTE, Redactor, request_credentials
 from stream_struct.live.loopback import WITHOUT_BODY
 from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.ending import Failure, broke_off
@@ -67,41 +67,35 @@ class ResponseCopy:
         """Return the response, decompressed and with any credential of the request masked."""
         status = self.status or 502
         redactor = Redactor(self._secrets, failed=status >= 300)
-        chunks = tuple(self._masked(redactor))
+        sent = list(self._decompressed())
+        chunks = tuple(_masked(sent, redactor))
         body = b"".join(chunk.data for chunk in chunks)
+        text = body.decode(errors="replace")
         failure, dialect = self.failure, None
         if status >= 300:
-            text = body.decode(errors="replace")
             failure = failure or Failure(describe_status(status, text, redactor.text))
-        elif not is_whole_answer(decode(body.decode(errors="replace"))):
+        elif not is_whole_answer(decode(text)):
             dialect, has_ended = _skim(chunks, to_the_end=self._has_client_left)
             # An SDK closes the connection as soon as it has read the last event.
             self._has_client_left &= not has_ended
         if self._has_client_left and not self.is_whole:
             failure = failure or broke_off("the app closed the connection")
         request = decode(self.request_body.decode(errors="replace"))
-        model = first_at(request, str, "/model")
+        schema, model = schema_and_model(request, redactor)
         return Recording(
             title=title,
             provider=dialect,
             origin="captured",
             chunks=chunks,
-            schema=request_schema(request),
-            model=model and redactor.label(model),
+            schema=schema,
+            model=model,
             server=self._server,
+            note=None if body == b"".join(chunk.data for chunk in sent) else MASKED_NOTE,
             failure=failure and failure._replace(message=redactor.text(failure.message)),
             status=status if status in STATUSES else 502,
             retry_after=header_value(self._headers.get("retry-after")),
             content_type=header_value(self._headers.get("content-type")) or _UNNAMED_TYPE,
         )
-
-    def _masked(self, redactor: Redactor) -> Iterator[TimedChunk]:
-        arrival = 0.0
-        for arrival, data in self._decompressed():
-            if masked := redactor.feed(data):
-                yield TimedChunk(arrival, masked)
-        if rest := redactor.close():
-            yield TimedChunk(arrival, rest)
 
     def _decompressed(self) -> Iterator[TimedChunk]:
         """Yield the chunks until they pass the size limit, which `recording_file` then reports."""
@@ -118,6 +112,15 @@ class ResponseCopy:
                     return
         except zlib.error:
             self.failure = Failure(f"The body is not saved whole: its {encoding} cannot be undone.")
+
+
+def _masked(chunks: Iterable[TimedChunk], redactor: Redactor) -> Iterator[TimedChunk]:
+    arrival = 0.0
+    for arrival, data in chunks:
+        if masked := redactor.feed(data):
+            yield TimedChunk(arrival, masked)
+    if rest := redactor.close():
+        yield TimedChunk(arrival, rest)
 
 
 def _skim(chunks: tuple[TimedChunk, ...], *, to_the_end: bool) -> tuple[str | None, bool]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, Literal
 
 from stream_struct.files.playback import as_sse, chunks_with_failure
 from stream_struct.files.recording import Recording, TimedChunk
@@ -23,13 +23,13 @@ _ENVELOPE: Final = {
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """One response. If it `is_dropped`, the connection closes with the body unfinished."""
+    """One response. `end` is what the connection does after the last chunk."""
 
     status: int
     content_type: str
     chunks: Sequence[TimedChunk]
     retry_after: str | None = None
-    is_dropped: bool = False
+    end: Literal["finish", "stall", "drop"] = "finish"
 
 
 def reply_for(recording: Recording, *, raw: bool) -> Reply:
@@ -41,7 +41,9 @@ def reply_for(recording: Recording, *, raw: bool) -> Reply:
     chunks = recording.saved_chunks
     content_type = recording.content_type or _likely_type(chunks)
     is_dropped = failure is not None and failure.cut
-    return Reply(status, content_type, chunks, recording.retry_after, is_dropped)
+    return Reply(
+        status, content_type, chunks, recording.retry_after, "drop" if is_dropped else "finish"
+    )
 
 
 def error_reply(status: int, message: str, dialect: str | None) -> Reply:

@@ -31,8 +31,8 @@ _HEADERS: Final = {
 class Delivery:
     """What is sent, and how: the options of `serve`.
 
-    `stall_after` and `drop_after` count bytes of each successful body. `fail` gives the status of
-    each request that is to fail, by the request's number.
+    `stall_after` and `drop_after` count bytes of each successful body that has so many. `fail`
+    gives the status of each request that is to fail, by the request's number.
     """
 
     speed: float = 1.0
@@ -84,10 +84,11 @@ def recordings_to_serve(
     """Return the streams that will be sent: all of them if in order, or else the chosen one."""
     if delivery.raw and (pointer or plain):
         raise SourceError("A raw body is not read, so it takes no pointer and is not plain text.")
-    recordings = open_recordings(source, pointer=pointer, plain=plain, raw=delivery.raw)
-    if delivery.in_order and stream is None:
-        return recordings
-    return [choose_stream(recordings, stream)]
+    whole_run = delivery.in_order and stream is None
+    recordings = open_recordings(
+        source, pointer=pointer, plain=plain, raw=delivery.raw, whole_run=whole_run
+    )
+    return recordings if whole_run else [choose_stream(recordings, stream)]
 
 
 def replay_app(recordings: Sequence[Recording], delivery: Delivery) -> ASGIApp:
@@ -112,7 +113,7 @@ class _Replay:
         replies = [reply_for(recording, raw=delivery.raw) for recording in recordings]
         if delivery.delta_size:
             replies = _with_deltas_cut(replies, delivery.delta_size)
-        self._replies = [_with_end_cut(reply, delivery) for reply in replies]
+        self._replies = _with_ends_cut(replies, delivery)
         self._requests = self._used = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -124,9 +125,9 @@ class _Replay:
         try:
             if scope["method"] != "HEAD" and reply.status not in WITHOUT_BODY:
                 await self._send_chunks(reply.chunks, send, departure)
-            if self._delivery.stall_after is not None and _is_success(reply):
+            if reply.end == "stall":
                 await departure
-            elif not reply.is_dropped:
+            elif reply.end == "finish":
                 await send({"type": "http.response.body"})
         finally:
             departure.cancel()
@@ -184,12 +185,20 @@ def _with_deltas_cut(replies: Sequence[Reply], size: int) -> list[Reply]:
     ]
 
 
-def _with_end_cut(reply: Reply, delivery: Delivery) -> Reply:
-    """Keep only the bytes that come before a stall or a drop."""
+def _with_ends_cut(replies: Sequence[Reply], delivery: Delivery) -> list[Reply]:
+    """Keep only the bytes before a stall or a drop. A run's shorter answers stay whole."""
     end = delivery.drop_after if delivery.stall_after is None else delivery.stall_after
-    if end is None or not _is_success(reply):
-        return reply
-    size = sum(len(chunk.data) for chunk in reply.chunks)
-    if not 0 <= end <= size:
-        raise SourceError(f"The stream ends after {size:,} bytes, so it has no byte {end:,}.")
-    return replace(reply, chunks=first_bytes(reply.chunks, end), is_dropped=True)
+    sizes = [sum(len(chunk.data) for chunk in reply.chunks) for reply in replies]
+    longest = max((n for n, r in zip(sizes, replies, strict=True) if _is_success(r)), default=None)
+    if end is None or longest is None:
+        return list(replies)
+    if not 0 <= end <= longest:
+        which = "longest stream" if replies[1:] else "stream"
+        raise SourceError(f"The {which} ends after {longest:,} bytes, so it has no byte {end:,}.")
+    stalls = delivery.stall_after is not None
+    return [
+        replace(reply, chunks=first_bytes(reply.chunks, end), end="stall" if stalls else "drop")
+        if _is_success(reply) and end <= size
+        else reply
+        for reply, size in zip(replies, sizes, strict=True)
+    ]

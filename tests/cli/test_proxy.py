@@ -3,10 +3,11 @@ import threading
 
 import httpx
 import pytest
+from starlette.responses import JSONResponse
 
 from tests.cli.running import interruptible, refusal
 from tests.live.servers import replayed, serving
-from tests.live.test_proxy import BODY, endings, held
+from tests.live.test_proxy import BODY, endings, events, held
 
 
 def start(server, folder):
@@ -62,3 +63,17 @@ def test_a_second_interruption_saves_what_has_arrived(tmp_path):
 def test_a_mistake_is_one_line_and_makes_no_folder(args, cause, tmp_path):
     assert cause in refusal("record", *args.split(), "-o", tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.slow
+def test_a_response_that_does_not_play_is_explained_by_the_proxy_and_the_check(tmp_path):
+    whole = JSONResponse({"object": "chat.completion", "choices": []})
+    with serving(whole, events(b'data: {"t": "[1"}\n\n', b'data: {"t": "]"}\n\n')) as server:
+        process, url = start(server, tmp_path)
+        httpx.post(url)
+        httpx.post(url)
+        process.send_signal(signal.SIGINT)
+        output, _ = process.communicate(timeout=60)
+    assert "001.jsonl  Status 200. The answer was not streamed." in output
+    assert "with --pointer" in output
+    assert "with --pointer" in refusal("check", "eager", tmp_path / "002.jsonl")

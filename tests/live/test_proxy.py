@@ -1,6 +1,7 @@
 import asyncio
 import errno
 import gzip
+import json
 import os
 import socket
 import threading
@@ -260,3 +261,16 @@ def test_an_upstream_is_a_plain_base_url_and_is_never_quoted(url):
     with pytest.raises(SourceError) as refusal:
         read_upstream(url)
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("body", [SSE + f": {KEY}\n\n", json.dumps({"key": KEY})])
+def test_a_key_is_masked_in_the_schema_too_and_a_changed_answer_gets_a_note(
+    through, tmp_path, body
+):
+    client, _, _ = through(Response(body, media_type="text/plain"))
+    request = {"response_format": {"json_schema": {"schema": {"const": KEY}}}}
+    client.post("/", json=request, headers={"authorization": f"Bearer {KEY}"})
+    (recording,) = open_recordings(tmp_path)
+    assert recording.schema == {"const": "[redacted]"}
+    assert "replaced by [redacted]" in recording.note
+    assert KEY not in (tmp_path / "001.jsonl").read_text()

@@ -7,8 +7,9 @@ import pytest
 
 from stream_struct import SourceError, replay
 from stream_struct.files.loading import open_recordings
-from stream_struct.files.recording import dump_recording
+from stream_struct.files.recording import Recording, TimedChunk, dump_recording
 from stream_struct.testing import serve
+from tests.files import samples
 from tests.files.samples import FILES, NAMED_SSE, SSE
 
 OWN_EVENTS = (
@@ -158,4 +159,57 @@ def test_a_stream_of_whole_calls_has_no_deltas_to_cut(saved):
     event = {"candidates": [{"content": {"parts": [part]}, "finishReason": "STOP"}]}
     file = saved(f"data: {json.dumps(event)}\n\n")
     with pytest.raises(SourceError, match="no deltas to cut"), serve(file, delta_size=1):
+        pass
+
+
+@pytest.mark.parametrize("raw", [False, True])
+@pytest.mark.parametrize("container", ["har", "cassette"])
+def test_in_order_a_container_gives_its_turns_that_were_not_streams_too(saved, container, raw):
+    whole = json.dumps({"object": "chat.completion", "choices": [{"message": {"content": "Hi"}}]})
+    turns = [(SLOW_DOWN, 429), (whole, 200), (SSE, 200)]
+    if container == "har":
+        entries = [samples.entry(*turn, request={}, mime="application/json") for turn in turns]
+        elsewhere = samples.entry('{"ok": true}', request={}, mime="application/json")
+        elsewhere["request"]["url"] = "https://analytics.example.test/"
+        file = saved(samples.har(elsewhere, samples.entry("", 0, {}, "x-unknown"), *entries))
+    else:
+        file = saved(samples.cassette(*(samples.interaction(*turn, request={}) for turn in turns)))
+    with serve(file, in_order=True, raw=raw) as url:
+        *answers, after = post(url, 4)
+    assert [(each.text, each.status_code) for each in answers] == turns
+    assert (answers[1].headers["content-type"], after.status_code) == ("application/json", 410)
+    assert len(open_recordings(file)) == 1
+
+
+def save_run(folder, *bodies):
+    for number, body in enumerate(bodies, 1):
+        chunks = (TimedChunk(0, body.encode()),)
+        recording = Recording("", None, "captured", chunks, content_type="application/json")
+        (folder / f"{number}.jsonl").write_bytes(dump_recording(recording))
+    return folder
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"candidates": [{"content": {"parts": [{"text": "[1, 2]"}]}, "finishReason": "STOP"}]},
+        {"model": "m", "message": {"role": "assistant", "content": "[1, 2]"}, "done": True},
+    ],
+)
+def test_an_answer_that_was_not_streamed_is_not_cut_into_events(tmp_path, answer):
+    with serve(save_run(tmp_path, json.dumps(answer), SSE), in_order=True, delta_size=1) as url:
+        whole, stream = post(url, 2)
+    assert whole.json() == answer
+    assert stream.text.count("data:") > SSE.count("data:")
+
+
+def test_a_run_is_dropped_in_the_streams_that_are_long_enough(tmp_path):
+    with serve(save_run(tmp_path, "{}", SSE), in_order=True, drop_after=50) as url:
+        assert httpx.post(url).text == "{}"
+        with pytest.raises(httpx.RemoteProtocolError):
+            httpx.post(url)
+    with (
+        pytest.raises(SourceError, match="longest stream ends"),
+        serve(tmp_path, in_order=True, drop_after=len(SSE) * 9),
+    ):
         pass

@@ -31,7 +31,9 @@ _HEADLESS_RECORDING: Final = re.compile(
 )
 
 
-def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> list[Recording]:
+def import_text(
+    text: str, name: str, pointer: str | None, *, plain: bool, whole_run: bool = False
+) -> list[Recording]:
     """Return the streams in a text whose lines end in LF."""
     if not text.strip():
         raise SourceError("The input is empty.")
@@ -47,7 +49,7 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
             saved = parse_recording(content)
             return [interpret_response(saved, read, reread=bool(pointer or plain))]
         if (exchanges := _exchanges(content)) is not None:
-            return import_exchanges(exchanges, name, read)
+            return import_exchanges(exchanges, name, read, whole_run=whole_run)
     except SourceError:
         if not plain:  # with `plain`, this is the model's text, which only resembles a container
             raise
@@ -58,7 +60,7 @@ def import_text(text: str, name: str, pointer: str | None, *, plain: bool) -> li
     ]
 
 
-def import_raw(data: bytes, name: str) -> list[Recording]:
+def import_raw(data: bytes, name: str, *, whole_run: bool) -> list[Recording]:
     """Return the response bodies in a file as they are, without reading their events."""
     if not data:
         raise SourceError("The input is empty.")
@@ -69,7 +71,7 @@ def import_raw(data: bytes, name: str) -> list[Recording]:
     if _is_recording(content):
         return [parse_recording(content)]
     if (exchanges := _exchanges(content)) is not None:
-        return import_exchanges(exchanges, name, None)
+        return import_exchanges(exchanges, name, None, whole_run=whole_run)
     return [replace(from_body(data), title=name)]
 
 

@@ -7,18 +7,18 @@ from typing import Any, Final
 from urllib.parse import SplitResult, urlsplit
 
 from stream_struct.errors import SourceError
-from stream_struct.files.answers import describe_body, describe_status
+from stream_struct.files.answers import describe_body, describe_status, is_whole_answer
 from stream_struct.files.compression import gunzip
 from stream_struct.files.importers.aws_frames import unframe
 from stream_struct.files.importers.body import holds_events
 from stream_struct.files.importers.model_text import holds_document
-from stream_struct.files.importers.pointer import first_at, resolve
-from stream_struct.files.importers.request_schema import request_schema
+from stream_struct.files.importers.pointer import decode, resolve
+from stream_struct.files.importers.request_schema import schema_and_model
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.importers.untimed import from_body, from_events
 from stream_struct.files.limits import check_size
 from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
-from stream_struct.files.redaction import MASK, Redactor, request_credentials
+from stream_struct.files.redaction import MASKED_NOTE, Redactor, request_credentials
 from stream_struct.wire.ending import Failure
 from stream_struct.wire.providers import FACTS
 
@@ -53,14 +53,17 @@ class Exchange:
 
 
 def import_exchanges(
-    exchanges: Iterable[Exchange], name: str, read: _Read | None
+    exchanges: Iterable[Exchange], name: str, read: _Read | None, *, whole_run: bool
 ) -> list[Recording]:
     """Return a recording for each response that streamed, or was meant to.
 
-    With no `read`, each holds the bytes of its body, whatever their shape.
+    With no `read`, each holds the bytes of its body, whatever their shape. With `whole_run`, the
+    other responses that a replay of the run must give are there too, in the order of the file.
     """
     streams: list[tuple[int, Recording]] = []
     texts: list[tuple[int, Recording]] = []  # plain text is less likely, so it is listed last
+    others: list[tuple[int, Exchange]] = []
+    stream_urls: set[str] = set()
     faults: dict[int, SourceError] = {}
     count = size = 0
     for count, exchange in enumerate(exchanges, 1):
@@ -72,8 +75,15 @@ def import_exchanges(
                 streams += ((count, each) for each in _import(exchange, body, read))
             elif _is_text_answer(exchange, body):
                 texts += ((count, each) for each in _import(exchange, body, read))
+            else:
+                others.append((count, exchange))
+                continue
+            stream_urls.add(exchange.url)
         except SourceError as error:
             faults[count] = error
+    if whole_run:
+        turns = [(n, _as_saved(each)) for n, each in others if _is_turn(each, stream_urls)]
+        streams, texts = sorted(streams + texts + turns, key=lambda numbered: numbered[0]), []
     if count == 1 and faults:
         raise faults[1]
     problems = [f"Response {number} cannot be read. {fault}" for number, fault in faults.items()]
@@ -124,6 +134,8 @@ def interpret_response(saved: Recording, read: _Read, *, reread: bool) -> Record
         failure=saved.failure or stream.failure,
         status=saved.status,
     )
+    if saved.note:
+        imported = imported.with_note(saved.note)
     if reread:
         return imported
     return replace(imported, content_type=saved.content_type, original=saved.chunks)
@@ -143,6 +155,24 @@ def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
     """Whether it may be a model's text with no events, as a server of one's own often streams."""
     is_text = exchange.headers.get("content-type", "").lower().startswith("text/plain")
     return is_text and exchange.status < 300 and holds_document(body.decode(errors="replace"))
+
+
+def _is_turn(exchange: Exchange, stream_urls: set[str]) -> bool:
+    """Whether a response that is no stream would still be asked of a replay.
+
+    That is an answer that was not streamed, or whatever a stream's URL answered to JSON, such as
+    a 429. It is not a page, a preflight, a call to another service, or a request with no answer.
+    """
+    if not exchange.body.strip() and exchange.status < 300:
+        return False
+    if exchange.request is not None and exchange.url in stream_urls:
+        return True
+    return is_whole_answer(decode(gunzip(exchange.body).decode(errors="replace")))
+
+
+def _as_saved(exchange: Exchange) -> Recording:
+    (recording,) = _import(exchange, exchange.body, None)
+    return replace(recording, content_type=recording.content_type or "application/json")
 
 
 def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recording]:
@@ -167,12 +197,12 @@ def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recordi
     else:
         text = _decode(masked, exchange.headers.get("content-encoding", ""))
         recordings = read(text, exchange.first_line)
-    masking = f"A credential of the request stood in the response, and is replaced by {MASK}."
-    for note in filter(None, [exchange.note, masking if masked != body else None]):
+    for note in filter(None, [exchange.note, MASKED_NOTE if masked != body else None]):
         recordings = [recording.with_note(note) for recording in recordings]
+    schema, model = schema_and_model(exchange.request, redactor)
     facts: dict[str, Any] = {
-        "schema": request_schema(exchange.request),
-        "model": first_at(exchange.request, str, "/model"),
+        "schema": schema,
+        "model": model,
         "server": url.hostname,
         "status": exchange.status if exchange.status in STATUSES else None,
         "retry_after": header_value(exchange.headers.get("retry-after")),

@@ -1,15 +1,23 @@
 """Find the JSON Schema that a saved request asked the answer to fit."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, Final
 
 from stream_struct.files.importers.pointer import decode, first_at, resolve
+from stream_struct.files.redaction import Redactor
 from stream_struct.wire.providers import FACTS
 from stream_struct.wire.providers.facts import RequestFacts
 
 _KEYWORDS: Final = frozenset(
     {"type", "properties", "required", "items", "enum", "const", "$ref", "anyOf", "oneOf", "allOf"}
 )
+
+
+def schema_and_model(request: Any, redactor: Redactor) -> tuple[dict[str, Any] | None, str | None]:
+    """Return all that a recording keeps of its request, with any credential in it masked."""
+    schema, model = request_schema(request), first_at(request, str, "/model")
+    return decode(redactor.label(json.dumps(schema))), model and redactor.label(model)
 
 
 def request_schema(request: Any) -> dict[str, Any] | None:
