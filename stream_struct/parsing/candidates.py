@@ -60,7 +60,7 @@ DOCUMENT, PROSE, UNDECIDED = Role.DOCUMENT, Role.PROSE, Role.UNDECIDED
 
 @dataclass
 class Candidate(Bracket):
-    """A bracket, with where it stands and how the text is being read."""
+    """A bracket or a leading scalar, with where it stands and how the text is being read."""
 
     placement: Placement
     lenient: bool = False
@@ -210,6 +210,7 @@ _FALLBACKS: Final = (
     Role.INTRODUCED_ARRAY,
     Role.BROKEN,
 )
+_ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _BRACES_NOTE: Final = "The braces at offset {} were taken for prose."
 _SENTENCE_NOTE: Final = "The JSON in the sentence at offset {} was taken for prose."
 _NOTES: Final = {
@@ -224,6 +225,21 @@ _NOTES: Final = {
 def rule_for(candidate: Candidate) -> Rule:
     """Return the first rule that fits."""
     return next(r for r in RULES if candidate.placement in r.placements and r.test(candidate))
+
+
+def is_lone_scalar(c: Candidate) -> bool | None:
+    """Whether a scalar is all the text or, in a run, all its line. `None` is "too soon"."""
+    line = c.window.partition("\n")[0] if c.multiple else c.window
+    if not (c.multiple or _ONE_WORD.fullmatch(c.window)):
+        return False
+    if line == c.window and c.may_grow:
+        return None
+    held = try_parsing(line, lenient=c.lenient, multiple=c.multiple)
+    if held is None:
+        return False
+    held.settle()
+    may_be_cut = line == c.window and (c.follows_document or c.fills_window)
+    return may_be_cut or held.done or held.needs_the_end
 
 
 class Fallback(NamedTuple):

@@ -12,66 +12,55 @@ A state is a method that reads some text, returns where it stopped, and may set 
     _fenced         the blanks between a json fence and its document
     (the machine's own states read the document)
     _trailer        straight after the document, where a stray `,` or `]` is a fault
-    _link           after a fault that may have been in the text of a link
-    _after_fault    after a fault that a `</think>` may yet show to have been in reasoning
+
+`guesses` says what is shown while a bracket is undecided, `fragments` spots a value that is only
+part of something larger, and `recovery` has the states that follow a fault.
 """
 
 import re
 from contextlib import suppress
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from stream_struct.errors import InvalidJSONError, LimitError, StreamStructError
-from stream_struct.parsing.brackets import SCALAR_ARRAY, try_parsing
-from stream_struct.parsing.candidates import Candidate, Chooser, Role
+from stream_struct.parsing.brackets import try_parsing
+from stream_struct.parsing.candidates import Candidate, Chooser, Role, is_lone_scalar
 from stream_struct.parsing.fragments import (
     ONLY_IN_REASONING,
     JsonDetector,
-    colon_of_key,
     continues_json,
     is_broken_record,
-    is_keyword_argument,
+    part_of_more,
 )
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD, scan_blanks, scan_lead, scanner
+from stream_struct.parsing.guesses import guess_at
 from stream_struct.parsing.habits import VALUE_START, advice
 from stream_struct.parsing.machine import Machine
-from stream_struct.parsing.mender import Mender
 from stream_struct.parsing.policies import NOTHING, Policy
-from stream_struct.parsing.spans import Placement, Splitter, find_unopened, scan_link_text
+from stream_struct.parsing.recovery import Recovery
+from stream_struct.parsing.spans import Placement, Splitter
 
-_ONE_WORD: Final = re.compile(f"[\\w.+-]++[{BLANKS}]*+")
 _PLAIN_ARRAY: Final = re.compile(r'\[\{?"')
 _NO_CITATION: Final = re.compile(r'\{|\[\s*+[{"]')
 _scan_indent: Final = scanner(f"[{BLANKS}>]*")  # with the marks of a Markdown quotation
-_scan_brackets: Final = scanner(rf"[\[{{{BLANKS}]*")
-
-# Each fault that is taken back has cost a pass over the text, to find its line.
-_MOST_RESTARTS: Final = 100
 
 _CALL_LEFT_IN_TEXT: Final = (
     "the markup of a tool call that the server left in the text. Its parameters are not the "
     "answer: turn on the server's tool call parser for this model"
 )
-_ARGUMENT_OF_CALL: Final = (
-    "one argument of a call. If that is a tool call, turn on the server's tool call parser for "
-    "this model"
-)
 
 
-class Document(Mender):
+class Document(Recovery):
     """A machine that skips what surrounds the document.
 
     In a provider's `channel`, which may hold no document at all, a leading quote is prose. If it is
     `forgiving`, a second document is a note, and JSON that turns out to have been reasoning or a
     citation is taken back. Otherwise both are errors.
-
-    A guess is what is shown of a bracket whose role is not yet known, such as the `[1` that may
-    become `[1, 2]` or `[1] Smith`.
     """
 
     __slots__ = (
-        "_channel", "_chooser", "_example", "_follows_string", "_forgiving", "_found_at",
-        "_has_read_prose", "_has_tool_call", "_line", "_markup_is_in_code", "_markup_offset",
-        "_may_be_citation", "_reasoning", "_restarts", "_second_offset", "_splitter",
+        "_chooser", "_example", "_follows_string", "_found_at", "_has_read_prose", "_has_tool_call",
+        "_in_channel", "_line", "_markup_is_in_code", "_markup_offset", "_may_be_citation",
+        "_multiple", "_reasoning", "_second_offset", "_splitter",
     )  # fmt: skip
 
     def __init__(
@@ -84,18 +73,19 @@ class Document(Mender):
         multiple: bool = False,
         log_changes: bool = False,
     ) -> None:
-        self._channel = channel or forgiving
-        self._forgiving = forgiving
+        self._in_channel = channel or forgiving
+        self._multiple = multiple
         self._has_tool_call = False  # whether the stream has a tool call of its own
         self._reasoning = JsonDetector()
-        self._restarts: list[str] = []  # a note on each time that JSON was taken back
-        super().__init__(policy, lenient=lenient, multiple=multiple, log_changes=log_changes)
+        super().__init__(
+            policy, forgiving=forgiving, lenient=lenient, multiple=multiple, log_changes=log_changes
+        )
 
     def _reset(self) -> None:
         super()._reset()
         self._step = Document._lead
         self._splitter, self._chooser = Splitter(), Chooser()
-        self._found_at: Placement | None = "first"  # of the latest document; None in a json fence
+        self._found_at: Placement | Literal["fence"] = "first"  # of the latest document
         self._example: Machine | None = None  # reads the JSON in code, to find where it ends
         self._line: list[str] = []  # in a run of documents, the line of prose so far
         self._has_read_prose = self._may_be_citation = self._follows_string = False
@@ -105,7 +95,7 @@ class Document(Mender):
 
     def twin(self, policy: Policy) -> "Document":
         """Return a new machine, which logs its changes, for this one's text from `start` on."""
-        twin = Document(policy, lenient=self.lenient, multiple=bool(self._floor), log_changes=True)
+        twin = Document(policy, lenient=self.lenient, multiple=self._multiple, log_changes=True)
         # A fault with no document, such as call markup, has a start but nothing to show.
         is_only_fault = isinstance(self.error, InvalidJSONError) and self.error.offset == self.start
         shows_nothing = is_only_fault and not self.has_value
@@ -151,7 +141,9 @@ class Document(Mender):
         if self._chooser.has_fallback or self._markup_offset is not None:
             return True
         is_prose = self._splitter.placement == "sentence" and "{" not in self._carry
-        held = None if is_prose or self._example else self._try_parsing(self._carry)
+        if is_prose or self._example:
+            return False
+        held = try_parsing(self._carry, lenient=self.lenient, multiple=self._multiple)
         return bool(held and (held.done or held.needs_the_end))
 
     @property
@@ -189,13 +181,17 @@ class Document(Mender):
         in_comment = self._step is Document._block_comment
         return in_comment or (self._step is Document._fenced and not self.done)
 
-    def _window(self, text: str, pos: int) -> tuple[str, bool]:
-        """Return the text that may be looked at to decide what is at `pos`, and if it may grow."""
-        window = text[pos : pos + LOOKAHEAD]
-        return window, not self._ending and len(window) < LOOKAHEAD
-
-    def _try_parsing(self, text: str) -> Machine | None:
-        return try_parsing(text, lenient=self.lenient, multiple=bool(self._floor))
+    def _candidate(self, text: str, pos: int) -> Candidate:
+        return Candidate(
+            text[pos : pos + LOOKAHEAD],
+            at_end=self._ending,
+            placement=self._splitter.placement,
+            lenient=self.lenient,
+            multiple=self._multiple,
+            in_channel=self._in_channel,
+            follows_document=self.started,
+            follows_numbers=self.done and _is_list_of_integers(self._draft),
+        )
 
     # First in the text or, in a run of documents, straight after one
 
@@ -209,9 +205,10 @@ class Document(Mender):
         if self._meets_comment(text, pos):
             return self._fail(text, pos, "a value", "comment")
         is_object = char == "{" and not self._splitter.in_code
-        if is_object or (char == '"' and not (self._channel or self.started)):
+        if is_object or (char == '"' and not (self._in_channel or self.started)):
             return self._begin_document(text, pos)
-        is_scalar = char in VALUE_START and char not in "[{" and self._is_lone_scalar(text, pos)
+        may_be_scalar = char in VALUE_START and char not in "[{"
+        is_scalar = may_be_scalar and is_lone_scalar(self._candidate(text, pos))
         if is_scalar is None:
             return self._wait(text, pos)
         if is_scalar:
@@ -222,21 +219,6 @@ class Document(Mender):
     def _meets_comment(self, text: str, pos: int) -> bool:
         """Whether a comment may begin next to the document. A `#` there is a Markdown heading."""
         return self.lenient and text[pos : pos + 2] in ("//", "/*", "/")
-
-    def _is_lone_scalar(self, text: str, pos: int) -> bool | None:
-        """Whether a scalar is all the text or, in a run, all its line. `None` is "too soon"."""
-        window, may_grow = self._window(text, pos)
-        line = window.partition("\n")[0] if self._floor else window
-        if not (self._floor or _ONE_WORD.fullmatch(window)):
-            return False
-        if line == window and may_grow:
-            return None
-        held = self._try_parsing(line)
-        if held is None:
-            return False
-        held.settle()
-        may_be_cut = line == window and (self.started or len(window) == LOOKAHEAD)
-        return may_be_cut or held.done or held.needs_the_end
 
     # Prose, on either side of the document
 
@@ -262,7 +244,7 @@ class Document(Mender):
                 self._step = Document._lead
         if self.guesser:
             self._show_guess(None)
-        if self._floor and piece == "text" and not splitter.in_code:
+        if self._multiple and piece == "text" and not splitter.in_code:
             self._line.append(text[pos:end])
             if text[end - 1] in "\r\n" and (error := self._end_line(end)):
                 return self._refuse(error, text, end - 1)
@@ -280,16 +262,7 @@ class Document(Mender):
     def _bracket(self, text: str, pos: int) -> int:
         role = Role.PROSE
         if self._second_offset is None:
-            candidate = Candidate(
-                text[pos : pos + LOOKAHEAD],
-                at_end=self._ending,
-                placement=self._splitter.placement,
-                lenient=self.lenient,
-                multiple=bool(self._floor),
-                in_channel=self._channel,
-                follows_document=self.started,
-                follows_numbers=self.done and _is_list_of_integers(self._draft),
-            )
+            candidate = self._candidate(text, pos)
             role = self._chooser.classify(candidate, self._offset + pos, self._splitter)
         if role is Role.DOCUMENT:
             return self._begin_document(text, pos)
@@ -297,7 +270,7 @@ class Document(Mender):
             return self._wait(text, pos)
         self._show_guess(None)
         self._splitter.pass_over(text[pos])
-        if self._floor and not self._splitter.in_code:
+        if self._multiple and not self._splitter.in_code:
             self._line.append(text[pos])
         if role is Role.EXAMPLE:
             self._example, self._step = Machine("stable", strict=True), Document._in_example
@@ -330,25 +303,9 @@ class Document(Mender):
     # Text that may yet be prose
 
     def _wait(self, text: str, pos: int) -> int:
-        if not (self.started or self._floor or self._splitter.in_code or self._splitter.marker):
-            self._show_guess(self._guess(text[pos:]))
+        if not (self.started or self._multiple or self._splitter.in_code or self._splitter.marker):
+            self._show_guess(guess_at(text[pos:], self._splitter.placement, self))
         return self._hold(text, pos)
-
-    def _guess(self, held: str) -> Machine | None:
-        """Return a machine that shows the held text, if any of it is to be shown.
-
-        `eager` shows all that parses. The others show only leading brackets, which hold no field.
-        """
-        placement = self._splitter.placement
-        may_be_citation = placement == "line" and re.match(SCALAR_ARRAY, held)
-        if not (placement == "first" or (self._shows.numbers and may_be_citation)):
-            return None
-        if not self._shows.numbers:
-            if "]" in held:  # all of it is shown once its role is known
-                return self.guesser
-            held = _scan_brackets(held, 0)[0]
-        machine = try_parsing(held, lenient=self.lenient, policy=self.policy) if held else None
-        return machine if machine and machine.has_value else None
 
     def _show_guess(self, guesser: Machine | None) -> None:
         value = NOTHING if guesser is None else guesser.frame()
@@ -362,10 +319,13 @@ class Document(Mender):
             return self._second_document(text, pos)
         if self._line and (broken := self._end_line(pos)):
             return self._refuse(broken, text, pos)
-        self._found_at = None if self._step is Document._fenced else self._splitter.placement
+        self._found_at = "fence" if self._step is Document._fenced else self._splitter.placement
         self._step = Document._before_document
-        if not self.started and self._found_at != "first" and (error := self._only_a_part(pos)):
-            return self._refuse(error, text, pos)
+        if not self.started and self._found_at != "first":
+            part = part_of_more(self.text, self._offset + pos, in_code=self._splitter.in_code)
+            if part is not None:
+                error = self._invalid(part.offset - self._offset, "a whole document", part.found)
+                return self._refuse(error, text, pos)
         if self._draft is not NOTHING:  # the guess gives way, perhaps to the same value
             guess, self._draft, self.guesser = self._draft, NOTHING, None
             try:
@@ -375,21 +335,11 @@ class Document(Mender):
                 self.changed = not self.has_value or repr(self.frame()) != repr(guess)
         return pos
 
-    def _only_a_part(self, pos: int) -> InvalidJSONError | None:
-        """Return a fault if the text before a value shows that it is part of something larger."""
-        text, offset = self.text, self._offset + pos
-        if (colon := colon_of_key(text, offset)) is not None:
-            found = "a key whose object has no readable opening"
-            return self._invalid(colon - self._offset, "a whole document", found)
-        if not self._splitter.in_code and is_keyword_argument(text, offset):
-            return self._invalid(pos, "a whole document", _ARGUMENT_OF_CALL)
-        return None
-
     def _read_fallback(self) -> None:
         """Read the text again from its best fallback, if it has one."""
         text = self.text
         fallback = self._chooser.best_fallback(
-            text, multiple=bool(self._floor), has_call=self._has_tool_call
+            text, multiple=self._multiple, has_call=self._has_tool_call
         )
         if fallback is None:
             return
@@ -411,14 +361,10 @@ class Document(Mender):
         if self._line and self.error is None and (broken := self._end_line(0)):
             self._stop_with(broken)
 
-    def _stop_with(self, error: InvalidJSONError) -> None:
-        """Keep a fault that only the end of the text has shown, for `close` to raise."""
-        self.start = error.offset if self.start is None else self.start
-        self.error, self._step, self._carry = error, Document._stopped, ""
-
     def _finish_document(self, value: Any, end: int) -> None:
         super()._finish_document(value, end)
-        in_fence, self._follows_string = self._found_at is None, isinstance(value, str)
+        self._follows_string = isinstance(value, str)
+        in_fence = self._found_at == "fence"
         self._may_be_citation = self.done and not in_fence and _is_list_of_integers(value)
         self._splitter.pass_document()
         self._step = Document._trailer
@@ -435,8 +381,7 @@ class Document(Mender):
             return self._fail(text, pos, "nothing more of the document", "comment")
         is_more_json: bool | None = char in ",}]" or (char == ":" and self._follows_string)
         if char == "," and self._found_at in ("introduced", "sentence"):
-            window, may_grow = self._window(text, pos)
-            is_more_json = continues_json(window, may_grow=may_grow)
+            is_more_json = continues_json(text[pos : pos + LOOKAHEAD], at_end=self._ending)
         if is_more_json is None:
             return self._hold(text, pos)
         if is_more_json:
@@ -460,57 +405,19 @@ class Document(Mender):
         self._second_offset, self._step = self._offset + pos, Document._prose
         return pos
 
-    # After a fault, which later text may show to have been in reasoning or in a link
+    # After a fault
 
     def _refuse(self, error: InvalidJSONError, text: str, pos: int) -> int:
         """Keep the fault until `close` if later text may explain it. Otherwise raise it now."""
-        follows_prose = self._found_at != "first" and not (self._floor and self.end is not None)
+        follows_prose = self._found_at != "first" and not (self._multiple and self.end is not None)
         if not (self._forgiving or follows_prose or text[pos] == "<"):
             self._abort(error)
-        self.start = error.offset if self.start is None else self.start
-        may_be_link = (
-            self._found_at is not None
-            and error.text.startswith("[", self.start, error.offset)
-            and scan_link_text(error.text, self.start + 1).end() >= error.offset
-        )
-        self.error, self._step = error, Document._link if may_be_link else Document._after_fault
-        return pos
-
-    def _link(self, text: str, pos: int) -> int:
-        """Read on to see whether the fault was in the text of a link, as in `[1,000 ways](url)`."""
-        end = scan_link_text(text, pos).end()
-        if text[end : end + 2] in ("", "]"):
-            return self._hold(text, end)
-        self._step = Document._after_fault
-        return self._restart_after_link(end + 1) if text.startswith("](", end) else end
-
-    def _after_fault(self, text: str, pos: int) -> int:
-        start, end = find_unopened(text, pos, at_end=self._ending)
-        if end is None:
-            return self._hold(text, start)
-        return self._restart_after_reasoning(text, start, end)
-
-    def _restart_after_link(self, pos: int) -> int:
-        self._restart(pos, "'('", "the text of a link")
-        self._step = Document._prose
+        self._keep_fault(error, may_be_link=self._found_at != "fence")
         return pos
 
     def _restart_after_reasoning(self, text: str, start: int, end: int) -> int:
         self._reasoning.found |= self._chooser.has_fallback
-        self._restart(start, f"{text[start:end]} with no opening tag", "only reasoning")
-        return end
-
-    def _restart(self, pos: int, sign: str, nature: str) -> None:
-        """Start again, because what has been read is not the answer."""
-        if self.started:
-            if not self._forgiving or len(self._restarts) == _MOST_RESTARTS:
-                found = f"{sign}, so the JSON before it was {nature} (read_stream skips that)"
-                self._abort(self._invalid(pos, "one document", found))
-            self._restarts.append(f"The JSON before {sign} was taken to be {nature}.")
-            if self.changes:
-                self.changes.clear()
-        self.changed |= self.has_value
-        self._reset()
+        return super()._restart_after_reasoning(text, start, end)
 
 
 def _is_list_of_integers(value: Any) -> bool:

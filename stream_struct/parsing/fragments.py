@@ -1,11 +1,15 @@
 """Signs of JSON in text that is not read as a document, so that none is passed over in silence."""
 
 import re
-from typing import Final
+from typing import Final, NamedTuple
 
 from stream_struct.parsing.grammar import BLANKS, LOOKAHEAD
 
 ONLY_IN_REASONING: Final = "The only JSON is in the reasoning, which is never the answer."
+_ARGUMENT_OF_CALL: Final = (
+    "one argument of a call. If that is a tool call, turn on the server's tool call parser for "
+    "this model"
+)
 
 _SCALAR: Final = r"(?:-?[0-9][-+.0-9eE]*+|true|false|null|True|False|None)"
 _STRING: Final = r'"(?:[^"\\]|\\.)*+"'
@@ -54,9 +58,9 @@ class JsonDetector:
             self._tail = text[-_LONGEST_OPENING:]
 
 
-def continues_json(window: str, *, may_grow: bool) -> bool | None:
+def continues_json(window: str, *, at_end: bool) -> bool | None:
     """Whether a comma leads to more JSON and not to words, or `None` if it is too soon to say."""
-    if may_grow and _CUT_AFTER_COMMA.fullmatch(window):
+    if not at_end and len(window) < LOOKAHEAD and _CUT_AFTER_COMMA.fullmatch(window):
         return None
     return _MORE_MEMBERS.match(window) is not None
 
@@ -78,13 +82,26 @@ def is_broken_record(line: str) -> bool:
     return False
 
 
-def is_keyword_argument(text: str, offset: int) -> bool:
-    """Whether the value at an offset is one argument of a call, as in `fire(ramp={"rate": 60})`."""
-    follows_equals = text.endswith("=", 0, offset)
-    return follows_equals and bool(_KEYWORD_BEFORE.search(text, max(offset - LOOKAHEAD, 0), offset))
+class Part(NamedTuple):
+    """The sign that a value is part of something larger, and how an error describes it."""
+
+    offset: int
+    found: str
 
 
-def colon_of_key(text: str, offset: int) -> int | None:
+def part_of_more(text: str, offset: int, *, in_code: bool) -> Part | None:
+    """Look before the value at an offset for a key, or for a keyword as in `fire(ramp={...})`.
+
+    A keyword in code is no such sign, since the code may be there only to show the value.
+    """
+    if (colon := _colon_of_key(text, offset)) is not None:
+        return Part(colon, "a key whose object has no readable opening")
+    if not in_code and _KEYWORD_BEFORE.search(text, max(offset - LOOKAHEAD, 0), offset):
+        return Part(offset, _ARGUMENT_OF_CALL)
+    return None
+
+
+def _colon_of_key(text: str, offset: int) -> int | None:
     """If the value at an offset is plainly a member of an object, return where its colon is."""
     key = _KEY_BEFORE.search(text, max(offset - LOOKAHEAD, 0), offset)
     if key is None:

@@ -1,6 +1,5 @@
 """The one reader of a stream. Every streaming function, and the app, is a view of what it holds."""
 
-import json
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -12,6 +11,7 @@ from stream_struct.parsing.document import Document
 from stream_struct.parsing.fragments import ONLY_IN_REASONING
 from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
+from stream_struct.streaming.repeated_calls import FinishedCalls
 from stream_struct.wire.decoder import Decoder
 from stream_struct.wire.ending import EndReason, Failure, decide
 from stream_struct.wire.framing import Framing
@@ -69,8 +69,7 @@ class Reader:
         self._is_flushed = False
         self._failure: Failure | None = None
         self._aborted: list[EndReason] = []
-        self._finished_calls: dict[tuple[object, ...], dict[str, ChannelReader]] = {}
-        self._names: dict[str, str | None] = {}  # of the first call with each id
+        self._finished_calls = FinishedCalls()
 
     @classmethod
     def with_rules(cls, rules: Rules) -> Self:
@@ -250,27 +249,14 @@ class Reader:
         return channel
 
     def _check_for_repeat(self, call: ChannelReader) -> None:
-        """Compare the arguments too, since some vendors give every call the same id.
-
-        A copy may leave out the name, and either copy may leave out the arguments.
-        """
-        if call.id is None:
+        """If a finished call came before, mark it. Lenient reading keeps only one of the two."""
+        repeat = self._finished_calls.add(call)
+        if repeat is None:
             return
-        first_name = self._names.setdefault(call.id, call.name)
-        alike = self._finished_calls.setdefault((call.choice, call.id, call.name or first_name), {})
-        arguments = json.dumps(call.document.frame(), sort_keys=True)
-        earlier = next(iter(alike.values()), None) if arguments == "{}" else alike.get(arguments)
-        if earlier is not None and not earlier.withdrawn:
-            self._drop_copy(call, earlier)
-            return
-        alike[arguments] = call
-        if arguments != "{}" and (empty := alike.pop("{}", None)) and not empty.withdrawn:
-            self._drop_copy(empty, call)
-
-    def _drop_copy(self, copy: ChannelReader, call: ChannelReader) -> None:
-        call.mark_repeated()
+        original, copy = repeat
+        original.mark_repeated()
         if self._rules.lenient:
-            reason = f"The call of {call.name} was sent twice with one id, and is given once."
+            reason = f"The call of {original.name} was sent twice with one id, and is given once."
             self._transcript.follow(Withdrawal(copy.key, reason))
         else:
             copy.mark_repeated()
