@@ -164,8 +164,15 @@ def test_a_stream_of_whole_calls_has_no_deltas_to_cut(saved):
 
 @pytest.mark.parametrize("raw", [False, True])
 @pytest.mark.parametrize("container", ["har", "cassette"])
-def test_in_order_a_container_gives_its_turns_that_were_not_streams_too(saved, container, raw):
-    whole = json.dumps({"object": "chat.completion", "choices": [{"message": {"content": "Hi"}}]})
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"object": "chat.completion", "choices": [{"message": {"content": "Hi"}}]},
+        {"candidates": [{"content": {"parts": [{"text": "Hi"}]}, "finishReason": "STOP"}]},
+    ],
+)
+def test_in_order_a_container_gives_its_turns_that_were_not_streams(saved, answer, container, raw):
+    whole = json.dumps(answer)
     turns = [(SLOW_DOWN, 429), (whole, 200), (SSE, 200)]
     if container == "har":
         entries = [samples.entry(*turn, request={}, mime="application/json") for turn in turns]
@@ -178,7 +185,6 @@ def test_in_order_a_container_gives_its_turns_that_were_not_streams_too(saved, c
         *answers, after = post(url, 4)
     assert [(each.text, each.status_code) for each in answers] == turns
     assert (answers[1].headers["content-type"], after.status_code) == ("application/json", 410)
-    assert len(open_recordings(file)) == 1
 
 
 def save_run(folder, *bodies):

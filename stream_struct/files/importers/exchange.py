@@ -50,6 +50,7 @@ class Exchange:
     first_line: int = 1
     note: str | None = None
     why_no_body: str | None = None  # set if the file shows a stream, but did not keep its data
+    failure: Failure | None = None  # set if the file says that the connection broke off
 
 
 def import_exchanges(
@@ -71,7 +72,9 @@ def import_exchanges(
             body = unframe(gunzip(exchange.body))
             size += len(body)
             check_size(size, "The decompressed data")
-            if _is_stream(exchange, body):
+            if whole_run and _is_unstreamed_answer(body):
+                streams.append((count, _as_saved(exchange)))
+            elif _is_stream(exchange, body):
                 streams += ((count, each) for each in _import(exchange, body, read))
             elif _is_text_answer(exchange, body):
                 texts += ((count, each) for each in _import(exchange, body, read))
@@ -157,17 +160,17 @@ def _is_text_answer(exchange: Exchange, body: bytes) -> bool:
     return is_text and exchange.status < 300 and holds_document(body.decode(errors="replace"))
 
 
-def _is_turn(exchange: Exchange, stream_urls: set[str]) -> bool:
-    """Whether a response that is no stream would still be asked of a replay.
+def _is_unstreamed_answer(body: bytes) -> bool:
+    """Whether the body is a provider's whole answer. Gemini's and Ollama's look like one event."""
+    text = body.decode(errors="replace")
+    value = decode(text)
+    return isinstance(value, dict) and (is_whole_answer(value) or holds_events(text))
 
-    That is an answer that was not streamed, or whatever a stream's URL answered to JSON, such as
-    a 429. It is not a page, a preflight, a call to another service, or a request with no answer.
-    """
-    if not exchange.body.strip() and exchange.status < 300:
-        return False
-    if exchange.request is not None and exchange.url in stream_urls:
-        return True
-    return is_whole_answer(decode(gunzip(exchange.body).decode(errors="replace")))
+
+def _is_turn(exchange: Exchange, stream_urls: set[str]) -> bool:
+    """Whether it is another answer from a stream's URL, such as a 429, and not a preflight."""
+    is_answered = bool(exchange.body.strip()) or exchange.status >= 300
+    return is_answered and exchange.request is not None and exchange.url in stream_urls
 
 
 def _as_saved(exchange: Exchange) -> Recording:
@@ -197,6 +200,8 @@ def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recordi
     else:
         text = _decode(masked, exchange.headers.get("content-encoding", ""))
         recordings = read(text, exchange.first_line)
+        if exchange.failure and recordings[-1].has_made_up_events:  # it has no stop reason to lack
+            recordings[-1] = replace(recordings[-1], failure=exchange.failure)
     for note in filter(None, [exchange.note, MASKED_NOTE if masked != body else None]):
         recordings = [recording.with_note(note) for recording in recordings]
     schema, model = schema_and_model(exchange.request, redactor)

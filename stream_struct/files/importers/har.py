@@ -11,6 +11,7 @@ from stream_struct.errors import SourceError
 from stream_struct.files.importers.aws_frames import is_framed
 from stream_struct.files.importers.exchange import Exchange
 from stream_struct.files.importers.pointer import decode, first_at, resolve
+from stream_struct.wire.ending import Failure, broke_off
 
 _START: Final = re.compile(r'\s*+\{\s*+"log"\s*+:\s*+\{')
 _MARK: Final = re.compile(r'"(?:startedDateTime|creator|response)"\s*:')
@@ -68,7 +69,17 @@ def _exchange(entry: Any, number: int) -> Exchange:
         request=decode(_text(entry, "/request/postData/text")),
         note=note,
         why_no_body=why_no_body,
+        failure=_failure(entry),
     )
+
+
+def _failure(entry: Any) -> Failure | None:
+    """Return the network error that Chrome or Playwright noted.
+
+    An abort is not counted, since a page may well close a response that it has read to its end.
+    """
+    error = first_at(entry, str, "/response/_error", "/response/_failureText")
+    return broke_off(f"the browser reported {error}") if error and "ABORTED" not in error else None
 
 
 def _as_events(messages: list[Any]) -> str:

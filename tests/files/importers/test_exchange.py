@@ -271,3 +271,20 @@ def test_a_body_in_another_compression_is_refused_by_name():
     item["response"]["headers"] = {"Content-Encoding": ["br"]}
     with pytest.raises(SourceError, match="Brotli"):
         load(cassette(item))
+
+
+@pytest.mark.parametrize("key", ["_error", "_failureText"])
+@pytest.mark.parametrize(
+    ("body", "error", "is_complete"),
+    [
+        ('{"id": 1}\n', "net::ERR_INCOMPLETE_CHUNKED_ENCODING", False),
+        ('{"id": 1}\n', "net::ERR_ABORTED", True),
+        (SSE, "net::ERR_INCOMPLETE_CHUNKED_ENCODING", True),
+    ],
+    ids=["text", "text that the page closed", "events with a stop reason"],
+)
+def test_plain_text_whose_connection_broke_off_is_not_complete(key, body, error, is_complete):
+    broken = entry(body, mime="text/plain")
+    broken["response"][key] = error
+    (recording,) = load(har(broken))
+    assert (inspect_recording(recording).ending == "complete") == is_complete
