@@ -7,12 +7,14 @@ Only paragraphs, lists, code and http(s) links are Markdown here. A lesson about
 import re
 from collections.abc import Iterator
 from inspect import cleandoc
-from typing import Any
+from typing import Any, Final
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from stream_struct.player.tour import Markup
+
+_ATTRIBUTES: Final = ("href", "start")
 
 
 class _Markdown(MarkdownIt):
@@ -55,8 +57,9 @@ def _children(parent: SyntaxTreeNode) -> Iterator[str | dict[str, Any]]:
             case "fence":
                 yield {"tag": "pre", "children": [node.content.rstrip("\n")]}
             case _:
-                kept = {name: node.attrs[name] for name in ("href", "start") if name in node.attrs}
-                yield {"tag": node.tag, "children": list(_children(node)), **kept}
+                kept = {name: value for name, value in node.attrs.items() if name in _ATTRIBUTES}
+                element: dict[str, Any] = {"tag": node.tag, "children": list(_children(node))}
+                yield element | kept
 
 
 def _one_line(text: str) -> str:
