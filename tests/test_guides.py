@@ -4,6 +4,7 @@ import re
 import shlex
 import signal
 from pathlib import Path
+from textwrap import dedent, indent
 
 import httpx
 import pytest
@@ -107,6 +108,18 @@ def test_the_class_guide_leads_to_a_site_and_a_grade(monkeypatch):
     Path("my_parser.py").write_text(re.search("(?s)solution = '''(.*?)'''", tour)[1])
     assert "Passed" in follow("docs/guides/class.md")
     assert "Numbers in a stream" in Path("public/index.html").read_text(encoding="utf-8")
+
+
+def test_the_editor_guides_lines_stop_the_first_code_flickering():
+    tasks = (ROOT / "stream_struct/player/web/editor/tasks.js").read_text(encoding="utf-8")
+    starter = re.search("(?s)python: `(.*?)`", tasks)[1]
+    guide = (ROOT / "docs/guides/editor.md").read_text(encoding="utf-8")
+    lines = indent(dedent(re.search("(?s)```text\n(.*?) *```", guide)[1]), "    ")
+    verdicts = []
+    for code in (starter, starter.replace("(text):\n", "(text):\n" + lines)):
+        Path("mine.py").write_text(code)
+        verdicts.append(run("check", "mine.py:parse", "growth", "--promise", "steady").exit_code)
+    assert verdicts == [1, 0]
 
 
 def test_each_kind_of_export_is_written():
