@@ -88,8 +88,11 @@ def request_credentials(url: SplitResult, headers: Mapping[str, str]) -> list[st
     """
     cookies = headers.get("cookie", "").replace("; ", "&")
     named = parse_qsl(f"{url.query}&{url.fragment}&{cookies}".replace("+", "%2B"))
-    named += ((name, value.rpartition(" ")[2]) for name, value in headers.items())  # no "Bearer"
-    named += [("password", unquote(url.password or url.username or ""))]
+    for name, value in headers.items():
+        # Gateways have names of their own, such as `x-portkey-virtual-key`.
+        is_key = name.lower().endswith("-key")
+        named.append(("key" if is_key else name, value.rpartition(" ")[2]))  # without "Bearer"
+    named.append(("password", unquote(url.password or url.username or "")))
     return [
         value
         for name, value in named

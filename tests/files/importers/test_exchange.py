@@ -148,6 +148,7 @@ def test_a_credential_is_masked_and_the_note_says_so(name):
         ("//a.test/#access_token=s3cret@value", "Accept", "*/*"),
         ("//a.test", "X-Auth-Token", "s3cret@value"),
         ("//a.test", "Ocp-Apim-Subscription-Key", "s3cret@value"),
+        ("//a.test", "X-Portkey-Virtual-Key", "s3cret@value"),
         ("//a.test", "Cookie", "dish=linguine; auth_token=s3cret@value"),
     ],
 )
