@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -29,3 +30,8 @@ def chromium():
     if path is None:
         unavailable("no Chromium on PATH; install one, or set BROWSER_PATH")
     return path
+
+
+def more_examples(times):
+    """Give a property test this many times the usual number of examples."""
+    return settings(max_examples=times * settings().max_examples)

@@ -90,6 +90,7 @@ def test_html_is_reproducible_and_keeps_a_models_text_inert():
     assert b'"showSendToCloud": false' in page
 
 
+@pytest.mark.slow
 def test_svg_is_reproducible_and_shows_markup_literally(tmp_path):
     chromium()
     growth = Growth(channel_of(['{"a": "<b>x</b> & $y$ and some more text"}']))

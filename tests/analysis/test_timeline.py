@@ -79,6 +79,7 @@ def test_the_limit_on_characters_is_exact():
         channel_of([*cut(text, 50_000), " "])
 
 
+@pytest.mark.slow
 def test_the_limit_on_fields_is_exact_and_counts_every_channel():
     text = json.dumps([0] * MAX_FIELDS)
     assert channel_of([text]).trace.fields == MAX_FIELDS

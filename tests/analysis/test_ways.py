@@ -144,6 +144,7 @@ def test_a_long_key_above_many_elements_costs_a_small_multiple_of_its_length():
     assert long[1] - short[1] < 16 * 100_000
 
 
+@pytest.mark.slow
 def test_a_field_is_held_in_less_than_a_kilobyte():
     few, many = (memory_of(json.dumps({"k" * 6000: [1.25] * count})) for count in (100, 1100))
     assert many[0] - few[0] < 1000 * 1000

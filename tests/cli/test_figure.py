@@ -51,6 +51,7 @@ def test_the_readmes_figure_is_current_and_would_not_pass_for_another():
     assert "not an SVG that" in run("figure", "--check", ROOT / "LICENSE").stderr
 
 
+@pytest.mark.slow
 def test_figure_writes_the_format_of_the_suffix(tmp_path):
     chromium()
     assert (
@@ -79,6 +80,7 @@ def test_figure_scores_a_compared_parser_per_character():
 
 
 @pytest.mark.parametrize(("name", "code"), [("a.html", 0), ("a.svg", 2), ("a.png", 2)])
+@pytest.mark.slow
 def test_without_chrome_only_html_is_written(name, code, tmp_path):
     environment = os.environ | {"BROWSER_PATH": str(tmp_path / "no-chrome")}
     command = [*COMMAND, "figure", "-o", tmp_path / name]

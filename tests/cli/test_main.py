@@ -25,6 +25,7 @@ def test_help_and_inspect_load_no_heavy_package(args):
         ("figure -o a.html 2>&-", 0, ""),
     ],
 )
+@pytest.mark.slow
 def test_a_closed_standard_stream_gives_no_false_verdict(line, code, message, tmp_path):
     command = ["bash", "-o", "pipefail", "-c", f"{shlex.join(COMMAND)} {line}"]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)

@@ -18,6 +18,7 @@ main()
     ("package", "arguments"),
     [("click", ["--help"]), ("streamlit", ["--no-browser"]), ("uvicorn", ["serve", "growth"])],
 )
+@pytest.mark.slow
 def test_the_command_says_what_to_install(package, arguments):
     command = [sys.executable, "-c", WITHOUT, package, *arguments]
     ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)

@@ -44,6 +44,7 @@ def test_a_request_that_never_streams_leaves_an_earlier_file_alone(tmp_path):
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.slow
 def test_an_interruption_saves_what_arrived(interruption, tmp_path):
     path = tmp_path / "out.jsonl"
     with replaying("growth", stall_after=2000) as server:
@@ -69,6 +70,7 @@ def test_an_interruption_while_saving_loses_nothing(tmp_path, monkeypatch):
     assert signal.getsignal(signal.SIGINT) is handler
 
 
+@pytest.mark.slow
 def test_record_goes_on_when_no_one_reads_its_progress(tmp_path):
     path = tmp_path / "out.jsonl"
     with replaying("growth") as server:

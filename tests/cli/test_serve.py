@@ -8,6 +8,7 @@ from tests.cli.running import interruptible, refusal
 
 
 @pytest.mark.parametrize("option", ["--stall-after", "--drop-after"])
+@pytest.mark.slow
 def test_ctrl_c_ends_serve_in_silence_though_a_response_is_unfinished(option):
     process = interruptible("serve", "growth", "--port", "0", "--speed", "inf", option, "9")
     (url,) = [word for word in process.stdout.readline().split() if word.startswith("http")]

@@ -83,6 +83,7 @@ def test_an_exercise_is_judged_on_its_own_documents_and_promises():
     )
 
 
+@pytest.mark.slow
 def test_a_long_stream_is_judged_on_a_sample_that_reaches_its_end():
     text = json.dumps(["word"] * 2000)
     # It has nothing to show at most prefixes, which a sample must not take for being late.

@@ -61,6 +61,7 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize("kind", HOSTILE)
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused_in_one_line(tmp_path, kind):
     run = inspect_capped(tmp_path, HOSTILE[kind]())
     assert run.returncode == 2

@@ -13,6 +13,7 @@ from tests.support import node
 @pytest.mark.parametrize(
     "path", sorted(Path(__file__).parent.glob("*.test.js")), ids=lambda path: path.name
 )
+@pytest.mark.slow
 def test_node_passes(path):
     env = os.environ | {"PYTHON": sys.executable}  # for the timelines that `measured.js` asks for
     run = subprocess.run(

@@ -150,6 +150,7 @@ def test_a_dropped_socket_keeps_what_arrived_and_is_not_retried():
         ({"patience": Patience(total=2)}, "past the limit of 2 s"),
     ],
 )
+@pytest.mark.slow
 def test_a_stall_ends_and_keeps_what_arrived(options, words):
     assert_keeps_half(fetch(replayed(STREAM, stall_after=HALF), **options)[0], words)
 
@@ -219,6 +220,7 @@ def test_the_connection_closes_once_it_is_no_longer_touched():
     [(b": " + b"x" * 2**20 + b"\n", "64 MiB"), (b"x" * 2**20, "16 MiB")],
     ids=["comments", "one line"],
 )
+@pytest.mark.slow
 def test_a_bomb_is_cut_off_at_a_limit_and_what_came_first_is_readable(piece, words):
     body = gzip.compress("".join(EVENTS[:4]).encode() + piece * 70)
     recording, _ = fetch(stream(body, **{"content-encoding": "gzip"}))
@@ -247,6 +249,7 @@ def test_an_echoed_secret_reaches_no_recording_message_or_log(echo, place, caplo
     assert secret not in dump_recording(recording).decode() + caplog.text
 
 
+@pytest.mark.slow
 def test_the_key_is_not_kept_after_the_request():
     key = "sk-held-by-this-test-only"
 

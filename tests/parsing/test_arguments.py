@@ -4,7 +4,7 @@ import json
 from itertools import accumulate, pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import InvalidJSONError, Repair, TruncatedError
@@ -12,6 +12,7 @@ from stream_struct.parsing.arguments import arguments
 from tests.parsing.oracle import ABSENT, grows_into
 from tests.parsing.outcome import mended, outcome
 from tests.parsing.strategies import chunkings, containers, every_chunking, objects
+from tests.support import more_examples
 
 WHOLE = '{"kind": "rowan", "count": 60}'
 RESENT = [
@@ -87,7 +88,7 @@ def test_valid_arguments_give_the_same_value_and_no_repair(text, data):
     assert mended(lenient(), data.draw(chunkings(text))) == (repr(json.loads(text)), [])
 
 
-@settings(max_examples=200)
+@more_examples(2)
 @given(objects, st.data())
 def test_cumulative_arguments_give_the_value_with_nothing_taken_back(value, data):
     value = {"id": 1, **value}

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import InvalidJSONError, LimitError, NoDocumentError, Parser, TruncatedError
@@ -12,6 +12,7 @@ from stream_struct.parsing.policies import POLICIES
 from tests.parsing.oracle import same
 from tests.parsing.outcome import mended
 from tests.parsing.strategies import chunkings, containers, every_chunking, policies
+from tests.support import more_examples
 
 PIECES = (
     "<think>", "</think>", "<", "```", "\n", " ", "so", "true", "1", "-", ",", '"', "[", "]", "{",
@@ -114,7 +115,7 @@ def test_any_object_or_array_is_found_in_a_fence(own, policy, data):
     assert same(read(deltas, policy=policy).close(), json.loads(own))
 
 
-@settings(max_examples=500)
+@more_examples(5)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), policies, OPTIONS)
 def test_any_mix_of_prose_tags_and_json_ends_the_same_way_however_it_is_cut(text, policy, options):
     whole, cut = Document(policy, **options), Document(policy, **options)

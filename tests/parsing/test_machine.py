@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import InvalidJSONError, LimitError, NoDocumentError, Parser, TruncatedError
@@ -11,6 +11,7 @@ from stream_struct.parsing.policies import POLICIES
 from tests.parsing.oracle import loads_strictly, same
 from tests.parsing.outcome import outcome
 from tests.parsing.strategies import chunkings, damaged, documents, every_chunking, policies
+from tests.support import more_examples
 
 
 def parse(deltas, **options):
@@ -25,7 +26,7 @@ def test_the_final_value_equals_json_loads(text, policy, data):
     assert same(parse(data.draw(chunkings(text)), policy=policy), json.loads(text))
 
 
-@settings(max_examples=300)
+@more_examples(3)
 @given(damaged(), st.booleans())
 def test_text_passes_as_complete_exactly_when_json_loads_accepts_it(text, strict):
     try:
@@ -37,7 +38,7 @@ def test_text_passes_as_complete_exactly_when_json_loads_accepts_it(text, strict
         assert same(parse([text], strict=strict), expected)
 
 
-@settings(max_examples=200)
+@more_examples(2)
 @given(damaged(), policies, st.data())
 def test_an_error_is_the_same_in_every_detail_however_the_text_is_cut(text, policy, data):
     whole = outcome(Parser(policy=policy), [text])

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import json5
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import (
@@ -31,6 +31,7 @@ from tests.parsing.strategies import (
     unprintable_values,
     values,
 )
+from tests.support import more_examples
 
 HABITS = [
     ("[1, 2,]", [1, 2], "trailing-comma", 5, ""),
@@ -124,7 +125,7 @@ def test_valid_json_gives_the_same_value_and_no_repair(text, policy, data):
     assert same(parse_partial_json(text, lenient=True, on_repair=pytest.fail), json.loads(text))
 
 
-@settings(max_examples=200)
+@more_examples(2)
 @given(values | unprintable_values, st.data())
 def test_a_repr_is_read_as_python_reads_it(value, data):
     text = repr(value)
@@ -139,7 +140,7 @@ def test_what_is_also_json5_is_read_as_json5_reads_it(value, rng):
     assert read([text])[0] == theirs == value
 
 
-@settings(max_examples=200)
+@more_examples(2)
 @given(values, st.randoms(use_true_random=True), policies, st.data())
 def test_any_mix_of_habits_gives_the_value_and_each_repair_in_its_place(value, rng, policy, data):
     text, repairs = write(value, rng, TEXT_HABITS)
@@ -158,7 +159,7 @@ def test_nothing_shown_of_messy_text_is_taken_back_and_no_prefix_is_whole(value,
     assert all(grows_into(earlier, later) for earlier, later in pairwise([*frames, value]))
 
 
-@settings(max_examples=300)
+@more_examples(3)
 @given(st.lists(st.sampled_from(TOKENS), max_size=10).map("".join), policies, st.booleans())
 def test_any_text_gives_the_same_result_and_repairs_at_every_cut(text, policy, multiple):
     results = (

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import LimitError, parse_partial_json
@@ -13,6 +13,7 @@ from stream_struct.parsing.policies import POLICIES
 from tests.parsing.messy import TEXT_HABITS, write
 from tests.parsing.outcome import prefix_outcome
 from tests.parsing.strategies import damaged, documents, policies, values
+from tests.support import more_examples
 
 
 def assert_same(text, policy, **options):
@@ -21,7 +22,7 @@ def assert_same(text, policy, **options):
     assert prefix_outcome(lambda: quick.skim(text), quick) == expected
 
 
-@settings(max_examples=200)
+@more_examples(2)
 @given(documents | damaged(), policies)
 def test_every_prefix_gives_the_machines_value_or_error(text, policy):
     for cut in range(len(text) + 1):

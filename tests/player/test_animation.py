@@ -73,6 +73,7 @@ def test_a_missing_program_is_one_line_and_keeps_the_old_file(name, variable, ad
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.slow
 def test_the_real_player_is_filmed_from_a_moment_at_its_own_pace(tmp_path):
     chromium()
     options = ["--at", "after:pasta", "--speed", "0.5", "--size", "641x361"]
@@ -85,6 +86,7 @@ def test_the_real_player_is_filmed_from_a_moment_at_its_own_pace(tmp_path):
     assert all(ImageChops.difference(*pair).getbbox() for pair in pairwise(images))
 
 
+@pytest.mark.slow
 def test_an_animation_past_the_limit_is_refused_before_filming(tmp_path):
     chromium()
     line = refusal("export", "report", "--speed", "0.1", "-o", tmp_path / "a.gif")

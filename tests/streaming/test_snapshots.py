@@ -6,7 +6,7 @@ from itertools import count, groupby
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
@@ -39,7 +39,6 @@ def distinct(looks):
     return [each for each, _ in groupby(looks)]
 
 
-@settings(max_examples=60)
 @given(deltas_of(containers.map(lambda value: {"k": value})), st.sampled_from(POLICIES))
 def test_a_snapshot_comes_for_each_change_and_keeps_to_its_own_moment(deltas, policy):
     pointers, parser, expected = pointers_in(deltas), Parser(policy=policy), []

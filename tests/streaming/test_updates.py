@@ -159,6 +159,7 @@ def summary(chunks):
     return {"dialect": update.dialect, "documents": documents, "ending": update.ending}
 
 
+@pytest.mark.slow
 def test_real_streams_give_the_manifests_answer_however_they_are_cut(real_streams):
     for name, content, expected in real_streams:
         for chunks in chunkings(content):

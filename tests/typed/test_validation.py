@@ -152,6 +152,7 @@ async def main(source: AsyncIterator[bytes]) -> None:
 """
 
 
+@pytest.mark.slow
 def test_mypy_infers_the_type_of_a_frame():
     command = [sys.executable, "-m", "mypy", "--config-file=", "--follow-imports=silent"]
     command += ["--cache-dir=.mypy_cache/caller", "-c", TYPED_CALLER]

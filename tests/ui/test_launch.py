@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from stream_struct.player.assets import plotly_script
 from tests.browser.driving import free_port
@@ -13,6 +14,7 @@ from tests.support import ROOT
 PLOTLY_ROUTE = "component/stream_struct.ui.components.plotly/plotly.min.js"
 
 
+@pytest.mark.slow
 def test_the_command_opens_a_browser_on_a_page_that_answers_and_ends_quietly(tmp_path):
     opened, browser, port = tmp_path / "opened", tmp_path / "browser", free_port()
     browser.write_text(f'#!/bin/sh\nprintf %s "$1" > {opened}.part && mv {opened}.part {opened}\n')

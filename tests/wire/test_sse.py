@@ -3,13 +3,14 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from stream_struct import LimitError
 from stream_struct.wire.payloads import BOM, MAX_EVENT_BYTES, Payload
 from stream_struct.wire.sse import BARE, EventStream
 from tests.parsing.strategies import chunkings, every_chunking
+from tests.support import more_examples
 
 PIECES = (
     b"data", b"data: ", b"event:", b"id", b":", b" ", b"\n", b"\n\n", b"\r", b"\r\n", b"x", b"{",
@@ -56,7 +57,7 @@ def test_the_standard_rules_hold_however_the_bytes_are_cut(body, texts):
         assert payloads(chunks) == [Payload(text) for text in texts]
 
 
-@settings(max_examples=300)
+@more_examples(3)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join), st.data())
 def test_any_body_gives_the_events_that_the_standard_does(body, data):
     found = payloads(data.draw(chunkings(body)))

@@ -12,7 +12,9 @@ class Lantern:
         client_call="lantern.shine(...)",
         is_whole_answer=lambda body: "lantern_answer" in body,
         request=RequestFacts(stream_url="/shine", text_schema=("/lantern_schema",)),
-        log=LogFacts(event_patterns=(r"lantern_id\W{2}",), id_key="lantern_id", id_is_reliable=True),
+        log=LogFacts(
+            event_patterns=(r"lantern_id\W{2}",), id_key="lantern_id", id_is_reliable=True
+        ),
         replay=ReplayFacts(
             deltas=("/glow",),
             error_body=lambda status, _: {"lantern_fault": status},
