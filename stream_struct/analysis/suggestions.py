@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Reader
 
 _CHOICES: Final = (["lenient"], ["multiple"], ["lenient", "multiple"])
@@ -22,7 +22,8 @@ def suggest_options(reader: Reader, chunks: Sequence[bytes]) -> list[str]:
     furthest: list[str] = []
     for options in _CHOICES:
         if not any(rules[name] for name in options):
-            trial = Reader("growing", **rules | dict.fromkeys(options, True))
+            tried = rules | dict.fromkeys(options, True)
+            trial = Reader(Rules(lenient=tried["lenient"], multiple=tried["multiple"]))
             trial.read(chunks)
             read = trial.channels.values()
             if all(any(_uses(option, channel) for channel in read) for option in options):

@@ -15,7 +15,7 @@ from stream_struct.analysis.wire_log import WireLog
 from stream_struct.errors import LimitError, SourceError
 from stream_struct.files.recording import Recording, TimedChunk
 from stream_struct.parsing.policies import Policy
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Listener, Reader, exhaust
 from stream_struct.wire.ending import EndReason, Failure
 from stream_struct.wire.signals import ChannelKey, Ending
@@ -43,7 +43,7 @@ class Timeline(Listener):
     ) -> None:
         self.schema = None if schema is None else FormSchema(schema)
         self.only = only
-        self._reader = reader or Reader("stable", lenient=lenient, multiple=multiple)
+        self._reader = reader or Reader(Rules("stable", lenient, multiple))
         self.size = 0  # the last position
         self.wire = WireLog()
         self.ending: Ending | None = None

@@ -9,7 +9,7 @@ from stream_struct.controls import IN_TERMINAL, reword
 from stream_struct.files.recording import Recording
 from stream_struct.parsing.changes import Repair
 from stream_struct.parsing.habits import HABITS
-from stream_struct.streaming.channel import ChannelReader
+from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.signals import ChannelKey, Dialect, Ending, Kind
 
@@ -51,7 +51,7 @@ def inspect_recording(
     >>> inspect_recording(load_bundled("token-limit")).ending
     'truncated'
     """
-    reader = Reader("stable", lenient=lenient, multiple=multiple)
+    reader = Reader(Rules("stable", lenient, multiple))
     outcome = reader.read((chunk.data for chunk in recording.chunks), recording.failure)
     wanted = (each for key, each in reader.channels.items() if only in (None, key))
     documents = tuple(_found(each) for each in wanted if each.holds_document)

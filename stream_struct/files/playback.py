@@ -8,6 +8,7 @@ from typing import Final
 
 from stream_struct.errors import InvalidJSONError, TruncatedError
 from stream_struct.files.recording import Recording, TimedChunk
+from stream_struct.streaming.channel import Rules
 from stream_struct.streaming.reader import Reader
 from stream_struct.wire.ending import decide
 from stream_struct.wire.framing import Framing
@@ -22,7 +23,7 @@ def chunks_with_failure(recording: Recording) -> Sequence[TimedChunk]:
     if not recording.failure:
         return recording.chunks
     body = b"".join(chunk.data for chunk in recording.chunks)
-    reader = Reader("stable")
+    reader = Reader(Rules("stable"))
     reader.read([body])
     outcome = reader.outcome_of(())  # leave out the documents, which a client may not parse
     if decide([outcome], recording.failure).ending == outcome.ending:

@@ -144,11 +144,11 @@ class ChannelReader:
                 self.add(head)
 
     def accept_lone_string(self) -> None:
-        """Take a whole text that is one JSON string for the document.
+        """Take a whole text that is one JSON string for the document, where none was found.
 
         This waits for the end, since a leading quote in a provider's text usually begins prose.
         """
-        if self.kind == "text" and not self.document.started and _is_one_string(text := self.text):
+        if self.kind == "text" and _is_one_string(text := self.text):
             self.document = self._new_document(alone=True)
             self.add(text)
 

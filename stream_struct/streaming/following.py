@@ -34,7 +34,7 @@ class Follower(Transform[Any]):
 
     def __init__(self, view: View, reader: Reader | None = None) -> None:
         self._view = view
-        self._reader = reader or Reader.with_rules(view.rules)
+        self._reader = reader or Reader(view.rules)
         self._channel: ChannelReader | None = None
 
     def abort(self, error: Exception) -> Iterator[Any]:

@@ -33,6 +33,8 @@ class Source:
     def joined_with(self, outer: Rules) -> Rules:
         """Return another function's rules, with the options that `stream_deltas` was given."""
         inner = self.rules
+        if not (inner.lenient or inner.multiple or inner.on_repair is not None):
+            return outer
         callbacks = [each for each in (inner.on_repair, outer.on_repair) if each is not None]
         callbacks = callbacks[:1] if inner.on_repair == outer.on_repair else callbacks
         return replace(
@@ -150,7 +152,7 @@ async def _joined_async(view: View, deltas: Any) -> AsyncGenerator[Any, None]:
 
 def _join(view: View, deltas: object) -> Source | None:
     if source := take_source(deltas):
-        reader = Reader.with_rules(source.joined_with(view.rules))
+        reader = Reader(source.joined_with(view.rules))
         source.answer = Answer(view, reader, source.wanted)
     return source
 

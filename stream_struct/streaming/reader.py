@@ -4,12 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from types import MappingProxyType
-from typing import Any, Final, Self
+from typing import Any, Final
 
 from stream_struct.errors import NoDocumentError, TruncatedError
 from stream_struct.parsing.document import Document
 from stream_struct.parsing.fragments import ONLY_IN_REASONING
-from stream_struct.parsing.policies import Policy
 from stream_struct.streaming.channel import ChannelReader, Rules
 from stream_struct.streaming.repeated_calls import FinishedCalls
 from stream_struct.wire.decoder import Decoder
@@ -18,6 +17,7 @@ from stream_struct.wire.framing import Framing
 from stream_struct.wire.signals import ChannelKey, Delta, Dialect, Stop, Withdrawal
 
 _PLAIN_TEXT: Final = Delta("text", "")
+_DEFAULT_RULES: Final = Rules()
 
 
 class Listener:
@@ -59,10 +59,8 @@ class Reader:
 
     _plain_text: ChannelReader
 
-    def __init__(
-        self, policy: Policy = "growing", *, lenient: bool = False, multiple: bool = False
-    ) -> None:
-        self._rules = Rules(policy, lenient, multiple)
+    def __init__(self, rules: Rules = _DEFAULT_RULES) -> None:
+        self._rules = rules
         self._decoder = Decoder()
         self._transcript = self._decoder.transcript
         self._channels: dict[ChannelKey, ChannelReader] = {}
@@ -70,13 +68,6 @@ class Reader:
         self._failure: Failure | None = None
         self._aborted: list[EndReason] = []
         self._finished_calls = FinishedCalls()
-
-    @classmethod
-    def with_rules(cls, rules: Rules) -> Self:
-        """Make a reader for a view's rules."""
-        reader = cls()
-        reader._rules = rules
-        return reader
 
     # What it holds
 
@@ -155,13 +146,13 @@ class Reader:
         event, deltas = decoded
         if len(deltas) != 1 or self._transcript.failed or self._transcript.withdrawn:
             return self._read_events([decoded], listener)
-        delta = deltas[0]
-        channel = self._channels.get((delta.kind, delta.choice, delta.call))
-        if channel is None or channel.kind == "tool":
-            channel = self._add(delta)
+        kind, text, choice, call = deltas[0][:4]
+        channel = self._channels.get((kind, choice, call))
+        if channel is None or kind == "tool":
+            channel = self._add(deltas[0])
         else:
-            channel.add(delta.text)
-        return listener.on_delta(channel, delta.text, event, True)
+            channel.add(text)
+        return listener.on_delta(channel, text, event, True)
 
     def flush(self, listener: Listener = NOBODY) -> Iterator[Any]:
         """Read what the end of the input settles, such as a last event with no closing mark."""
@@ -169,8 +160,9 @@ class Reader:
             return
         self._is_flushed = True
         yield from self._read_events(self._decoder.close(), listener)
-        if self.outcome_of(()).ending == "complete" and not self._has_call():
-            for channel in self._channels.values():
+        empty = [channel for channel in self._channels.values() if not channel.document.started]
+        if empty and self.outcome_of(()).ending == "complete" and not self._has_call():
+            for channel in empty:
                 channel.accept_lone_string()
 
     def close(self, failure: Failure | None = None) -> None:

@@ -79,7 +79,7 @@ class Updates(Transform[Update], Listener):
     """Hands out an update after each event that brought a delta, and one for the ending."""
 
     def __init__(self, rules: Rules, min_interval: float) -> None:
-        self._reader = Reader.with_rules(rules)
+        self._reader = Reader(rules)
         self._pacer = Pacer(min_interval) if min_interval else None
         self._trackers: dict[ChannelReader, _Tracker] = {}
         self._shown: dict[_Tracker, Channel] = {}
@@ -180,7 +180,8 @@ class _Tracker:
         fields = channel.__dict__
         fields["kind"], fields["name"], fields["id"] = reader.kind, reader.name, reader.id
         fields["delta"], fields["done"], fields["value"] = delta, document.done, self._frame
-        fields["has_value"], fields["error"] = document.has_value, reader.fault
+        fields["has_value"] = self._frame is not None or document.has_value
+        fields["error"] = reader.fault
         fields["_states"] = None if document.start is None else document.states(self._frame)
         if document.done and reader.kind == "text":
             fields["_trailing"] = self._extend_trailing(delta)

@@ -41,7 +41,7 @@ class Filling(View):
         self._schema = schema
         self._adapter = adapter_for(schema) if is_class(schema) else None
         self._is_validated = is_validated
-        self._reader = Reader.with_rules(self.rules)
+        self._reader = Reader(self.rules)
         self._follower: Follower | None = Answer(self, self._reader, wanted) if wanted else None
         self._opening = ""
         self._value: Any = None
