@@ -76,10 +76,9 @@ _BEGINNINGS: Final = {text[:end] for text in _SPELLINGS for end in range(1, len(
 _LONGEST: Final = max(map(len, _SPELLINGS))
 _FIRST_CHARACTERS: Final = "".join(sorted({text[0] for text in _SPELLINGS}))
 _FIRST_LETTERS: Final = "".join(filter(str.isalpha, _FIRST_CHARACTERS))
-# A marker that is a plain word, whole or cut. Scanning stops at these, and not at every letter.
-_WORDS: Final = "|".join(
-    sorted([*filter(str.isalpha, _SPELLINGS), *(rf"{t}\Z" for t in _BEGINNINGS if t.isalpha())])
-)
+# The markers that are plain words. Scanning stops at these, whole or cut, and not at every letter.
+_WORDS: Final = "|".join(sorted(filter(str.isalpha, _SPELLINGS)))
+_CUT_WORDS: Final = "|".join(sorted(filter(str.isalpha, _BEGINNINGS)))
 _EXACT_MARKER: Final = re.compile("|".join(map(re.escape, sorted(_SPELLINGS, reverse=True))))
 
 _BAR: Final = "\uff5c"  # DeepSeek writes a tag's prefix between two of these wide bars
@@ -117,7 +116,9 @@ _MARKDOWN_BRACKET: Final = re.compile(
 
 def _up_to_marker(or_one_of: str = "") -> str:
     """Return a pattern for the text before the next possible marker, or one of some characters."""
-    return f"(?:[^{re.escape(_FIRST_CHARACTERS + or_one_of)}]++|(?!{_WORDS})[{_FIRST_LETTERS}])*+"
+    plain = f"[^{re.escape(_FIRST_CHARACTERS + or_one_of)}]*+"
+    cut_word = rf"(?=[a-zA-Z]++\Z)(?:{_CUT_WORDS})\Z"  # the first test is the quick one
+    return f"{plain}(?:(?=[{_FIRST_LETTERS}])(?!{_WORDS}|{cut_word}).{plain})*+"
 
 
 scan_link_text: Final = scanner(r"[^][{<\n]*+")

@@ -157,10 +157,11 @@ class Transcript:
 
     def _index_counts_chunks(self) -> bool:
         """Whether every delta came as a new choice, and only the last choice has stopped."""
+        if not 1 < self._events_with_deltas <= len(self._begun):
+            return False
         stopped = {choice for choice in self._stopped if choice is not None}
         choices = self._begun | stopped
-        is_one_each = len(choices) > 2 and 1 < self._events_with_deltas <= len(self._begun)
-        return is_one_each and bool(self._stopped) and stopped <= {max(choices)}
+        return len(choices) > 2 and bool(self._stopped) and stopped <= {max(choices)}
 
     def _recognise(self, event: Event) -> None:
         """Choose the provider again at each event, until one of them yields a signal.
