@@ -29,6 +29,7 @@ HARD_DOCUMENTS: Final = {
     "empty-array": "[]",
     "empty-containers": '{"a": {}, "b": [], "c": [[], {}], "end": "."}',
     "nested-containers": '{"a": [{"b": ["x", ["y"]]}, {"c": {"d": "z"}}], "end": "."}',
+    "nested-objects": '{"to": {"home": {"city": "Oslo", "zip": "N"}, "by": "air"}, "end": "."}',
     "array-of-objects": '[{"id": 1, "ok": true}, {"id": 22, "ok": false}, {"id": 3}]',
     "similar-keys": '{"a": "x", "ab": "y", "abc": "z"}',
     "awkward-keys": r'{"": "w", "a/b~": "x", "q\"{:": "y", "\u00e9": "z", "7": "."}',

@@ -81,6 +81,10 @@ FAULTS = {
     "empty-array": (lambda text: right(text) or {}, "has {}"),
     "empty-containers": (without(lambda _, member: member in ([], {})), "has nothing"),
     "nested-containers": (blank_if(lambda text: text.count("[") - text.count("]") > 2), "lost"),
+    "nested-objects": (
+        lambda text: right(text) if text.count("{") - text.count("}") < 2 else None,
+        "late",
+    ),
     "array-of-objects": (completes(r"\}, ", "}, null"), "made up"),
     "similar-keys": (completes(r', "(\w+)', r', "\1": null'), "half key"),
     "awkward-keys": (without(lambda key, _: not key), "has nothing"),
