@@ -95,3 +95,9 @@ def test_a_package_is_fetched_only_when_a_paste_needs_it(page):
     assert parts_fetched_for(content='{"a": 1}') == {"python", "package"}
     with_schema = parts_fetched_for(content='{"a": 2}', schema='{"type": "object"}')
     assert with_schema == {"python", "package", "schema", "typing"}
+
+
+def test_a_paste_that_nests_without_end_is_told_so_and_the_next_is_read(page):
+    problem = "(content) => readPaste({content}).then((r) => r.problems.join(), (e) => e.message)"
+    assert "deeper than the limit" in page.evaluate(problem, "[" * 100_000)
+    assert page.evaluate(problem, "[1]") == ""

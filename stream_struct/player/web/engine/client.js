@@ -1,13 +1,22 @@
 /** @file The engine as a page uses it: this package's Python, in a worker that starts on first use. */
 
 import { onThePage } from "./connection.js";
-import { createParts } from "./parts.js";
+import { createParts, EngineError } from "./parts.js";
 import { callPython, startPython } from "./python.js";
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Locate, OnProgress } from "./parts.js" */
 
 /** @typedef {{onProgress?: OnProgress, signal?: AbortSignal}} CallOptions */
+
+// The browser's stack runs out before Python's own guard raises a `RecursionError`.
+const STACK_OVERFLOW = /Maximum call stack size|too much recursion/;
+const TOO_DEEP = "The JSON nests far deeper than the limit, so it cannot be read.";
+
+/** @param {any} error */
+function explainOverflow(error) {
+  throw STACK_OVERFLOW.test(error?.message) ? new EngineError(TOO_DEEP, false) : error;
+}
 
 /** @param {Locate} locate */
 export function createEngine(locate) {
@@ -42,7 +51,7 @@ export function createEngine(locate) {
      * @param {CallOptions} options
      */
     call(name, keywords = {}, options = {}) {
-      const result = queue.then(() => callNow(name, keywords, options));
+      const result = queue.then(() => callNow(name, keywords, options)).catch(explainOverflow);
       queue = result.catch(() => {});
       return result;
     },
