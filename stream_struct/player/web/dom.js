@@ -151,6 +151,17 @@ export function changeDetector() {
   };
 }
 
+/**
+ * Have the browser download a text as a file.
+ * @param {string} name
+ * @param {string} text
+ */
+export function saveFile(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(el("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 const NUMBERS = new Intl.NumberFormat("en-US");
 
 /** @param {number} number */

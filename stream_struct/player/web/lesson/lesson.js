@@ -47,7 +47,8 @@ export function createLesson(controls, invalidate) {
   const side = el("div", "lesson-side", example, exercise.listing);
   const element = el("section", "card lesson", words, side);
   element.ariaLabel = "Lesson";
-  const [received, differs, lessonChanged, workChanged] = [1, 2, 3, 4].map(changeDetector);
+  const [objectChanged, contentChanged] = [changeDetector(), changeDetector()];
+  const [lessonChanged, workChanged] = [changeDetector(), changeDetector()];
   /** @type {Lesson | null} */
   let shown = null;
 
@@ -66,7 +67,8 @@ export function createLesson(controls, invalidate) {
     element,
     draw({ scene, settings, limit }) {
       // The app sends an equal lesson at each of its runs, which must not reopen the editor.
-      if (received(scene.lesson) && differs(JSON.stringify(scene.lesson))) shown = scene.lesson;
+      if (objectChanged(scene.lesson) && contentChanged(JSON.stringify(scene.lesson)))
+        shown = scene.lesson;
       const [lesson, isAsking] = [shown, limit !== null];
       const [isNew, task] = [lessonChanged(lesson), editor?.task()];
       // Any parser's verdict would tell of the stream past the question.

@@ -1,6 +1,6 @@
 /** @file The learner's work in a tour: how much is done, and the ways to resume, keep or erase it. */
 
-import { button, el, setText } from "../dom.js";
+import { button, el, saveFile, setText } from "../dom.js";
 import { readDraft, writeDraft } from "../editor/drafts.js";
 import { forgetProgress, readProgress } from "./progress.js";
 import { forgetRevealed } from "./question.js";
@@ -44,10 +44,7 @@ function download(lesson) {
   if (!work) return;
   // The note comes last, so that the lines keep the numbers that they have in the editor.
   const note = `# My work on lesson ${work.lesson} of: ${lesson.tour.replace(/[\s\0]+/g, " ")}`;
-  const file = new Blob([`${work.code.trimEnd()}\n\n\n${note}\n`], { type: "text/x-python" });
-  const href = URL.createObjectURL(file);
-  Object.assign(el("a"), { href, download: FILE_NAME }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(FILE_NAME, `${work.code.trimEnd()}\n\n\n${note}\n`);
 }
 
 /**
@@ -63,26 +60,32 @@ export function createWork(controls, onErased) {
   const resume = button("", () => controls.turn(firstUndone - lesson.number));
   const save = button("Download my work", () => download(lesson));
   save.title = `Save your code as ${FILE_NAME}`;
-  const reset = button("Reset progress", () => confirm(true, keep));
-  const keep = button("Keep them", () => confirm(false, reset));
+  const reset = button("Reset progress", () => showConfirmation(true, keep));
+  const keep = button("Keep them", () => showConfirmation(false, reset));
   const erase = button("Erase", () => {
     for (const id of Object.keys(readProgress(lesson.tour).attempts)) writeDraft(id, null);
     forgetProgress(lesson.tour);
     forgetRevealed(lesson.tour);
-    confirm(false);
+    showConfirmation(false);
     onErased();
   });
   erase.classList.add("ss-unsafe");
   const usual = el("div", "cluster", tally, resume, save, reset);
-  const check = el("div", "cluster", "Erase all your answers and code in this tour?", erase, keep);
-  const element = el("div", "work", usual, check);
+  const confirmation = el(
+    "div",
+    "cluster",
+    "Erase all your answers and code in this tour?",
+    erase,
+    keep,
+  );
+  const element = el("div", "work", usual, confirmation);
 
   /**
-   * @param {boolean} isAsking
+   * @param {boolean} isShown
    * @param {HTMLElement} [focused]
    */
-  function confirm(isAsking, focused) {
-    [usual.hidden, check.hidden] = [isAsking, !isAsking];
+  function showConfirmation(isShown, focused) {
+    [usual.hidden, confirmation.hidden] = [isShown, !isShown];
     focused?.focus();
   }
 
@@ -91,7 +94,7 @@ export function createWork(controls, onErased) {
     /** @param {Lesson} next */
     draw(next) {
       lesson = next;
-      confirm(false);
+      showConfirmation(false);
       const progress = readProgress(lesson.tour);
       const tasks = tasksOf(lesson, controls.editor !== null);
       const done = tasks.filter(({ isDone }) => isDone);

@@ -2,6 +2,7 @@
 
 import { addressOf, parseQuery } from "../address.js";
 import { checkShared, writeFragment } from "../data/fragment.js";
+import { saveFile } from "../dom.js";
 
 /** @import { Query } from "../address.js" */
 /** @import { Shared } from "../data/fragment.js" */
@@ -27,9 +28,7 @@ export async function sharedLink(query, shared) {
  */
 export function downloadSharedFile(query, shared) {
   const held = { format: FORMAT, version: VERSION, query: `${new URLSearchParams(query)}` };
-  const href = URL.createObjectURL(new Blob([JSON.stringify({ ...held, ...shared })]));
-  Object.assign(document.createElement("a"), { href, download: "shared-stream.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile("shared-stream.json", JSON.stringify({ ...held, ...shared }));
 }
 
 /**
