@@ -1,6 +1,7 @@
 """The bundled course, taken from the screen as a learner would."""
 
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -39,6 +40,8 @@ def test_the_whole_course_on_the_site_ends_in_a_file_that_passes_the_check(visit
             press(page, "Show the solution")
             press(page, "Use the solution")
             assert run(page) == "pass"
+            expect(page.locator('[data-policy="yours"]')).to_be_in_viewport(ratio=0.9)
+            expect(page.locator("[data-verdict]")).to_be_in_viewport()
     expect(page.get_by_text("12 of 12 done")).to_be_visible()
     assert run(page) == "pass"  # the last lesson's example
 
@@ -90,6 +93,22 @@ def test_in_the_app_work_survives_reload_and_back_until_it_is_reset(visit, app):
     assert "mine" not in page.evaluate("JSON.stringify(localStorage)")
     page.goto(f"{app}?tour=course&lesson=2&at=end")
     expect(page.locator(POSITION)).to_have_value(f"{LESSONS[2].question.at}")
+
+
+def test_code_in_a_link_is_judged_as_the_exercise_and_leaves_the_learners_work(visit, site):
+    link = urlencode({"code": "const parse = JSON.parse;", "language": "javascript"})
+    page = visit(f"{site}?tour=course&lesson=3#{link}")
+    expect(code_box(page)).to_contain_text("JSON.parse", timeout=PATIENCE)
+    assert run(page) == "fail"
+    expect(results(page)).to_contain_text("of 2 documents")
+    press(page, "Open my own code")
+    expect(code_box(page)).to_contain_text("TODO")
+    go_on(page, 4)
+    assert "#" not in page.url
+
+    page.goto(f"{site}?tour=course&lesson=2#{link}")  # the code waits for the question's answer
+    press(page, "7")
+    expect(code_box(page)).to_contain_text("JSON.parse", timeout=PATIENCE)
 
 
 def test_an_exercise_with_no_stream_plays_its_own_documents(visit, tmp_path):

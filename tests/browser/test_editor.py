@@ -44,6 +44,10 @@ def test_a_visitor_runs_the_starter_watches_a_finding_and_mends_the_parser(visit
     expect(value(page, "/0", "yours")).to_have_text("10")
     press(page, "Back to the stream")
     expect(value(page, "/minutes", "yours")).to_have_text("15")
+    press(page, "Projector mode")
+    for path in ("/title", "/minutes"):
+        expect(value(page, path, "yours")).to_be_in_viewport(ratio=1)
+    press(page, "Exit projector mode")
 
     assert run(page, "def parse(text):\n    print('<b>', len(text))\n    return nam\n") == "fail"
     expect(results(page)).to_contain_text("NameError: name 'nam' is not defined")
@@ -69,13 +73,13 @@ def test_a_visitor_runs_the_starter_watches_a_finding_and_mends_the_parser(visit
 
 
 def test_code_in_a_link_waits_for_run_and_is_in_copy_link(visit, app):
-    code = "console.log('ran', {a: 1});\nfunction parse(text) {\n  return JSON.parse(text);\n}"
+    code = "console.log('ran', {a: 2n ** 64n});\nconst parse = (text) => JSON.parse(text);"
     link = f"{app}/#code={quote(code)}&language=javascript"
     page = visit(link, also=[app], permissions=["clipboard-read", "clipboard-write"])
     expect(code_box(page)).to_contain_text("JSON.parse(text)", timeout=PATIENCE)
     expect(results(page)).to_contain_text("Run calls parse")
     assert run(page) == "fail"
-    expect(results(page)).to_contain_text('ran {"a":1}')
+    expect(results(page)).to_contain_text('ran {"a":18446744073709551616}')  # as a frame is written
     expect(results(page)).to_contain_text("keeps-up is broken")
 
     assert run(page, "// mine\nfunction parse(text) {\n  return 1 +;\n}") == "fail"

@@ -62,14 +62,6 @@ export function readFragment() {
 }
 
 /**
- * Replace what follows the `#` of the address. This adds no entry to the history.
- * @param {string} fragment
- */
-export function writeFragment(fragment) {
-  writeHistory(Object.assign(new URL(location.href), { hash: fragment }).href, history.state);
-}
-
-/**
  * Return the query that leads back to what is on screen.
  * @param {Screen} screen
  * @returns {Query}
@@ -221,9 +213,12 @@ export function createAddress(open, carriedOver, reserved = []) {
     read,
     go,
 
-    /** @param {number} number A lesson of the tour that is on screen. */
+    /**
+     * Go to a lesson of the tour that is on screen. A link's code was for the lesson that is left.
+     * @param {number} number
+     */
     goToLesson(number) {
-      go({ ...(place.tour ? { tour: place.tour } : null), lesson: `${number}` });
+      go({ ...(place.tour ? { tour: place.tour } : null), lesson: `${number}` }, "");
     },
 
     /**

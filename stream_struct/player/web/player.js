@@ -123,9 +123,9 @@ export function createPlayer(parent, host) {
       move(next ? 0 : clock.position, false);
     },
     isPreviewing: () => behindPreview !== null,
+    scrollToForms: () => root.querySelector(".ss-form")?.scrollIntoView({ block: "nearest" }),
     stepTo(end) {
-      // On a small screen the forms are below the editor.
-      root.querySelector(".ss-form")?.scrollIntoView({ block: "nearest" });
+      controls.scrollToForms();
       walk(Math.max(0, end - STEPS_TO_A_FINDING), end, 1, MILLISECONDS_PER_STEP);
     },
     stepThrough(start, end) {
@@ -268,7 +268,7 @@ export function createPlayer(parent, host) {
     const state = { ...spot, seeks, playing, scene, settings, theme, limit };
     for (const view of views) view.draw(state);
 
-    if (fitChanged(scene, settings, limit)) refit();
+    if (fitChanged(scene, settings, limit, editor?.task())) refit();
     if (!started && mainArea.isReady()) start();
     if (isRunning()) invalidate();
     host.onDraw?.(behindPreview ?? screenOf(scene));

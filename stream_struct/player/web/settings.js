@@ -53,6 +53,7 @@
  * @property {(scene: Scene | null) => void} preview Plays a scene of the editor's in front of the
  *   stream, and keeps it out of the address. `null` goes back to the stream.
  * @property {() => boolean} isPreviewing
+ * @property {() => void} scrollToForms On a small screen they are below the editor.
  * @property {(position: number) => void} stepTo Steps slowly through the characters before a
  *   position, and pauses there.
  * @property {(start: number, end: number) => void} stepThrough Goes from one position to a later

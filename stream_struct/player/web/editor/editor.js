@@ -27,7 +27,7 @@ import { prepareJudge, runTrial, sceneOf } from "./trial.js";
 /** @import { Language } from "../engine/sandbox.js" */
 /** @import { Controls, PlayerState } from "../types.js" */
 /** @import { CodeBox } from "./code_box.js" */
-/** @import { Task } from "./tasks.js" */
+/** @import { LinkedCode, Task } from "./tasks.js" */
 /** @import { Finding, Verdict } from "./trial.js" */
 
 const RUN_KEY = /Mac/.test(navigator.userAgent) ? "⌘+Enter" : "Ctrl+Enter";
@@ -70,6 +70,8 @@ export function createEditor(controls, engine, invalidate) {
   let running = null;
   /** @type {Element | null} Gets the focus back when the editor closes. */
   let opener = null;
+  /** @type {LinkedCode | null} It is shown at the next draw at which no question is open. */
+  let linked = null;
   const streamChanged = changeDetector();
 
   const results = createResults({ play, goToLine: (line) => box?.goToLine(line) });
@@ -175,6 +177,13 @@ export function createEditor(controls, engine, invalidate) {
     openTask(ownTask(language), { focus });
   }
 
+  /** @param {LinkedCode} shared */
+  function openLinked(shared) {
+    const next = linkedTask(shared, task);
+    linked = null;
+    if (task?.id !== next.id) openTask(next);
+  }
+
   function close() {
     const hadFocus = element.contains(document.activeElement);
     task = null;
@@ -226,6 +235,9 @@ export function createEditor(controls, engine, invalidate) {
     controls.showYours(next.ways);
     if (!next.ways.length) return;
     if (isFirst) controls.choose({ policy: "growing" });
+    // Bring the forms into view, but only as far as leaves the verdict there too.
+    controls.scrollToForms();
+    results.element.scrollIntoView({ block: "nearest" });
     if (prefersStillness()) controls.seek(Infinity);
     else controls.restart();
   }
@@ -266,10 +278,10 @@ export function createEditor(controls, engine, invalidate) {
     /** Open the visitor's own parser, or close the editor if a parser is open. */
     toggle: () => (task && task.lesson === undefined ? close() : openOwn(readLanguage(), true)),
 
-    /** @param {{code: string, language?: Language}} shared Code from a link. It is only shown. */
+    /** @param {LinkedCode} shared It is only shown. Give the player its scene first. */
     open(shared) {
-      const linked = linkedTask(shared);
-      if (task?.id !== linked.id) openTask(linked);
+      linked = shared;
+      invalidate();
     },
 
     /** Return the parser that Copy link should hold, if one is open. */
@@ -280,16 +292,13 @@ export function createEditor(controls, engine, invalidate) {
 
     /** @param {PlayerState} next */
     draw(next) {
+      if (linked && next.limit === null) openLinked(linked);
       if (controls.isPreviewing()) return;
       const isFirst = !state;
       state = next;
       if (task?.lesson !== undefined && task.lesson !== next.scene.lesson?.number) close();
-      if (
-        streamChanged(next.scene.id, next.scene.patch === null) &&
-        !isFirst &&
-        task &&
-        !task.isProgram
-      ) {
+      const isOtherStream = streamChanged(next.scene.id, next.scene.patch === null) && !isFirst;
+      if (isOtherStream && task && !task.isProgram) {
         verdict = null; // the player has already dropped its way
         forgetRun();
       }

@@ -17,6 +17,8 @@
  * @property {(verdict: Verdict, code: string) => void} [onVerdict] Hears each run that ends.
  */
 
+/** @typedef {{code: string, language?: Language}} LinkedCode */
+
 /** Each tries a few endings, so it shows 4 on the way to 42: the first run has something to find. */
 const STARTERS = {
   python: `import json
@@ -53,12 +55,14 @@ export function ownTask(language) {
 
 /**
  * A parser that came in a link. It has a draft of its own, so it never replaces the visitor's.
- * @param {{code: string, language?: Language}} shared
+ * @param {LinkedCode} shared
+ * @param {Task | null} replaced If that is an exercise's task, the parser is judged as it would be.
  * @returns {Task}
  */
-export function linkedTask({ code, language = "python" }) {
+export function linkedTask({ code, language = "python" }, replaced) {
   const id = `link ${language} ${fingerprint(code)}`;
-  return { id, title: "Parser from a link", starter: code, language };
+  const { documents, promises, lesson } = replaced?.promises ? replaced : {};
+  return { id, title: "Parser from a link", starter: code, language, documents, promises, lesson };
 }
 
 /**

@@ -10,6 +10,9 @@
 
 const BYTES_PER_PAGE = 65_536;
 const NO_PARSE = "The code must define a function called parse, which takes the text so far.";
+/** `JSON.stringify` refuses a BigInt, so its digits pass through it as a marked string. */
+const MARKED_BIGINT = /"\\u0000BigInt (-?\d+)"/g;
+const LARGEST_BIGINT = 10n ** 4000n; // Python refuses to read an integer of over 4,300 digits
 const { stringify } = JSON; // taken now, since a visitor's code may replace it
 
 /** @type {any} */
@@ -95,17 +98,18 @@ function printable(value) {
 
 /**
  * Write a frame as JSON. What JSON cannot hold becomes text, where it would become null.
+ * This must agree with `written` in `analysis/child/node_side.mjs`, which the command uses.
  * @param {unknown} frame
  */
 function writeFrame(frame) {
   try {
     const json = stringify(frame, (_, value) => {
-      const isExact =
-        typeof value === "number" ? Number.isFinite(value) : typeof value !== "bigint";
-      if (!isExact) return `${value}`;
+      if (typeof value === "bigint")
+        return -LARGEST_BIGINT < value && value < LARGEST_BIGINT ? `\0BigInt ${value}` : `${value}`;
+      if (typeof value === "number" && !Number.isFinite(value)) return `${value}`;
       return value instanceof Map ? Object.fromEntries(value) : value;
     });
-    return json ?? "null";
+    return json?.replace(MARKED_BIGINT, "$1") ?? "null";
   } catch {
     return '"<a value that cannot be written as JSON>"';
   }
@@ -116,7 +120,7 @@ function writeFrame(frame) {
  * @param {any} error
  */
 function describeError(error) {
-  const text = error instanceof Error ? `${error}` : `It threw ${printable(error)}`;
+  const text = error instanceof Error ? `${error}` : writeFrame(error);
   const line = /your_code\.js:(\d+)/.exec(error?.stack)?.[1];
   return [text, line ? Number(line) : null];
 }

@@ -74,6 +74,7 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
   /** @type {Map<string, Screen>} What each source showed last. */
   const lastScreens = new Map();
   const [moveChanged, sceneChanged] = [changeDetector(), changeDetector()];
+  const fragmentChanged = changeDetector();
 
   const address = createAddress(request, carriedOver, STREAMLIT_PARAMETERS);
   const served = createServedEngine((id) => streamlit.setStateValue("engine", id));
@@ -90,7 +91,6 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
       warning.textContent = /** @type {Error} */ (error).message;
     }
   }
-  addEventListener("hashchange", openSharedCode);
 
   /** @param {Query} query */
   async function linkTo(query) {
@@ -113,7 +113,6 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
       player = null;
       return;
     }
-    if (!player) openSharedCode();
     player ??= createPlayer(parentElement, {
       engine: served.engine,
       linkTo,
@@ -170,6 +169,7 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
     [shown, awaited] = [page, null];
     play(isNew && !isLink ? followServer(page) : scene);
     if (isNew) address.shown(scene, place);
+    if (fragmentChanged(location.hash, player)) openSharedCode();
   }
 
   /** @param {Event} event */
@@ -182,7 +182,6 @@ function mount({ data: [{ carriedOver }, plotlyUrl], parentElement, ...streamlit
 
   function unmount() {
     removeEventListener("stream-struct-patches", onPatches);
-    removeEventListener("hashchange", openSharedCode);
     warning.remove();
     mounted.delete(parentElement);
     address.dispose();

@@ -14,6 +14,7 @@ import { startPlayer } from "./serverless.js";
 
 /** @import { Query } from "../address.js" */
 /** @import { Shared } from "../data/fragment.js" */
+/** @import { LinkedCode } from "../editor/tasks.js" */
 /** @import { Read, Site } from "../site/catalogue.js" */
 
 const READING = "stream_struct.site.reading";
@@ -58,6 +59,8 @@ export default function start(site, plotly) {
   let visit = new AbortController();
   /** The fragment whose code is in the editor already, where the visitor may have changed it. */
   let fragmentWithCode = "";
+  /** @type {LinkedCode | null} It waits for its scene, whose exercise would take its place. */
+  let waitingCode = null;
   let isOwn = false;
 
   const { address, player } = startPlayer(stage, {
@@ -66,6 +69,8 @@ export default function start(site, plotly) {
     open,
     onShown(scene) {
       progress.show(null);
+      if (waitingCode) player.editor?.open(waitingCode);
+      waitingCode = null;
       invitation.hidden = scene !== null || !isOwn;
       if (isOwn) sidebar.setOpen(scene === null);
     },
@@ -79,7 +84,7 @@ export default function start(site, plotly) {
 
   /** @param {Shared} shared */
   function showCode({ code, language }) {
-    if (code !== undefined && language) player.editor?.open({ code, language });
+    if (code !== undefined && language) waitingCode = { code, language };
   }
 
   /**

@@ -82,7 +82,7 @@ export function createExercise(controls, invalidate) {
     invalidate();
   }
 
-  const open = button("Open the editor", () => openEditor(true));
+  const open = button("", () => openEditor(true));
   const hint = button("", () => update({ hints: attemptAt(lesson).hints + 1 }));
   const solve = button("", () => update({ showsSolution: !attemptAt(lesson).showsSolution }));
   const use = button("Use the solution", () => setCode(lesson.exercise?.solution ?? ""));
@@ -99,7 +99,9 @@ export function createExercise(controls, invalidate) {
   const element = el("div", "exercise", hints, actions, note);
   const listing = el("pre", "code");
   listing.tabIndex = 0;
-  const [lessonChanged, progressChanged, listingChanged] = [1, 2, 3].map(changeDetector);
+  const lessonChanged = changeDetector();
+  const progressChanged = changeDetector();
+  const listingChanged = changeDetector();
 
   function openEditor(focus = false) {
     const { exercise, number, hasStream } = lesson;
@@ -186,6 +188,7 @@ export function createExercise(controls, invalidate) {
         hints.replaceChildren();
         if (exercise) openEditor();
       }
+      setText(open, editor?.task() ? "Open my own code" : "Open the editor");
       open.hidden = !editor || editor.task()?.isExercise === true;
       if (!progressChanged(lesson, exercise, readProgress(lesson.tour))) return;
       if (exercise) drawHelp(exercise);
