@@ -51,6 +51,7 @@ MARKERS: Final = (
     Marker("call", "<parameter=NAME>", "</parameter>", mid_line=True),  # Qwen, MiniMax, DeepSeek
     Marker("call", "<param=NAME>", "</param>", mid_line=True),
     Marker("call", "<argument=NAME>", "</argument>", mid_line=True),
+    Marker("call", "<arg=NAME>", "</arg>", mid_line=True),
     Marker("call", "<invoke=NAME>", "</invoke>", mid_line=True),
     Marker("call", "<invoke>", "</invoke>", mid_line=True),
     Marker("call", "<arg_value>", "</arg_value>", mid_line=True),  # GLM
