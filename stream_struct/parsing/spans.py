@@ -29,6 +29,7 @@ class Marker:
     closing: str
     also_closed_by: str | None = None
     mid_line: bool = False  # whether it may open there, where a sentence might only be naming it
+    before_tag: bool = False  # whether it opens only before a tag, as it may also wrap an answer
 
 
 MARKERS: Final = (
@@ -55,6 +56,8 @@ MARKERS: Final = (
     Marker("call", "<invoke=NAME>", "</invoke>", mid_line=True),
     Marker("call", "<invoke>", "</invoke>", mid_line=True),
     Marker("call", "<arg_value>", "</arg_value>", mid_line=True),  # GLM
+    Marker("call", "<parameters>", "</parameters>", mid_line=True, before_tag=True),
+    Marker("call", "<arguments>", "</arguments>", mid_line=True, before_tag=True),
 )
 
 # In gpt-oss's harmony format this ends a message's header, and the message's own text follows.
@@ -89,6 +92,8 @@ _TAG: Final = re.compile(
 )
 _CUT_TAG_NAME: Final = re.compile(rf"</?[\w:{_BAR}]{{0,42}}\Z")
 _GIVES_NAME: Final = re.compile(r"=|.*\sname\s*=")
+_NEXT_TAG: Final = re.compile(r"\s{0,40}+<\w")
+_CUT_NEXT_TAG: Final = re.compile(r"\s{0,40}+<?\Z")
 _SENTENCE_GOES_ON: Final = re.compile(r"[.,;)]| [^\W\d]")
 _JOINED_SENTENCE: Final = re.compile(r"[A-Z][a-z']{0,20}+,? [^=]")
 _CUT_JOINED_SENTENCE: Final = re.compile(r"(?:[A-Z][a-z']{0,20}+,? ?)?\Z")
@@ -168,10 +173,10 @@ class Splitter:
         end = _scan_line(text, pos).end()
         if end == pos and text[pos] in _FIRST_CHARACTERS:
             found = _marker_at(text, pos, at_end)
-            is_named = None if found is None else self._is_only_named(text, *found, at_end)
-            if found is None or is_named is None:
+            is_prose = None if found is None else self._is_prose(text, *found, at_end)
+            if found is None or is_prose is None:
                 return "undecided", pos
-            if not is_named and (piece := self._follow_marker(found[0])):
+            if not is_prose and (piece := self._follow_marker(found[0])):
                 return piece, found[1]
         if end == pos and text[pos] in "[{":
             return "bracket", pos
@@ -206,13 +211,17 @@ class Splitter:
     def _opens_inline_code(self) -> bool:
         return self._in_inline_code and self._visible == "`"
 
-    def _is_only_named(self, text: str, spelling: str, end: int, at_end: bool) -> bool | None:
-        """Whether the text only speaks of the marker, as in `Use <invoke> for that`.
+    def _is_prose(self, text: str, spelling: str, end: int, at_end: bool) -> bool | None:
+        """Whether what stands around a marker makes it prose, as in `Use <invoke> for that`.
 
         The result is `None` if it is too soon to say.
         """
         if self._opens_inline_code:
             return True
+        if spelling in _OPENED_BY and _OPENED_BY[spelling].before_tag:
+            if not at_end and _CUT_NEXT_TAG.match(text, end):
+                return None
+            return _NEXT_TAG.match(text, end) is None
         if spelling.isalpha() and spelling in _OPENED_BY:
             if self._visible:
                 return True

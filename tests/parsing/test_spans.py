@@ -15,7 +15,9 @@ REASONING = [
     ("<|start|>assistant<|channel|>analysis<|message|>", "<|end|><|channel|>final<|message|>"),
 ]
 CALLS = [
-    *((row.opening, row.closing) for row in MARKERS if row.span == "call"),
+    *((row.opening, row.closing) for row in MARKERS if row.span == "call" and not row.before_tag),
+    ("<tool_call><name>fire</name><parameters><ramp>", "</ramp></parameters></tool_call>"),
+    ("<tool_use>\n  <arguments>\n    <ramp>", "</ramp>\n  </arguments>\n</tool_use>"),
     ("<tool_call>\n<function=fire>\n<parameter=ramp>\n", "\n</parameter>\n</function>"),
     ('I will fire it. <invoke name="fire"><ramp>', "</ramp></invoke>"),
     ('<\uff5cDSML\uff5cparameter name="ramp" string="false">', "</\uff5cDSML\uff5cparameter>"),
@@ -54,6 +56,12 @@ def test_call_markup_is_an_error_that_says_so(opening, closing, parameter):
     assert "tool call that the server left in the text" in message
     with pytest.raises(InvalidJSONError, match="tool call"):
         parse_partial_json(text)
+
+
+@pytest.mark.parametrize("tag", ["parameters", "arguments"])
+@pytest.mark.parametrize("body", [ANSWER, f"\n{ANSWER}\n"])
+def test_a_tag_around_all_of_the_arguments_is_no_call_markup(tag, body):
+    assert outcomes(f"<{tag}>{body}</{tag}>") == {"{'n': 1}"}
 
 
 @pytest.mark.parametrize("marker", [row.opening for row in MARKERS])
