@@ -20,8 +20,6 @@ from tests.browser.sidebar import pick
 from tests.cli.running import run
 from tests.live.servers import replaying
 
-pytestmark = pytest.mark.slow
-
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 TOUR = """
 [[lesson]]

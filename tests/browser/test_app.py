@@ -158,7 +158,6 @@ def test_a_file_past_the_players_limit_is_refused(app, visit):
         "gemini-book-json.sse",
     ],
 )
-@pytest.mark.slow
 def test_a_real_stream_named_on_the_command_line_fills_the_form(shared, visit, name):
     manifest = json.loads((shared / "streams" / "manifest.json").read_text("utf-8"))
     (document,) = next(one for one in manifest if one["file"] == name)["expected"]["documents"]
@@ -170,7 +169,6 @@ def test_a_real_stream_named_on_the_command_line_fills_the_form(shared, visit, n
         }
 
 
-@pytest.mark.slow
 def test_streamlit_run_starts_the_same_app(visit):
     streamlit = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
     with running_app(command=[*streamlit, "--server.port"]) as url:

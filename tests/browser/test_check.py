@@ -2,13 +2,10 @@
 
 import shlex
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import position, running_app
 from tests.cli.running import run
-
-pytestmark = pytest.mark.slow
 
 
 def test_the_play_command_shows_the_exception_and_its_line(visit, tmp_path):

@@ -3,7 +3,6 @@
 import re
 from urllib.parse import urlencode
 
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.player.tour_file import COURSE, TourFile
@@ -11,8 +10,6 @@ from stream_struct.testing import check_parser
 from tests.browser.driving import POSITION, choose_source, download, press, value
 from tests.browser.editing import GROWING, PATIENCE, code_box, results, run, write
 from tests.browser.hosting import build_site, serving
-
-pytestmark = pytest.mark.slow
 
 LESSONS = dict(enumerate(TourFile(COURSE).read().lessons, 1))
 

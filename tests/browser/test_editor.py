@@ -20,7 +20,7 @@ from tests.browser.editing import (
     write,
 )
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("runtime")]
+pytestmark = pytest.mark.usefixtures("runtime")
 
 
 def test_a_visitor_runs_the_starter_watches_a_finding_and_mends_the_parser(visit, app):

@@ -8,8 +8,6 @@ from stream_struct.player.export import export_html
 from stream_struct.player.scene import InitialState, prepare
 from tests.browser.driving import POSITION, frames_pass, position
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def blog(visit, tmp_path):

@@ -7,8 +7,6 @@ from tests.analysis.streams import recording_of
 from tests.browser.driving import choose_source, open_live, press, seek_to_end, type_into
 from tests.live.servers import replaying
 
-pytestmark = pytest.mark.slow
-
 IS_GREEN = """(bar) => {
     const [red, green, blue] = getComputedStyle(bar).color.match(/\\d+/g).map(Number);
     return green > Math.max(red, blue);

@@ -9,8 +9,6 @@ from stream_struct.site.reading import read_paste
 from tests.browser.engine_page import serving_engine
 from tests.cli.running import run
 
-pytestmark = pytest.mark.slow
-
 # It reports from the timeline, which is all that the player knows of a stream.
 INSPECT = """async ({bytes, ...keywords}) => {
   const { Timeline } = await import("./web/data/timeline.js");

@@ -10,8 +10,6 @@ from stream_struct.player.assets import plotly_script
 from tests.browser.driving import POSITION, position, press, value
 from tests.cli.running import run
 
-pytestmark = pytest.mark.slow
-
 CDN = "https://cdn.plot.ly/**"
 TALK = """
 title = "Our <b>incident</b>"

@@ -8,8 +8,6 @@ from stream_struct.player.scene import InitialState, prepare
 from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import BACK_TWICE
 
-pytestmark = pytest.mark.slow
-
 PLAY_TO_THE_END = """
 const found = (selector) => new Promise(function look(resolve) {
   const element = document.querySelector(selector);

@@ -2,13 +2,10 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from tests.browser.driving import POSITION, frames_pass, position, press, seek
-
-pytestmark = pytest.mark.slow
 
 
 def test_keys_reach_the_player_after_a_click_but_stay_with_a_control_reached_by_tab(app, visit):

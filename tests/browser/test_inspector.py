@@ -1,6 +1,5 @@
 """What the strip under the form, and Side by side, say of a stream."""
 
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.analysis.parsers import named_parser
@@ -9,8 +8,6 @@ from stream_struct.player.export import export_html
 from stream_struct.player.scene import InitialState, prepare
 from tests.analysis.streams import recording_of
 from tests.browser.driving import position, press, seek, seek_to_end, value
-
-pytestmark = pytest.mark.slow
 
 
 def test_why_held_and_the_form_agree_that_a_field_is_cut_off(offline):

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 from starlette.responses import JSONResponse
 
@@ -18,8 +17,6 @@ from tests.browser.driving import (
 )
 from tests.browser.sidebar import pick
 from tests.live.servers import replayed, replaying, serving
-
-pytestmark = pytest.mark.slow
 
 KEY = "sk-test-0123456789abcdef"
 

@@ -22,8 +22,6 @@ from tests.browser.driving import (
 )
 from tests.cli.running import run
 
-pytestmark = pytest.mark.slow
-
 PLAYED_TO = """(at) => document.querySelector('[aria-label="Position"]').valueAsNumber >= at"""
 
 

@@ -12,8 +12,6 @@ from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION, choose_source, press, running_app, type_into
 from tests.support import chromium
 
-pytestmark = pytest.mark.slow
-
 TOUR = """
 title = "Why **ours** flickered"
 

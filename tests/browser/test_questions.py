@@ -7,8 +7,6 @@ from stream_struct.player.export import export_html
 from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION, frames_pass, position, press, seek, value
 
-pytestmark = pytest.mark.slow
-
 MOMENT = len('{"total": 4')
 TOUR = """
 title = "A class"

@@ -15,8 +15,6 @@ from stream_struct import stream_partial_json, stream_patches
 from tests.streaming.bodies import FAILURE, REFUSAL, body, chat
 from tests.support import ROOT
 
-pytestmark = pytest.mark.slow
-
 PATIENCE = 30  # seconds; only a failing test waits this long
 ODD = (
     '{"__proto__": {"polluted": "ye\\ns"}, "a/b": {"~1": ["<b>é</b>", 1.5e3, {"__proto__": 1}]},'

@@ -10,8 +10,6 @@ from stream_struct.player.export import export_html
 from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION
 
-pytestmark = pytest.mark.slow
-
 # The query, then the start of the title, the position, and the buttons that are pressed.
 LINKS = [
     ("recording=growth&policy=eager&at=68", "A recipe card", 68, ["eager", "Buffer"]),

@@ -1,11 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.run_folder import RunFolder
 from tests.browser.driving import field, running_app
-
-pytestmark = pytest.mark.slow
 
 
 def test_a_reload_shows_the_turns_that_were_saved_meanwhile(visit, tmp_path):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import press
 from tests.browser.editing import GROWING, open_editor, results, run
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("runtime")]
+pytestmark = pytest.mark.usefixtures("runtime")
 
 # It prints the name of each thing that it could reach.
 PROBE = """

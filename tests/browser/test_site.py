@@ -21,8 +21,6 @@ from tests.browser.hosting import (
 )
 from tests.files import samples
 
-pytestmark = pytest.mark.slow
-
 RECIPE = "A recipe card in 150 characters"
 INVOICE = "An invoice, full of numbers"
 PHONE = {"size": (360, 740), "is_mobile": True, "has_touch": True}

@@ -26,8 +26,6 @@ from tests.browser.driving import (
 from tests.browser.hosting import drop, ending_of, paste_box, warnings, watch
 from tests.files import samples
 
-pytestmark = pytest.mark.slow
-
 FIELDS = {"/title": "Crème brûlée", "/serves": "4", "/tags/0": "sweet", "/tags/1": "{baked}"}
 SCHEMA = json.dumps({"properties": {"total": {"type": "integer", "maximum": 10}, "unit": {}}})
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}

@@ -26,8 +26,6 @@ from tests.browser.driving import (
     value,
 )
 
-pytestmark = pytest.mark.slow
-
 SIZES = [(390, 780), (1024, 768), (1280, 720), (1366, 768)]
 OVERFLOWING = """(selector) => [...document.querySelectorAll(selector)]
   .filter((one) => one.scrollHeight > one.clientHeight + 1 || one.scrollWidth > one.clientWidth + 1)

@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
 from stream_struct.files.loading import open_recordings
 from stream_struct.player.tour_file import TourFile
 from tests.browser.driving import POSITION, choose_source, download, position, press, seek, value
-
-pytestmark = pytest.mark.slow
 
 
 def test_the_tour_stops_at_each_lessons_moment(app, visit):

@@ -3,7 +3,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from stream_struct.files.bundled import load_bundled
@@ -20,8 +19,6 @@ from tests.browser.driving import (
 )
 from tests.browser.sidebar import pick, upload
 from tests.live.servers import replaying
-
-pytestmark = pytest.mark.slow
 
 
 def title(page):

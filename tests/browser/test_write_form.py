@@ -11,8 +11,6 @@ from tests.browser.own_app import running_script
 from tests.live.servers import wait_until
 from tests.support import chromium
 
-pytestmark = pytest.mark.slow
-
 SCRIPT = Path(__file__).with_name("form_app.py")
 ACCENT = """field => {
   const probe = field.appendChild(document.createElement("i"));
