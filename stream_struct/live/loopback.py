@@ -41,6 +41,18 @@ async def wait_for_disconnect(receive: Receive) -> None:
         pass
 
 
+def listen(port: int) -> socket.socket:
+    """Return a socket that listens on loopback."""
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        reason = str(error.strerror).partition(" (while attempting")[0]
+        raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
+    # Each connection inherits this. Without it, small chunks are held back for some 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
 class LoopbackServer:
     """Serves an app on a thread, so that the caller keeps the signals. Port 0 takes a free one.
 
@@ -48,11 +60,7 @@ class LoopbackServer:
     """
 
     def __init__(self, app: ASGIApp, port: int, *, finishes_responses: bool = False) -> None:
-        try:
-            self._listener = socket.create_server((HOST, port))
-        except OSError as error:
-            reason = str(error.strerror).partition(" (while attempting")[0]
-            raise SourceError(f"Port {port} cannot be used: {reason}. Choose another.") from None
+        self._listener = listen(port)
         self.port: int = self._listener.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}"
         config = uvicorn.Config(
