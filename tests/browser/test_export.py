@@ -66,7 +66,7 @@ def test_a_talk_keeps_its_text_as_text_and_turns_with_a_clicker(page, talk):
     page.goto(f"{talk}?present=1")
     lesson = page.get_by_label("Lesson", exact=True)
     expect(lesson.get_by_role("heading")).to_have_text("The total <i>lies</i>")
-    expect(lesson.locator("p")).to_have_text("It reads <img src=x> 42, and one ` stays.")
+    expect(lesson.locator("p:visible")).to_have_text("It reads <img src=x> 42, and one ` stays.")
     expect(lesson.locator("p code")).to_have_text("42")
     expect(lesson.locator("pre")).to_have_text("print('<u>') pass")
     assert lesson.locator("pre span").count() > 0

@@ -59,16 +59,16 @@ def url(request, tour, tmp_path):
 def test_history_and_the_clipboard_keep_the_moment(firefox, tour, url):
     first, second = tour.lessons[:2]
     stepped = second.initial.at + 1
-    changed = f"?lesson=2&at={stepped}&panel=wire#kept"
+    changed = f"?lesson=2&at={stepped}&panel=wire"
 
-    firefox.open(f"{url}?lesson=1#kept")
+    firefox.open(f"{url}?lesson=1#kept")  # a fragment belongs to the lesson that it came with
     firefox.press("Next")
-    assert firefox.address_at(second.title, second.initial.at) == "?lesson=2#kept"
+    assert firefox.address_at(second.title, second.initial.at) == "?lesson=2"
     for name in ("Step forward", "Wire", "Copy link"):
         firefox.press(name)
     firefox.find("Copied")
     copied = firefox.evaluate("return navigator.clipboard.readText()")
-    assert copied.removesuffix("#kept") == url + changed.removesuffix("#kept")
+    assert copied == url + changed
 
     firefox.command("/back")
     assert firefox.address_at(first.title, first.initial.at) == "?lesson=1#kept"
