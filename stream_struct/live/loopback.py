@@ -66,6 +66,7 @@ class LoopbackServer:
         config = uvicorn.Config(
             app,
             lifespan="off",
+            http="h11",  # so that the server behaves the same whether or not httptools is installed
             ws="none",
             # uvicorn logs a response that is left unfinished as an error, and here that is meant.
             log_level="critical",

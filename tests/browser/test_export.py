@@ -68,7 +68,7 @@ def test_a_talk_keeps_its_text_as_text_and_turns_with_a_clicker(page, talk):
     expect(lesson.get_by_role("heading")).to_have_text("The total <i>lies</i>")
     expect(lesson.locator("p:visible")).to_have_text("It reads <img src=x> 42, and one ` stays.")
     expect(lesson.locator("p code")).to_have_text("42")
-    expect(lesson.locator("pre")).to_have_text("print('<u>') pass")
+    expect(lesson.locator("pre:visible")).to_have_text("print('<u>') pass")
     assert lesson.locator("pre span").count() > 0
     expect(value(page, "/total")).to_have_text("42")
     expect(value(page, "/total")).to_be_in_viewport()
@@ -76,7 +76,7 @@ def test_a_talk_keeps_its_text_as_text_and_turns_with_a_clicker(page, talk):
 
     page.keyboard.press("PageDown")
     expect(value(page, "/n", "stable")).to_have_text("17")
-    expect(lesson.locator("pre")).to_be_hidden()
+    expect(lesson.locator("pre:visible")).to_have_count(0)
     assert page.url == f"{talk}?lesson=2&present=1"
     page.go_back()
     expect(value(page, "/total", "eager")).to_have_text("42")
