@@ -89,6 +89,13 @@ STATUSES: Final = range(200, 600)
 _HEADER_VALUE: Final = re.compile(r"[!-~](?:[ -~]*[!-~])?")
 
 
+def status_to_save(status: int) -> int | None:
+    """Return a status that can be sent again. One past HTTP's range stays a failure, as 502."""
+    if status in STATUSES:
+        return status
+    return 502 if status >= STATUSES.stop else None  # a browser saves 0 if no response came
+
+
 def header_value(text: str | None) -> str | None:
     """Return the text if it can be sent as the value of an HTTP header."""
     return text if text and _HEADER_VALUE.fullmatch(text) else None

@@ -12,7 +12,7 @@ from stream_struct.files import limits
 from stream_struct.files.answers import describe_status, is_whole_answer
 from stream_struct.files.importers.pointer import decode
 from stream_struct.files.importers.request_schema import schema_and_model
-from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
+from stream_struct.files.recording import Recording, TimedChunk, header_value, status_to_save
 from stream_struct.files.redaction import MASKED_NOTE, Redactor, request_credentials
 from stream_struct.live.loopback import WITHOUT_BODY
 from stream_struct.wire.decoder import Decoder
@@ -92,7 +92,7 @@ class ResponseCopy:
             server=self._server,
             note=None if body == b"".join(chunk.data for chunk in sent) else MASKED_NOTE,
             failure=failure and failure._replace(message=redactor.text(failure.message)),
-            status=status if status in STATUSES else 502,
+            status=status_to_save(status),
             retry_after=header_value(self._headers.get("retry-after")),
             content_type=header_value(self._headers.get("content-type")) or _UNNAMED_TYPE,
         )

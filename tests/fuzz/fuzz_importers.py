@@ -42,7 +42,7 @@ def check(data):
 def seeds():
     texts = [*samples.FILES.values(), samples.UNKNOWN_SSE, "\n".join(samples.UNKNOWN)]
     yield from (text.encode() for text in texts)
-    yield from (path.read_bytes() for path in (ROOT / "tests/fixtures/odd-streams").iterdir())
+    yield from map(Path.read_bytes, sorted((ROOT / "tests/fixtures/odd-streams").iterdir()))
     yield json.dumps({"log": samples.SSE}).encode()
     yield dump_recording(samples.load(samples.SSE)[0])
     yield samples.cassette(samples.interaction(gzip.compress(b'"[1"\n"]"'))).encode()

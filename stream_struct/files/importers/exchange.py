@@ -17,7 +17,7 @@ from stream_struct.files.importers.request_schema import schema_and_model
 from stream_struct.files.importers.text import decode_text
 from stream_struct.files.importers.untimed import from_body, from_events
 from stream_struct.files.limits import check_size
-from stream_struct.files.recording import STATUSES, Recording, TimedChunk, header_value
+from stream_struct.files.recording import Recording, TimedChunk, header_value, status_to_save
 from stream_struct.files.redaction import MASKED_NOTE, Redactor, request_credentials
 from stream_struct.wire.ending import Failure
 from stream_struct.wire.providers import FACTS
@@ -209,7 +209,7 @@ def _import(exchange: Exchange, body: bytes, read: _Read | None) -> list[Recordi
         "schema": schema,
         "model": model,
         "server": url.hostname,
-        "status": exchange.status if exchange.status in STATUSES else None,
+        "status": status_to_save(exchange.status),
         "retry_after": header_value(exchange.headers.get("retry-after")),
     }
     return [replace(each, **facts) for each in recordings]

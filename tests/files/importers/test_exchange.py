@@ -45,6 +45,14 @@ def test_an_error_status_is_a_failure_in_the_providers_words():
     assert result(recording) == ("error", [])
 
 
+@pytest.mark.parametrize(("sent", "kept"), [(429, 429), (999, 502)])
+def test_a_failure_stays_one_when_it_is_saved_even_if_its_body_is_a_whole_stream(sent, kept):
+    (recording,) = load(har(entry(SSE, sent)))
+    (saved,) = load(dump_recording(recording).decode())
+    assert (saved.status, result(saved)) == (kept, ("error", []))
+    assert f"answered {sent}" in saved.failure.message
+
+
 def test_compressed_and_base64_bodies_are_read():
     assert read(cassette(interaction(gzip.compress(SSE.encode())))) == WHOLE
     assert read(har(entry(base64.b64encode(SSE.encode()).decode(), encoding="base64"))) == WHOLE
