@@ -22,10 +22,11 @@ ROUNDS = 7
 def uncompressed(page):
     """The same page with its scripts written out, as `include_plotlyjs=True` holds Plotly."""
     start = 'start(JSON.parse(document.getElementById("data").text), Promise.resolve());'
+    player = player_js("standalone.js").replace("</script", r"<\/script")
     return (
         re.split('<script type="application/gzip"', page.decode())[0]
         + f"<script>{plotly_script().read_text(encoding='utf-8')}</script>"
-        + f'<script type="module">{player_js("standalone.js")}{start}</script>'
+        + f'<script type="module">{player}{start}</script>'
     ).encode()
 
 
