@@ -14,7 +14,7 @@ from tests.benchmarks.timing import Job, drain, draining, microseconds
 SIZES = ("150 B", "2 KB", "20 KB")
 FLOOR = "json.loads of each event (the floor)"
 FRAMES, UPDATES = "stream_partial_json(stream_deltas(chunks))", "read_stream(chunks)"
-TARGETS = {FRAMES: 3, UPDATES: 4}
+TARGETS = {FRAMES: 2, UPDATES: 3}
 
 
 def run():
