@@ -198,7 +198,10 @@ async def _evaluate(tab: Tab, expression: str) -> Any:
 
 
 async def _send(tab: Tab, command: str, **parameters: object) -> Any:
-    response = await asyncio.wait_for(tab.send_command(command, parameters), _PATIENCE_SECONDS)
+    # A command that is cancelled while it is being written raises `ChannelClosedError`. On Python
+    # 3.11, `wait_for` would leave that error in a task of its own, and asyncio would print it.
+    async with asyncio.timeout(_PATIENCE_SECONDS):
+        response = await tab.send_command(command, parameters)
     if "error" in response:
         raise SourceError(f"The browser refused {command}: {response['error']['message']}.")
     return response["result"]
