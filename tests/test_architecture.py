@@ -8,19 +8,9 @@ from tests.support import ROOT
 
 # Each may import only those before it.
 LAYERS = [
-    *("errors", "controls", "parsing", "wire", "streaming", "typed", "files", "aio"),
-    *(
-        "live",
-        "analysis",
-        "testing",
-        "player",
-        "engine",
-        "site",
-        "notebook",
-        "ui",
-        "streamlit",
-        "cli",
-    ),
+    *("errors", "controls", "parsing", "wire", "streaming", "typed", "files", "aio", "live"),
+    *("headless", "analysis", "testing", "player", "engine", "site", "notebook", "ui"),
+    *("streamlit", "cli"),
 ]
 PACKAGE = ROOT / "stream_struct"
 

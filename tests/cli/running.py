@@ -21,13 +21,14 @@ def heed_interruptions():
         signal.signal(interruption, signal.SIG_DFL)
 
 
-def interruptible(*args):
+def interruptible(*args, **options):
     return subprocess.Popen(
         [*COMMAND, *args],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         preexec_fn=heed_interruptions,
+        **options,
     )
 
 

@@ -1,20 +1,20 @@
+import asyncio
+import gc
 import io
 import json
 import shutil
-import signal
 import subprocess
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
+from choreographer.errors import ChannelClosedError
 from PIL import Image, ImageChops, ImageDraw, ImageSequence, ImageStat
 
 from stream_struct.errors import SourceError
-from stream_struct.player.animation.camera import Shot
+from stream_struct.player.animation.camera import Shot, _send
 from stream_struct.player.animation.gif import encode_gif
 from stream_struct.player.animation.video import encode_video
-from tests.cli.running import interruptible, refusal, run
+from tests.cli.running import refusal, run
 from tests.support import chromium, unavailable
 
 
@@ -109,20 +109,20 @@ def test_a_still_shows_the_moment_and_the_theme_that_are_asked_for(tmp_path):
     assert ImageStat.Stat(dark).mean[0] < 64 < 192 < ImageStat.Stat(end).mean[0]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("interruption", "status"), [(signal.SIGTERM, 143), (signal.SIGINT, 1)])
-def test_an_interrupted_animation_leaves_no_file(interruption, status, tmp_path, monkeypatch):
-    chromium()
-    # Chromium puts a socket in this folder, and the path of a socket must be short.
-    with TemporaryDirectory() as temporary:
-        monkeypatch.setenv("TMPDIR", temporary)
-        process = interruptible("export", "invoice", "-o", tmp_path / "a.gif")
-        try:
-            assert any("Filming" in line for line in process.stdout)
-            assert any(Path(temporary).iterdir())
-            process.send_signal(interruption)
-            printed, _ = process.communicate(timeout=60)
-        finally:
-            process.kill()
-        assert (process.returncode, "Traceback" in printed) == (status, False)
-        assert [*Path(temporary).iterdir(), *tmp_path.iterdir()] == []
+def test_a_command_that_is_cancelled_in_mid_write_logs_nothing(caplog):
+    class TabThatIsWriting:
+        async def send_command(self, command, parameters):
+            try:
+                await asyncio.Event().wait()
+            except asyncio.CancelledError:
+                raise ChannelClosedError from None  # as choreographer does
+
+    async def cancel_a_command():
+        task = asyncio.create_task(_send(TabThatIsWriting(), "Page.captureScreenshot"))
+        await asyncio.sleep(0.01)
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+
+    asyncio.run(cancel_a_command())
+    gc.collect()  # asyncio logs an error that nobody has read when its task is collected
+    assert [record.message for record in caplog.records if "send_command" in record.message] == []

@@ -4,7 +4,6 @@ import csv
 import html
 import io
 import json
-import logging
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -98,17 +97,15 @@ def _curves(growth: Growth) -> str:
 
 def _draw(figure: Figure, file_format: str, scale: int) -> bytes:
     import kaleido
-    from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
-    logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the error below says it all
+    from stream_struct.headless import in_browser
+
     size = {side: figure["layout"][side] for side in ("width", "height")}
     options = {"format": file_format, "scale": scale} | size
     page = kaleido.PageGenerator(mathjax=False)  # with MathJax on, it would be fetched from a CDN
     page.header += "<style>@page { margin: 0 }</style>"  # or a PDF would have a white frame
-    try:
-        return bytes(kaleido.calc_fig_sync(figure, opts=options, kopts={"page_generator": page}))
-    except (ChromeNotFoundError, BrowserFailedError, BrowserClosedError):
-        raise SourceError(
-            f"Writing {file_format.upper()} needs a Chrome or Chromium that starts. Install one, "
-            "or run `kaleido_get_chrome`. An .html figure needs neither."
-        ) from None
+    picture = in_browser(
+        lambda: kaleido.Kaleido(page_generator=page),
+        lambda browser: browser.calc_fig(figure, opts=options),
+    )
+    return bytes(picture)

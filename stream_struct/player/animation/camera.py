@@ -3,26 +3,18 @@
 import asyncio
 import base64
 import io
-import logging
 import math
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from threading import Event
 from typing import Any, Final, TypeVar
 
 from choreographer import Browser, Tab
-from choreographer.errors import (
-    BrowserClosedError,
-    BrowserFailedError,
-    ChannelClosedError,
-    ChromeNotFoundError,
-)
 from PIL import Image
 
 from stream_struct.analysis.pacing import Progress
 from stream_struct.errors import LimitError, SourceError
+from stream_struct.headless import in_browser
 from stream_struct.player.html_page import Theme, page_html
 from stream_struct.player.scene import InitialState, Playable, Scene, build_scene
 
@@ -36,7 +28,6 @@ _SMALLEST_SCALE: Final = 0.75
 # A slide also holds a lesson's words. At 16:9 this is the page that slide programs use.
 _SLIDE_AREA: Final = 1280 * 720
 _PATIENCE_SECONDS: Final = 120
-_POLL_SECONDS: Final = 0.1
 
 _T = TypeVar("_T")
 
@@ -83,7 +74,7 @@ def film(
             on_progress(len(shots) / len(stops))
         return shots
 
-    return _in_browser(follow_the_clock)
+    return _in_empty_tab(follow_the_clock)
 
 
 def photograph(playable: Playable, initial: InitialState, look: Look) -> Shot:
@@ -94,7 +85,7 @@ def photograph(playable: Playable, initial: InitialState, look: Look) -> Shot:
         await _open_film(tab, playable, replace(initial, at=position), look)
         return Shot(await _screenshot(tab, position), look.size, 1)
 
-    return _in_browser(take_one)
+    return _in_empty_tab(take_one)
 
 
 def print_slides(title: str, scenes: Sequence[Scene], look: Look, on_progress: Progress) -> bytes:
@@ -115,40 +106,14 @@ def print_slides(title: str, scenes: Sequence[Scene], look: Look, on_progress: P
         )
         return base64.b64decode(pdf["data"])
 
-    return _in_browser(add_each_and_print)
+    return _in_empty_tab(add_each_and_print)
 
 
-def _in_browser(work: Callable[[Tab], Awaitable[_T]]) -> _T:
-    """Start a browser, do the work in an empty tab, and close it.
+def _in_empty_tab(work: Callable[[Tab], Awaitable[_T]]) -> _T:
+    async def open_tab_and_work(browser: Browser) -> _T:
+        return await work(await browser.create_tab("about:blank"))
 
-    The event loop has its own thread. Ctrl-C and SIGTERM raise in the main one, and if they broke
-    into the loop, nothing would be left to hear the browser say that it has closed.
-    """
-    is_abandoned = Event()
-
-    async def run() -> _T:
-        async with Browser() as browser:
-            task = asyncio.ensure_future(work(await browser.create_tab("about:blank")))
-            while not task.done():
-                if is_abandoned.is_set():
-                    task.cancel()
-                await asyncio.wait([task], timeout=_POLL_SECONDS)
-            return task.result()
-
-    logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # the errors below say it all
-    try:
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                return thread.submit(asyncio.run, run()).result()
-            finally:
-                is_abandoned.set()
-    except (ChromeNotFoundError, BrowserFailedError):
-        raise SourceError(
-            "A picture of the player needs a Chrome or Chromium that starts. Install one, or run "
-            "`kaleido_get_chrome`. An .html export needs neither."
-        ) from None
-    except (BrowserClosedError, ChannelClosedError, TimeoutError):
-        raise SourceError("The browser stopped while filming. Try a smaller --size.") from None
+    return in_browser(Browser, open_tab_and_work)
 
 
 async def _open_film(tab: Tab, playable: Playable, initial: InitialState, look: Look) -> None:

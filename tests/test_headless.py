@@ -1,0 +1,72 @@
+"""The browser that draws pictures is closed, however the work ends."""
+
+import asyncio
+import os
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from choreographer import Browser
+
+from stream_struct.errors import SourceError
+from stream_struct.headless import in_browser
+from tests.cli.running import interruptible
+from tests.support import chromium
+
+pytestmark = pytest.mark.slow
+
+INTERRUPTIONS = [(signal.SIGTERM, 143), (signal.SIGINT, 1)]
+
+
+@pytest.fixture
+def temporary(monkeypatch):
+    chromium()
+    # Chromium puts a socket in this folder, and the path of a socket must be short.
+    with TemporaryDirectory() as folder:
+        monkeypatch.setenv("TMPDIR", folder)
+        yield Path(folder)
+
+
+def interrupt(process, interruption):
+    """Signal the command's whole process group, as a terminal does, and return what it prints."""
+    try:
+        os.killpg(process.pid, interruption)
+        return process.communicate(timeout=60)[0].strip()
+    finally:
+        process.kill()
+
+
+@pytest.mark.parametrize(("interruption", "status"), INTERRUPTIONS)
+def test_an_interrupted_animation_leaves_no_file(interruption, status, temporary, tmp_path):
+    process = interruptible("export", "invoice", "-o", tmp_path / "a.gif", process_group=0)
+    assert any("Filming" in line for line in process.stdout)
+    assert any(temporary.glob("tmp*"))  # the browser's profile
+    assert "Traceback" not in interrupt(process, interruption)
+    assert process.returncode == status
+    assert [*temporary.glob("tmp*"), *tmp_path.iterdir()] == []
+
+
+@pytest.mark.parametrize(("interruption", "status"), INTERRUPTIONS)
+def test_an_interrupted_figure_leaves_no_file(interruption, status, temporary, tmp_path):
+    process = interruptible("figure", "-o", tmp_path / "a.png", process_group=0)
+    while not any(temporary.glob("tmp*/Default")):  # the browser has begun to fill its profile
+        assert process.poll() is None
+        time.sleep(0.01)
+    assert "Traceback" not in interrupt(process, interruption)
+    assert process.returncode == status
+    assert [*temporary.glob("tmp*"), *tmp_path.iterdir()] == []
+
+
+def test_work_that_waits_for_a_dead_browser_ends_in_a_message():
+    chromium()
+
+    async def wait_after_the_browser_has_gone(browser):
+        with suppress(asyncio.CancelledError):  # it may go before it answers
+            await browser.send_command("Browser.close")
+        await asyncio.sleep(60)
+
+    with pytest.raises(SourceError, match="The browser stopped"):
+        in_browser(Browser, wait_after_the_browser_has_gone)
