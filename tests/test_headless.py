@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,34 +30,37 @@ def temporary(monkeypatch):
         yield Path(folder)
 
 
-def interrupt(process, interruption):
-    """Signal the command's whole process group, as a terminal does, and return what it prints."""
+@contextmanager
+def interrupted_cleanly(command, interruption, status):
+    """Start a command, and after the block signal its whole process group, as a terminal does."""
+    process = interruptible(*command, process_group=0)
     try:
+        yield process
         os.killpg(process.pid, interruption)
-        return process.communicate(timeout=60)[0].strip()
+        printed, _ = process.communicate(timeout=60)
     finally:
         process.kill()
+    assert "Traceback" not in printed
+    assert process.returncode == status
 
 
 @pytest.mark.parametrize(("interruption", "status"), INTERRUPTIONS)
 def test_an_interrupted_animation_leaves_no_file(interruption, status, temporary, tmp_path):
-    process = interruptible("export", "invoice", "-o", tmp_path / "a.gif", process_group=0)
-    assert any("Filming" in line for line in process.stdout)
-    assert any(temporary.glob("tmp*"))  # the browser's profile
-    assert "Traceback" not in interrupt(process, interruption)
-    assert process.returncode == status
-    assert [*temporary.glob("tmp*"), *tmp_path.iterdir()] == []
+    command = ["export", "invoice", "-o", tmp_path / "a.gif"]
+    with interrupted_cleanly(command, interruption, status) as process:
+        assert any("Filming" in line for line in process.stdout)
+        assert any(temporary.glob("tmp*"))  # the browser's profile
+    assert [*temporary.iterdir(), *tmp_path.iterdir()] == []
 
 
 @pytest.mark.parametrize(("interruption", "status"), INTERRUPTIONS)
 def test_an_interrupted_figure_leaves_no_file(interruption, status, temporary, tmp_path):
-    process = interruptible("figure", "-o", tmp_path / "a.png", process_group=0)
-    while not any(temporary.glob("tmp*/Default")):  # the browser has begun to fill its profile
-        assert process.poll() is None
-        time.sleep(0.01)
-    assert "Traceback" not in interrupt(process, interruption)
-    assert process.returncode == status
-    assert [*temporary.glob("tmp*"), *tmp_path.iterdir()] == []
+    command = ["figure", "-o", tmp_path / "a.png"]
+    with interrupted_cleanly(command, interruption, status) as process:
+        while not any(temporary.glob("tmp*/Default")):  # the browser has begun to fill its profile
+            assert process.poll() is None
+            time.sleep(0.01)
+    assert [*temporary.iterdir(), *tmp_path.iterdir()] == []
 
 
 def test_work_that_waits_for_a_dead_browser_ends_in_a_message():
